@@ -1,0 +1,9 @@
+import type { Connection } from '@millrace/shared/document';
+
+/** What a package may reach outside itself. Connectors and formats get to files and secrets only through this. */
+export interface Access {
+  /** The real, absolute form of a path in the connection's settings. Throws when it leaves the allowed folders. */
+  resolvePath(connection: Connection, path: string): string;
+  /** The connection's password, if it names one. Throws when that secret has no value. */
+  secretOf(connection: Connection): string | undefined;
+}

@@ -1,0 +1,15 @@
+import type { Row, RowStream } from '../rows/row-stream.ts';
+
+/** A DuckDB database and a temporary folder, which last for one run, preview or inspection. */
+export interface Workbench {
+  run(sql: string): Promise<void>;
+  /** For small results. Every value comes back as DuckDB's text for it. */
+  query(sql: string): Promise<Row[]>;
+  /** A path that nothing else uses, in the temporary folder. */
+  tempFile(extension: string): string;
+  /** Takes rows in, and gives a SELECT of them in order, as VARCHAR columns with these names. */
+  receive(rows: RowStream, columnNames: readonly string[]): Promise<string>;
+  /** Hands out the rows of a SELECT whose columns are all VARCHAR. */
+  send(select: string): Promise<RowStream>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,20 @@
+import type { z } from 'zod';
+
+/** What a component asks for. Every kind of one family can stand in for the others. */
+export type ConnectionFamily = 'database' | 'file';
+
+export interface ConnectionKind<Settings extends z.ZodObject = z.ZodObject> {
+  readonly kind: string;
+  readonly title: string;
+  readonly family: ConnectionFamily;
+  /** Every field has a default, and is annotated with `field` so that it gets a form. */
+  readonly settings: Settings;
+  /** The label of its secret, when these settings need one. */
+  secretLabel?(settings: z.output<Settings>): string | undefined;
+  /** Where it points, in a few words. */
+  summarize(settings: z.output<Settings>): string;
+}
+
+export const defineConnectionKind = <Settings extends z.ZodObject>(
+  kind: ConnectionKind<Settings>,
+): ConnectionKind<Settings> => kind;

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+
+export const jsonSchema = z.json();
+export type Json = z.infer<typeof jsonSchema>;
+
+export const propertiesSchema = z.record(z.string(), jsonSchema);
+export type Properties = z.infer<typeof propertiesSchema>;
+
+/** Opaque, unique in its package, and never changed. */
+export const idSchema = z.string().min(1);
+export type Id = string;
+
+/** An imported original's ids, text and unmodelled XML. Commands carry it along and never look inside. */
+export const foreign = jsonSchema.optional();
+
+/** By property name. The property itself keeps the expression's design-time value. */
+export const propertyExpressions = z.record(z.string(), z.string()).optional();
+
+export const dispositionSchema = z.enum(['fail', 'ignore', 'redirect']);
+export type Disposition = z.infer<typeof dispositionSchema>;

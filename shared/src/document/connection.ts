@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { foreign, propertiesSchema, propertyExpressions } from './common.ts';
+
+/** A connection manager. Its kind gives the settings their meaning. */
+export const connectionSchema = z.strictObject({
+  name: z.string(),
+  kind: z.string(),
+  settings: propertiesSchema,
+  /** The name of the secret that holds its password, never the password. */
+  secret: z.string().optional(),
+  /** Set on the workspace's own connections, whose relative paths start at the workspace and not at the package. */
+  shared: z.literal(true).optional(),
+  propertyExpressions,
+  foreign,
+});
+export type Connection = z.infer<typeof connectionSchema>;

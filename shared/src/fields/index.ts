@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import type { Properties } from '../document/common.ts';
+
+/** An editor that knows more about a value than its schema says. */
+export type FieldEditor =
+  /** A `TableName`, picked from the component's connection. */
+  | 'table'
+  | 'sql'
+  | 'path'
+  | 'multiline'
+  /** A string that may hold tabs and line ends. Its `options` are presets, and any other text is allowed. */
+  | 'characters'
+  /** A variable's or parameter's qualified name. */
+  | 'variable'
+  | 'variables'
+  /** One variable for each `?` in the neighbouring `sql` field. */
+  | 'parameters'
+  /** The name of an external column. */
+  | 'externalColumn'
+  | 'externalColumns'
+  | 'comparison'
+  | 'script';
+
+/** How a setting is shown. It is declared once, beside its type and default. */
+export interface Field {
+  readonly label: string;
+  readonly help?: string;
+  readonly editor?: FieldEditor;
+  /** Labels for an enumeration's values, or presets for free text. */
+  readonly options?: Readonly<Record<string, string>>;
+  /** Shows the field only while it applies, given its neighbours' values. */
+  readonly when?: (values: Properties) => boolean;
+  /** Folded away under "More". */
+  readonly advanced?: boolean;
+}
+
+const fields = new WeakMap<z.ZodType, Field>();
+
+/** Annotates a member of a settings schema. Call it last, around any `.default()` or `.optional()`. */
+export function field<Schema extends z.ZodType>(schema: Schema, presentation: Field): Schema {
+  const annotated = schema.clone();
+  fields.set(annotated, presentation);
+  return annotated;
+}
+
+export interface FieldEntry extends Field {
+  readonly name: string;
+  /** Without its default and optional wrappers. */
+  readonly schema: z.ZodType;
+}
+
+const unwrap = (schema: z.ZodType): z.ZodType =>
+  schema instanceof z.ZodDefault || schema instanceof z.ZodOptional ? unwrap(schema.unwrap() as z.ZodType) : schema;
+
+/** The annotated members of a settings schema, in order. */
+export const fieldsOf = (settings: z.ZodObject): FieldEntry[] =>
+  Object.entries<z.ZodType>(settings.shape).flatMap(([name, schema]) => {
+    const presentation = fields.get(schema);
+    return presentation ? [{ ...presentation, name, schema: unwrap(schema) }] : [];
+  });
+
+export interface ParsedSettings<Values> {
+  /** A value that does not fit its schema is replaced by the default here, and explained in `faults`. */
+  readonly values: Values;
+  readonly faults: readonly { readonly name: string; readonly message: string }[];
+}
+
+/** Fills in defaults without ever throwing, so that a hand-edited file can be shown and mended. */
+export function parseSettings<Settings extends z.ZodObject>(
+  settings: Settings,
+  stored: Properties = {},
+): ParsedSettings<z.output<Settings>> {
+  const parsed = settings.safeParse(stored);
+  if (parsed.success) return { values: parsed.data, faults: [] };
+  const faults = parsed.error.issues.map(({ path, message }) => {
+    const name = String(path[0]);
+    return { name, message: `${fields.get(settings.shape[name])?.label ?? name}: ${message}.` };
+  });
+  const sound = Object.entries(stored).filter(([name]) => !faults.some((fault) => fault.name === name));
+  return { values: settings.parse(Object.fromEntries(sound)), faults };
+}

@@ -1,0 +1,6 @@
+export * from './data-type.ts';
+export * from './fit.ts';
+export * from './kinds.ts';
+export * from './limits.ts';
+export * from './values.ts';
+export * from './widen.ts';
