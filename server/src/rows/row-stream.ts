@@ -1,4 +1,5 @@
 import type { Value } from '@millrace/shared/types';
+import { formatCsv, parseCsv } from './csv.ts';
 
 export type Row = readonly Value[];
 
@@ -12,3 +13,17 @@ export interface RowStream {
   /** UTF-8 with LF line ends and no header. NULL is an empty field, and the empty string is `""`. */
   csv(): AsyncIterable<Uint8Array>;
 }
+
+export const rowStreamFromBatches = (batches: RowStream['batches']): RowStream => ({
+  batches,
+  async *csv() {
+    for await (const batch of batches()) if (batch.length > 0) yield formatCsv(batch);
+  },
+});
+
+export const rowStreamFromCsv = (csv: RowStream['csv']): RowStream => ({ csv, batches: () => parseCsv(csv()) });
+
+export const rowStreamOf = (rows: readonly Row[]): RowStream =>
+  rowStreamFromBatches(async function* () {
+    yield rows;
+  });

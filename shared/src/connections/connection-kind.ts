@@ -11,6 +11,8 @@ export interface ConnectionKind<Settings extends z.ZodObject = z.ZodObject> {
   readonly settings: Settings;
   /** The label of its secret, when these settings need one. */
   secretLabel?(settings: z.output<Settings>): string | undefined;
+  /** For a database: matches each string, quoted name and comment of its SQL. */
+  readonly sqlLiterals?: RegExp;
   /** Where it points, in a few words. */
   summarize(settings: z.output<Settings>): string;
 }

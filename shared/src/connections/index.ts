@@ -1,10 +1,15 @@
 import type { ConnectionKind } from './connection-kind.ts';
 import { file } from './file.ts';
+import { postgres } from './postgres.ts';
+import { sqlite } from './sqlite.ts';
+import { sqlserver } from './sqlserver.ts';
 
 export * from './connection-kind.ts';
-export { file };
+export * from './load-options.ts';
+export * from './sql-text.ts';
+export { file, postgres, sqlite, sqlserver };
 
-export const connectionKinds: readonly ConnectionKind[] = [file];
+export const connectionKinds: readonly ConnectionKind[] = [sqlserver, postgres, sqlite, file];
 
 export const connectionKindOf = (kind: string): ConnectionKind | undefined =>
   connectionKinds.find((candidate) => candidate.kind === kind);

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { field } from '../fields/index.ts';
+import { defineConnectionKind } from './connection-kind.ts';
+
+const escapedString = /\b[eE]'(?:[^'\\]|\\[\s\S]|'')*'/;
+const dollarQuoted = /(?<![\w$])\$(?<tag>(?:[A-Za-z_]\w*)?)\$[\s\S]*?\$\k<tag>\$/;
+const others = /'[^']*'|"[^"]*"|--[^\n]*|\/\*(?:\/\*[\s\S]*?\*\/|[\s\S])*?\*\//;
+
+export const postgres = defineConnectionKind({
+  kind: 'postgres',
+  title: 'PostgreSQL',
+  family: 'database',
+  settings: z.object({
+    host: field(z.string().default('localhost'), { label: 'Host' }),
+    port: field(z.int().min(1).max(65535).default(5432), { label: 'Port' }),
+    database: field(z.string().default(''), { label: 'Database' }),
+    user: field(z.string().default(''), { label: 'User' }),
+    ssl: field(z.enum(['prefer', 'require', 'verify-full', 'disable']).default('prefer'), {
+      label: 'Encryption',
+      options: {
+        prefer: 'If the server offers it',
+        require: 'Required',
+        'verify-full': 'Required, with a trusted certificate',
+        disable: 'Off',
+      },
+    }),
+    connectTimeout: field(z.int().min(1).default(15), { label: 'Connect timeout (seconds)', advanced: true }),
+  }),
+  secretLabel: () => 'Password',
+  sqlLiterals: new RegExp([escapedString, dollarQuoted, others].map(({ source }) => source).join('|')),
+  summarize: ({ host, port, database }) => `${host}:${port}/${database}`,
+});

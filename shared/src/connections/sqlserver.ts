@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import type { Properties } from '../document/common.ts';
+import { field } from '../fields/index.ts';
+import { defineConnectionKind } from './connection-kind.ts';
+
+const authentication = z.enum([
+  'sql',
+  'ntlm',
+  'entraPassword',
+  'entraServicePrincipal',
+  'entraManagedIdentity',
+  'entraDefault',
+  'entraAccessToken',
+]);
+type Authentication = z.infer<typeof authentication>;
+
+const secretLabels: Partial<Record<Authentication, string>> = {
+  sql: 'Password',
+  ntlm: 'Password',
+  entraPassword: 'Password',
+  entraServicePrincipal: 'Client secret',
+  entraAccessToken: 'Access token',
+};
+
+const signsInWith =
+  (...methods: Authentication[]) =>
+  (values: Properties): boolean =>
+    methods.some((method) => method === values.authentication);
+
+export const sqlserver = defineConnectionKind({
+  kind: 'sqlserver',
+  title: 'SQL Server',
+  family: 'database',
+  settings: z.object({
+    host: field(z.string().default('localhost'), { label: 'Server' }),
+    instance: field(z.string().default(''), {
+      label: 'Instance',
+      help: 'For a named instance, such as SQLEXPRESS. The SQL Server Browser service then supplies the port.',
+    }),
+    port: field(z.int().min(1).max(65535).default(1433), { label: 'Port', when: ({ instance }) => !instance }),
+    database: field(z.string().default(''), { label: 'Database' }),
+    authentication: field(authentication.default('sql'), {
+      label: 'Authentication',
+      options: {
+        sql: 'SQL Server login',
+        ntlm: 'Windows account (NTLM)',
+        entraPassword: 'Microsoft Entra password',
+        entraServicePrincipal: 'Microsoft Entra service principal',
+        entraManagedIdentity: 'Microsoft Entra managed identity',
+        entraDefault: 'Microsoft Entra default',
+        entraAccessToken: 'Microsoft Entra access token',
+      },
+    }),
+    domain: field(z.string().default(''), { label: 'Domain', when: signsInWith('ntlm') }),
+    user: field(z.string().default(''), { label: 'User', when: signsInWith('sql', 'ntlm', 'entraPassword') }),
+    clientId: field(z.string().default(''), {
+      label: 'Client id',
+      when: signsInWith('entraPassword', 'entraServicePrincipal', 'entraManagedIdentity', 'entraDefault'),
+    }),
+    tenantId: field(z.string().default(''), {
+      label: 'Tenant id',
+      when: signsInWith('entraPassword', 'entraServicePrincipal'),
+    }),
+    encrypt: field(z.enum(['mandatory', 'strict', 'optional']).default('mandatory'), {
+      label: 'Encryption',
+      options: { mandatory: 'Mandatory', strict: 'Strict (TDS 8.0)', optional: 'Off' },
+    }),
+    trustServerCertificate: field(z.boolean().default(false), {
+      label: 'Trust server certificate',
+      help: 'Accepts a certificate that cannot be verified, such as a self-signed one.',
+      when: ({ encrypt }) => encrypt === 'mandatory',
+    }),
+    hostNameInCertificate: field(z.string().default(''), { label: 'Host name in certificate', advanced: true }),
+    readOnlyIntent: field(z.boolean().default(false), { label: 'Read-only intent', advanced: true }),
+    multiSubnetFailover: field(z.boolean().default(false), { label: 'Multi-subnet failover', advanced: true }),
+    connectTimeout: field(z.int().min(1).default(15), { label: 'Connect timeout (seconds)', advanced: true }),
+  }),
+  secretLabel: (settings) => secretLabels[settings.authentication],
+  sqlLiterals: /'[^']*'|"[^"]*"|\[(?:[^\]]|\]\])*\]|--[^\n]*|\/\*(?:\/\*[\s\S]*?\*\/|[\s\S])*?\*\//,
+  summarize: ({ host, instance, port, database }) => `${host}${instance ? `\\${instance}` : `,${port}`}/${database}`,
+});
