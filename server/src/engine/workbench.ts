@@ -2,6 +2,8 @@ import type { Row, RowStream } from '../rows/row-stream.ts';
 
 /** A DuckDB database and a temporary folder, which last for one run, preview or inspection. */
 export interface Workbench {
+  /** The temporary folder. */
+  readonly folder: string;
   run(sql: string): Promise<void>;
   /** For small results. Every value comes back as DuckDB's text for it. */
   query(sql: string): Promise<Row[]>;
@@ -11,5 +13,7 @@ export interface Workbench {
   receive(rows: RowStream, columnNames: readonly string[]): Promise<string>;
   /** Hands out the rows of a SELECT whose columns are all VARCHAR. */
   send(select: string): Promise<RowStream>;
+  /** Makes the statement under way throw. */
+  interrupt(): void;
   close(): Promise<void>;
 }

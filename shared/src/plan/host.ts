@@ -21,6 +21,8 @@ export interface Endpoint {
   /** The whole snapshot, in order, whether bound or not. */
   readonly fields: readonly DescribedColumn[];
   readonly bindings: readonly FieldBinding[];
+  /** The seconds that a database may take. 0 or absent is no limit. */
+  readonly timeout?: number;
 }
 
 /** Gives every bound field as DT_NTEXT: canonical text from a database, and a file's text as it is spelled. */

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { afterAll, describe, expect, it } from 'vitest';
+import { rowStreamOf } from '../rows/row-stream.ts';
+import { openWorkbench } from './open-workbench.ts';
+import { quoteName, quoteText } from './sql.ts';
+
+const workbench = await openWorkbench();
+afterAll(() => workbench.close());
+
+async function roundTrip(rows, names) {
+  const select = await workbench.receive(rowStreamOf(rows), names);
+  const sent = [];
+  for await (const batch of (await workbench.send(select)).batches()) sent.push(...batch);
+  return { queried: await workbench.query(select), sent };
+}
+
+describe('a workbench', () => {
+  const awkward = ['\uFEFFa', null, '', ' ', '"', 'a,b', 'a\nb', 'a\r\nb', '\r', '\\.', '#', 'a\0b', '李', null, null];
+
+  it.each([
+    ['one column, where a NULL is an empty line', awkward.map((value) => [value]), ['a']],
+    ['nothing but NULLs', [[null], [null]], ['a']],
+    ['two columns', awkward.map((value) => [value, value]), ['a', 'b"c']],
+    ['no rows', [], ['a']],
+    ['a value of 40 MB', [['x'], ['line\n'.repeat(8_000_000)], ['y']], ['a']],
+  ])('takes in and hands out %s unchanged', async (_, rows, names) => {
+    expect(await roundTrip(rows, names)).toEqual({ queried: rows, sent: rows });
+  });
+
+  it('quotes any text and any name', async () => {
+    const text = `it's \0 "x"`;
+    expect(await workbench.query(`SELECT ${quoteText(text)} AS ${quoteName('a"b')}, 1.50`)).toEqual([[text, '1.50']]);
+  });
+
+  it('works in UTC, and installs no extensions', async () => {
+    const settings = "SELECT current_setting('TimeZone'), current_setting('autoinstall_known_extensions')";
+    expect(await workbench.query(settings)).toEqual([['UTC', 'false']]);
+  });
+
+  it('removes its folder when closed', async () => {
+    const other = await openWorkbench();
+    await other.close();
+    expect(existsSync(other.folder)).toBe(false);
+  });
+
+  it('refuses a memory limit that is no size', async () => {
+    await expect(openWorkbench({ memoryLimit: 'lots' })).rejects.toThrow('"lots" is not a memory size');
+  });
+});
