@@ -1,12 +1,16 @@
-import type { Connection, Properties } from '@millrace/shared/document';
+import type { Properties } from '@millrace/shared/document';
 import type { DescribedColumn, Description, Subject, TableName } from '@millrace/shared/metadata';
-import type { DataType, TypedValue } from '@millrace/shared/types';
-import type { Access } from '../access.ts';
+import type { TypedValue } from '@millrace/shared/types';
 import type { RowStream } from '../rows/row-stream.ts';
 
 export type DatabaseSubject = Exclude<Subject, { kind: 'file' }>;
 
-export interface ReadRequest {
+interface TimedRequest {
+  /** The longest wait, in seconds, for the next rows, or for one batch or statement. 0 or absent means no limit. */
+  readonly timeout?: number;
+}
+
+export interface ReadRequest extends TimedRequest {
   readonly subject: DatabaseSubject;
   readonly parameters: readonly TypedValue[];
   /** The columns wanted, in order. They are found by name, and failing that by name in another letter case. */
@@ -24,7 +28,7 @@ export interface Rejection {
   readonly column?: string;
 }
 
-export interface RowsRequest {
+export interface RowsRequest extends TimedRequest {
   /** One for each value of a row. */
   readonly columns: readonly DescribedColumn[];
   readonly rows: RowStream;
@@ -43,14 +47,16 @@ export interface CommandRequest extends RowsRequest {
   readonly sql: string;
 }
 
+export type ListedTable = TableName & { readonly isView: boolean };
+
 /** One open connection, used for one thing at a time. Values cross it as canonical text. */
 export interface Session {
-  listTables(): Promise<(TableName & { readonly isView: boolean })[]>;
+  listTables(): Promise<ListedTable[]>;
   /** Never runs the query or statement. */
   describe(subject: DatabaseSubject): Promise<Description>;
   /** The stream can be consumed once. */
   read(request: ReadRequest): RowStream;
-  /** Needs an open transaction. */
+  /** Needs an open transaction, and may consume the rows twice. */
   load(request: LoadRequest): Promise<Rejection[]>;
   /** Needs an open transaction. */
   runForEachRow(request: CommandRequest): Promise<Rejection[]>;
@@ -58,19 +64,18 @@ export interface Session {
   execute(sql: string): Promise<void>;
   begin(): Promise<void>;
   commit(): Promise<void>;
-  /** Stops the statement under way, on the server too. */
+  /** Stops the statement under way, on the server too. After that the session can only be closed. */
   cancel(): Promise<void>;
   /** Rolls back whatever was not committed. */
   close(): Promise<void>;
 }
 
-export interface Connector {
-  /** The kind of connection manager that it serves. */
-  readonly kind: string;
-  /** Throws a `ConnectionError` that names the cause. */
-  connect(connection: Connection, access: Access): Promise<Session>;
-  /** Undefined when the string is for another kind of database. */
-  parseConnectionString(text: string): { settings: Properties; secret?: string } | undefined;
-  /** Editable DDL for a table that holds these columns exactly. */
-  proposeTable(table: TableName, columns: readonly { name: string; type: DataType }[]): string;
+export interface OpenOptions {
+  /** Makes a database file that is missing. Only a user's request for a new table should. */
+  readonly create?: boolean;
+}
+
+export interface ParsedConnectionString {
+  readonly settings: Properties;
+  readonly secret?: string;
 }

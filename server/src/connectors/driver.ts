@@ -1,0 +1,87 @@
+import type { Connection } from '@millrace/shared/document';
+import type { DescribedColumn, TableName } from '@millrace/shared/metadata';
+import type { DataType } from '@millrace/shared/types';
+import type { Access } from '../access.ts';
+import type { Row, RowStream } from '../rows/row-stream.ts';
+import { UserError } from '../user-error.ts';
+import type { DatabaseSubject, ListedTable, OpenOptions, ParsedConnectionString, ReadRequest } from './connector.ts';
+
+/** SSIS's ErrorCode for each reason why a database turns a row down. */
+export const refusalCodes = {
+  conversion: -1071607689,
+  truncation: -1071607688,
+  overflow: -1071607686,
+  integrity: -1071607683,
+  other: -1071607685,
+} as const;
+
+/** A failure that a row caused, so that other rows may well succeed. */
+export class Refusal extends UserError {
+  constructor(
+    message: string,
+    readonly kind: keyof typeof refusalCodes,
+    readonly column?: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface LoadColumn extends DescribedColumn {
+  readonly isKey: boolean;
+  /** False for an identity column that is only there to be matched on. */
+  readonly isStored: boolean;
+  /** The SQL that takes the place of NULL. */
+  readonly whenNull?: string;
+}
+
+/** A load whose options are resolved against the table as it is now. It is an upsert when any column is a key. */
+export interface Load {
+  readonly table: TableName;
+  /** One for each value of a row. */
+  readonly columns: readonly LoadColumn[];
+  readonly tableLock: boolean;
+  readonly checkConstraints: boolean;
+}
+
+export interface Loader {
+  /** Stores the rows as a set. It is called under a savepoint, and again with fewer rows after a refusal. */
+  store(rows: readonly Row[]): Promise<void>;
+  /** Where the database can take any number of rows in one go, without their passing through JavaScript. */
+  readonly storeAll?: (rows: RowStream) => Promise<void>;
+  /** Puts back whatever the load set up. */
+  finish(): Promise<void>;
+}
+
+/** What one kind of database supplies. Batching, savepoints, modes and timeouts are built on it, once for all. */
+export interface Driver {
+  /** Its statements for transactions, and for the one savepoint that is ever open. */
+  readonly control: Readonly<Record<'begin' | 'commit' | 'save' | 'release' | 'undo', string | undefined>>;
+  quoteTable(table: TableName): string;
+  listTables(): Promise<ListedTable[]>;
+  /** Names may be empty or repeated. */
+  describe(subject: DatabaseSubject): Promise<DescribedColumn[]>;
+  read(request: ReadRequest): RowStream;
+  prepareLoad(load: Load): Promise<Loader>;
+  prepareCommand(sql: string, markers: readonly DescribedColumn[]): Promise<(row: Row) => Promise<void>>;
+  execute(sql: string): Promise<void>;
+  /** Turns an error of the driver's library into a `Refusal`, `ConnectionError` or `UserError`. Others stay as they are. */
+  explain(error: unknown): unknown;
+  cancel(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface NewColumn {
+  readonly name: string;
+  readonly type: DataType;
+}
+
+export interface Connector {
+  /** The kind of connection manager that it serves. */
+  readonly kind: string;
+  /** Loads its library only now, since start-up time counts. Throws a `ConnectionError` that names the cause. */
+  connect(connection: Connection, access: Access, options: OpenOptions): Promise<Driver>;
+  /** Undefined when the string is for another kind of database. */
+  parseConnectionString(text: string): ParsedConnectionString | undefined;
+  /** Editable DDL for a table that holds these columns exactly. */
+  proposeTable(table: TableName, columns: readonly NewColumn[]): string;
+}

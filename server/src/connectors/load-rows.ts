@@ -1,0 +1,118 @@
+import { loadOptionsSchema } from '@millrace/shared/connections';
+import { parseSettings } from '@millrace/shared/fields';
+import type { Row } from '../rows/row-stream.ts';
+import { UserError } from '../user-error.ts';
+import type { CommandRequest, LoadRequest, Rejection } from './connector.ts';
+import { type Driver, type Load, Refusal, refusalCodes } from './driver.ts';
+import { resolveLoad } from './resolve-load.ts';
+import { refusalOf, type Watch } from './watch.ts';
+
+/** A batch is held in memory, so that it can be halved. It ends at either limit. */
+const batchLimits = { rows: 20_000, characters: 16_000_000 };
+
+function rejectionOf(row: number, { message, kind, column }: Refusal): Rejection {
+  return { row, reason: message, code: refusalCodes[kind], ...(column !== undefined && { column }) };
+}
+
+/** Cuts rows into batches that never straddle a commit. `first` is the place of a batch's first row. */
+async function* batchesOf(
+  source: AsyncIterable<readonly Row[]>,
+  commitSize: number,
+): AsyncIterable<{ rows: Row[]; first: number }> {
+  let rows: Row[] = [];
+  let [first, characters] = [0, 0];
+  for await (const chunk of source) {
+    for (const row of chunk) {
+      const end = first + rows.push(row);
+      for (const value of row) characters += value?.length ?? 0;
+      const isFull = rows.length === batchLimits.rows || characters >= batchLimits.characters;
+      if (!isFull && end % (commitSize || Infinity) !== 0) continue;
+      yield { rows, first };
+      [rows, first, characters] = [[], end, 0];
+    }
+  }
+  if (rows.length > 0) yield { rows, first };
+}
+
+/** NULL equals no key, so such a row would be inserted afresh by every run. */
+function refuseNullKeys({ columns }: Load, rows: readonly Row[]): void {
+  for (const [index, { name, isKey, whenNull }] of columns.entries()) {
+    if (isKey && whenNull === undefined && rows.some((row) => row[index] === null)) {
+      throw new Refusal(`The key column ${name} is NULL, so the row cannot be matched.`, 'integrity', name);
+    }
+  }
+}
+
+/** Stores rows in bulk. A batch that the database refuses is halved until only the rows at fault are left out. */
+export async function loadRows(driver: Driver, watch: Watch, request: LoadRequest): Promise<Rejection[]> {
+  const { table, timeout, onRejection } = request;
+  const { values: options, faults } = parseSettings(loadOptionsSchema, request.options);
+  if (faults[0]) throw new UserError(faults[0].message);
+  const present = await watch.run(() => driver.describe({ kind: 'table', table }), timeout);
+  const { load, sources } = resolveLoad(request, options, present);
+  const usesEveryValue = sources.length === request.columns.length;
+
+  let loader = await watch.run(() => driver.prepareLoad(load), timeout);
+  if (options.mode === 'replace') {
+    await watch.run(() => driver.execute(`DELETE FROM ${driver.quoteTable(table)}`), timeout);
+  }
+
+  const rejections: Rejection[] = [];
+  const mustStop = (): boolean => onRejection === 'stop' && rejections.length > 0;
+
+  async function isolate(rows: readonly Row[], first: number): Promise<void> {
+    if (mustStop()) return;
+    const refusal = await watch.attempt(async () => {
+      refuseNullKeys(load, rows);
+      await loader.store(rows);
+    }, timeout);
+    if (!refusal) return;
+    if (rows.length === 1) {
+      rejections.push(rejectionOf(first, refusal));
+      return;
+    }
+    const half = Math.ceil(rows.length / 2);
+    await isolate(rows.slice(0, half), first);
+    await isolate(rows.slice(half), first + half);
+  }
+
+  async function storedInOneGo(): Promise<boolean> {
+    const { storeAll } = loader;
+    if (!storeAll || !usesEveryValue || options.commitSize > 0 || timeout) return false;
+    return (await watch.attempt(() => storeAll(request.rows))) === undefined;
+  }
+
+  if (!(await storedInOneGo())) {
+    for await (const { rows, first } of batchesOf(request.rows.batches(), options.commitSize)) {
+      await isolate(usesEveryValue ? rows : rows.map((row) => sources.map((index) => row[index] ?? null)), first);
+      if (mustStop()) break;
+      if (options.commitSize === 0 || (first + rows.length) % options.commitSize !== 0) continue;
+      await watch.run(() => loader.finish(), timeout);
+      await watch.control('commit');
+      await watch.control('begin');
+      loader = await watch.run(() => driver.prepareLoad(load), timeout);
+    }
+  }
+  await watch.run(() => loader.finish(), timeout);
+  return rejections;
+}
+
+/** A statement may have effects that no rollback undoes, so each row runs exactly once. */
+export async function runForEachRow(driver: Driver, watch: Watch, request: CommandRequest): Promise<Rejection[]> {
+  const { timeout, onRejection } = request;
+  const run = await watch.run(() => driver.prepareCommand(request.sql, request.columns), timeout);
+  const rejections: Rejection[] = [];
+  let place = 0;
+  for await (const rows of request.rows.batches()) {
+    for (const row of rows) {
+      const work = (): Promise<void> => run(row);
+      const refusal = await (onRejection === 'stop'
+        ? refusalOf(watch.run(work, timeout))
+        : watch.attempt(work, timeout));
+      if (refusal) rejections.push(rejectionOf(place, refusal));
+      if (refusal && onRejection === 'stop') return rejections;
+      place++;
+    }
+  }
+  return rejections;
+}

@@ -1,0 +1,55 @@
+import { finished } from 'node:stream/promises';
+import type { Client } from 'pg';
+import { to as copyTo } from 'pg-copy-streams';
+import { locateColumns } from '../columns.ts';
+import type { ReadRequest } from '../connector.ts';
+import { doubleQuoted as quote } from '../sql.ts';
+import { describe, describeQuery, withValues } from './describe.ts';
+import { canonicalSql } from './types.ts';
+
+async function copySql(client: Client, { subject, parameters, columns, limit }: ReadRequest): Promise<string> {
+  const sql =
+    subject.kind === 'table' ? `TABLE ${quote.table(subject.table)}` : withValues(client, subject.sql, parameters);
+  const present = await (subject.kind === 'table' ? describe(client, subject) : describeQuery(client, sql));
+  const values = locateColumns(columns, present, subject).map(({ current, index }) =>
+    canonicalSql(`c${index}`, current),
+  );
+  const aliases = present.map((_, index) => `c${index}`).join(', ');
+  const select = `SELECT ${values.join(', ')} FROM source LIMIT ${limit ?? 'ALL'}`;
+  return `COPY (WITH source (${aliases}) AS (${sql}) ${select}) TO STDOUT (FORMAT csv)`;
+}
+
+/** `cancel` stops the server when the consumer leaves early. */
+export async function* readCsv(
+  client: Client,
+  request: ReadRequest,
+  cancel: () => Promise<void>,
+): AsyncIterable<Uint8Array> {
+  const sql = await copySql(client, request);
+  const isPreview = request.limit !== undefined;
+  const [enter, leave] =
+    client.getTransactionStatus() === 'I' ? ['BEGIN', 'ROLLBACK'] : ['SAVEPOINT preview', 'ROLLBACK TO preview'];
+  if (isPreview) await client.query(`${enter}; SET TRANSACTION READ ONLY`);
+
+  const stream = client.query(copyTo(sql, { highWaterMark: 1 << 20 }));
+  let isOver = false;
+  const over = finished(stream)
+    .catch(() => {})
+    .then(() => {
+      isOver = true;
+    });
+  try {
+    yield* stream.iterator({ destroyOnReturn: false });
+    await over;
+  } catch (error) {
+    isOver = true;
+    throw error;
+  } finally {
+    if (!isOver) {
+      stream.resume();
+      await Promise.allSettled([cancel(), over]);
+    }
+    // If this fails the connection is gone, and the transaction with it.
+    if (isPreview) await client.query(leave).catch(() => {});
+  }
+}

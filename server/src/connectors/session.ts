@@ -1,0 +1,27 @@
+import { withUniqueNames } from './columns.ts';
+import type { Session } from './connector.ts';
+import type { Driver } from './driver.ts';
+import { loadRows, runForEachRow } from './load-rows.ts';
+import { Watch } from './watch.ts';
+
+export function sessionOn(driver: Driver): Session {
+  const watch = new Watch(driver);
+  return {
+    listTables: () => watch.run(() => driver.listTables()),
+    describe: async (subject) => ({ columns: withUniqueNames(await watch.run(() => driver.describe(subject))) }),
+    read(request) {
+      const rows = driver.read(request);
+      return {
+        batches: () => watch.iterate(rows.batches(), request.timeout),
+        csv: () => watch.iterate(rows.csv(), request.timeout),
+      };
+    },
+    load: (request) => loadRows(driver, watch, request),
+    runForEachRow: (request) => runForEachRow(driver, watch, request),
+    execute: (sql) => watch.run(() => driver.execute(sql)),
+    begin: () => watch.control('begin'),
+    commit: () => watch.control('commit'),
+    cancel: () => watch.stop('The statement was cancelled.'),
+    close: () => driver.close(),
+  };
+}

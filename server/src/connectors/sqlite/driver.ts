@@ -1,0 +1,133 @@
+import { statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { sqlite } from '@millrace/shared/connections';
+import type { Connection } from '@millrace/shared/document';
+import Libsql, { type Database } from 'libsql';
+import type { Access } from '../../access.ts';
+import { type Row, rowStreamFromBatches } from '../../rows/row-stream.ts';
+import { ConnectionError, messageOf, UserError } from '../../user-error.ts';
+import { locateColumns, withChosenType } from '../columns.ts';
+import type { OpenOptions, ReadRequest } from '../connector.ts';
+import { type Driver, Refusal } from '../driver.ts';
+import { settingsOf } from '../settings.ts';
+import { doubleQuoted as quote, standardControl } from '../sql.ts';
+import { describe, listTables } from './describe.ts';
+import { prepareLoad } from './loader.ts';
+import { confined, singleStatement } from './statements.ts';
+import { readerFor, type Stored, writerFor } from './values.ts';
+
+const rowsPerBatch = 5000;
+const lockWaitMilliseconds = 5000;
+
+/** SQLite's primary result codes. */
+const codes = { busy: 5, tooBig: 18, constraint: 19, mismatch: 20 };
+
+function explain(error: unknown): unknown {
+  if (!(error instanceof Libsql.SqliteError)) return error;
+  const code = (error.rawCode ?? 0) & 0xff;
+  const message = `${error.message}.`;
+  if (code === codes.constraint)
+    return new Refusal(message, 'integrity', /failed: [^,]*\.([^,.]+)$/.exec(error.message)?.[1]);
+  if (code === codes.mismatch || code === codes.tooBig) return new Refusal(message, 'conversion');
+  if (code === codes.busy) {
+    return new UserError(
+      'The database file is locked by another program or connection. Let that finish, and try again.',
+    );
+  }
+  return new UserError(`SQLite says: ${message}`);
+}
+
+async function* readBatches(database: Database, request: ReadRequest): AsyncIterable<Row[]> {
+  const { subject, limit = Infinity } = request;
+  const readers = locateColumns(request.columns, describe(database, subject), subject).map(
+    ({ designed, current, index }) => ({ index, read: readerFor(withChosenType(current, designed).type) }),
+  );
+  const sql = subject.kind === 'table' ? `SELECT * FROM ${quote.table(subject.table)}` : singleStatement(subject.sql);
+  const parameters = request.parameters.map(({ type, value }) => writerFor({ type })(value));
+
+  let rows: Iterator<unknown> | undefined;
+  database.exec(`PRAGMA query_only = ${request.limit === undefined ? 'OFF' : 'ON'}`);
+  try {
+    rows = database.prepare(sql).raw().safeIntegers().iterate(parameters);
+    let batch: Row[] = [];
+    for (let count = 0; count < limit; count++) {
+      const next = rows.next();
+      if (next.done) {
+        rows = undefined;
+        break;
+      }
+      const stored = next.value as Stored[];
+      if (batch.push(readers.map(({ index, read }) => read(stored[index] ?? null))) < rowsPerBatch) continue;
+      yield batch;
+      batch = [];
+      await setImmediate();
+    }
+    if (batch.length > 0) yield batch;
+  } finally {
+    if (rows) abandon(database, rows);
+    database.exec('PRAGMA query_only = OFF');
+  }
+}
+
+/** An unfinished query holds its lock on the file, and libsql can end one only by running it into an interrupt. */
+function abandon(database: Database, rows: Iterator<unknown>): void {
+  (database as Database & { interrupt(): void }).interrupt();
+  try {
+    while (!rows.next().done);
+  } catch {
+    // The interrupt itself.
+  }
+}
+
+function open(connection: Connection, access: Access, { create }: OpenOptions): Database {
+  const { path } = settingsOf(sqlite, connection);
+  if (path === '')
+    throw new ConnectionError(`The connection ${connection.name} names no database file. Enter its path.`);
+  const file = access.resolvePath(connection, path);
+  if (!create && !statSync(file, { throwIfNoEntry: false })) {
+    throw new ConnectionError(
+      `The database file ${path} does not exist. Check the path, or create it with "New table…".`,
+    );
+  }
+  try {
+    const database = new Libsql(file, { timeout: lockWaitMilliseconds });
+    database.exec('PRAGMA foreign_keys = ON; SELECT count(*) FROM sqlite_schema');
+    return database;
+  } catch (cause) {
+    const reason = cause instanceof Libsql.SqliteError ? messageOf(cause) : 'it is not a file that can be read or made';
+    throw new ConnectionError(`${path} cannot be opened as a SQLite database: ${reason}.`, { cause });
+  }
+}
+
+/** libsql is synchronous, so a cancel or a timeout takes effect between batches. */
+export function connect(connection: Connection, access: Access, options: OpenOptions): Driver {
+  const database = open(connection, access, options);
+  return {
+    control: { ...standardControl, begin: 'BEGIN IMMEDIATE' },
+    quoteTable: quote.table,
+    listTables: async () => listTables(database),
+    describe: async (subject) => describe(database, subject),
+    read: (request) => rowStreamFromBatches(() => readBatches(database, request)),
+    prepareLoad: async (load) => prepareLoad(database, load),
+    async prepareCommand(sql, markers) {
+      const statement = database.prepare(singleStatement(sql));
+      const writers = markers.map(({ type }) => writerFor({ type }));
+      const returnsRows = statement.columns().length > 0;
+      return async (row) => {
+        const values = writers.map((write, index) => write(row[index] ?? null));
+        if (returnsRows) statement.all(values);
+        else statement.run(values);
+        await setImmediate();
+      };
+    },
+    execute: async (sql) => void database.exec(confined(sql)),
+    explain,
+    cancel: async () => {},
+    async close() {
+      if (!database.open) return;
+      // The handle lives on until its statements are collected, so the locks are given up here.
+      if (database.inTransaction) database.exec('ROLLBACK');
+      database.close();
+    },
+  };
+}

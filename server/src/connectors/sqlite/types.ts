@@ -1,0 +1,85 @@
+import type { DescribedColumn } from '@millrace/shared/metadata';
+import {
+  type DataType,
+  dt,
+  exactRange,
+  familyOf,
+  fractionDigits,
+  totalDigits,
+  typeFault,
+} from '@millrace/shared/types';
+import type { ProposedType } from '../sql.ts';
+
+/** The decimal digits that a REAL is sure to give back. */
+export const realDigits = 15;
+
+/** Whether SQLite turns a number that is stored in such a column into an INTEGER or a REAL: its affinity rules. */
+export const convertsNumbers = (declared: string): boolean =>
+  /INT/i.test(declared) || !/CHAR|CLOB|TEXT|BLOB|^(ANY)?$/i.test(declared);
+
+type Reading = (first?: number, second?: number) => DataType | undefined;
+
+/** SQLite accepts any name for a type. The first pattern that matches decides. */
+const readings: readonly [RegExp, Reading][] = [
+  [/^(BOOL|BOOLEAN|BIT)$/, () => dt('DT_BOOL')],
+  [/^(TINYINT|SMALLINT|INT2)$/, () => dt('DT_I2')],
+  [/\b(BIG|MEDIUM)?INT(EGER|\d)?\b/, () => dt('DT_I8')],
+  [
+    /^(DEC|DECIMAL|NUMERIC|NUMBER)(_TEXT)?$/,
+    (digits, scale = 0) => (digits ? dt('DT_NUMERIC', digits, scale) : undefined),
+  ],
+  [/^(SMALL)?MONEY$/, () => dt('DT_CY')],
+  [/REAL|FLOA|DOUB/, () => dt('DT_R8')],
+  [/^(UUID|GUID|UNIQUEIDENTIFIER)$/, () => dt('DT_GUID')],
+  [/^DATE$/, () => dt('DT_DBDATE')],
+  [/^TIME$/, (scale = 6) => dt('DT_DBTIME2', scale)],
+  [/^(DATETIMEOFFSET|TIMESTAMPTZ)$/, (scale = 6) => dt('DT_DBTIMESTAMPOFFSET', scale)],
+  [/^(DATETIME2?|SMALLDATETIME|TIMESTAMP)$/, (scale = 6) => dt('DT_DBTIMESTAMP2', scale)],
+  [/CHAR|CLOB|TEXT/, (length) => (length && length <= 4000 ? dt('DT_WSTR', length) : dt('DT_NTEXT'))],
+  [/BLOB|BINARY/, (length) => (length && length <= 8000 ? dt('DT_BYTES', length) : dt('DT_IMAGE'))],
+];
+
+/** The type of a column that was declared like this. An expression, like an undeclared column, has no declaration. */
+export function describeType(declared: string): Omit<DescribedColumn, 'name'> {
+  const [name = '', ...settings] = declared.split(/[(,)]/).map((part) => part.trim().toUpperCase());
+  const [first, second] = settings.filter((part) => /^\d+$/.test(part)).map(Number);
+  const type = readings.find(([pattern]) => pattern.test(name))?.[1](first, second);
+  if (type && !typeFault(type)) return { type, nativeType: declared };
+  if (/^(DEC|DECIMAL|NUMERIC|NUMBER)$/.test(name) && first === undefined) {
+    const note = 'It is declared without a precision. Choose another type if DT_NUMERIC(38,10) does not suit it.';
+    return { type: dt('DT_NUMERIC', 38, 10), typeIsAssumed: true, nativeType: declared, note };
+  }
+  const note = 'SQLite fixes no type for it, so it is read as text until you choose one.';
+  return { type: dt('DT_NTEXT'), typeIsAssumed: true, ...(declared && { nativeType: declared }), note };
+}
+
+function proposeExact(type: DataType): ProposedType {
+  const size = `(${totalDigits(type)},${exactRange(type).scale})`;
+  if (totalDigits(type) <= realDigits) return `DECIMAL${size}`;
+  return { sql: `DECIMAL_TEXT${size}`, remark: `kept as text: a DECIMAL holds only ${realDigits} digits in SQLite` };
+}
+
+export function proposeType(type: DataType): ProposedType {
+  switch (familyOf(type)) {
+    case 'boolean':
+      return 'BOOLEAN';
+    case 'integer':
+      return type.kind === 'DT_UI8' ? proposeExact(type) : 'INTEGER';
+    case 'decimal':
+      return proposeExact(type);
+    case 'float':
+      return 'REAL';
+    case 'text':
+      return type.length ? `VARCHAR(${type.length})` : 'TEXT';
+    case 'binary':
+      return type.length ? `BLOB(${type.length})` : 'BLOB';
+    case 'guid':
+      return 'UUID';
+    case 'date':
+      return 'DATE';
+    case 'time':
+      return `TIME(${fractionDigits(type)})`;
+    case 'timestamp':
+      return `${type.kind === 'DT_DBTIMESTAMPOFFSET' ? 'DATETIMEOFFSET' : 'DATETIME'}(${fractionDigits(type)})`;
+  }
+}

@@ -1,0 +1,83 @@
+import type { DescribedColumn } from '@millrace/shared/metadata';
+import { type DataType, exactRange, familyOf, type Value } from '@millrace/shared/types';
+import { Refusal } from '../driver.ts';
+import { convertsNumbers, realDigits } from './types.ts';
+
+/** A value in one of SQLite's five storage classes. Any column can hold any of them. */
+export type Stored = null | bigint | number | string | Uint8Array;
+
+const hexOf = (bytes: Uint8Array | string): string => Buffer.from(bytes).toString('hex').toUpperCase();
+
+function withoutExponent(number: number): string {
+  const text = String(number);
+  return text.includes('e')
+    ? number.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 })
+    : text;
+}
+
+/** Arithmetic on REALs leaves noise, as in 0.1 + 0.2. SQLite itself shows 15 digits, and the rest is that noise. */
+function decimalOf(real: number, scale: number): string {
+  const text = withoutExponent(real);
+  const fraction = text.split('.')[1] ?? '';
+  return fraction.length <= scale ? text : withoutExponent(Number(real.toPrecision(realDigits)));
+}
+
+/** Gives canonical text. A value that does not suit the type is passed on as it is, for the engine to flag. */
+export function readerFor(type: DataType): (stored: Stored) => Value {
+  const family = familyOf(type);
+  const { scale } = exactRange(type);
+  return (stored) => {
+    if (stored === null) return null;
+    if (typeof stored === 'number') {
+      return family === 'decimal' || family === 'integer' ? decimalOf(stored, scale) : String(stored);
+    }
+    if (typeof stored === 'bigint') {
+      return family === 'boolean' && (stored === 0n || stored === 1n) ? String(stored === 1n) : String(stored);
+    }
+    if (typeof stored !== 'string' || family === 'binary') return hexOf(stored);
+    if (family === 'guid') return stored.replace(/^\{?([\da-f-]{36})\}?$/i, (_, id: string) => `{${id.toUpperCase()}}`);
+    if (family !== 'timestamp') return stored;
+    return stored
+      .replace(/^(\d{4}-\d\d-\d\d)T/, '$1 ')
+      .replace(/(?<=\d)(Z|[+-]\d\d:\d\d)$/, (offset) => ` ${offset === 'Z' ? '+00:00' : offset}`);
+  };
+}
+
+function exactNumber(value: string, { name, nativeType }: Partial<DescribedColumn>): Stored {
+  const whole = /^(-?\d+)(\.0*)?$/.exec(value)?.[1];
+  if (whole !== undefined && BigInt.asIntN(64, BigInt(whole)) === BigInt(whole)) return BigInt(whole);
+  const digits = value.replace(/\D/g, '').replace(/^0+|0+$/g, '').length;
+  if (digits <= realDigits && value.length < 300) return Number(value);
+  if (nativeType === undefined || !convertsNumbers(nativeType)) return value;
+  throw new Refusal(
+    `SQLite would round ${value} to ${realDigits} digits in the ${nativeType} column ${name}. Declare the column as DECIMAL_TEXT or TEXT.`,
+    'truncation',
+    name,
+  );
+}
+
+/** Turns canonical text into what SQLite stores, and refuses a value that SQLite would change. */
+export function writerFor(column: Pick<DescribedColumn, 'type'> & Partial<DescribedColumn>): (value: Value) => Stored {
+  const family = familyOf(column.type);
+  const keepsText = /CHAR|CLOB|TEXT/i.test(column.nativeType ?? '');
+  return (value) => {
+    if (value === null || keepsText) return value;
+    switch (family) {
+      case 'boolean':
+        return value === 'true' ? 1n : 0n;
+      case 'integer':
+      case 'decimal':
+        return exactNumber(value, column);
+      case 'float':
+        if (Number.isNaN(Number(value)))
+          throw new Refusal('SQLite would store NaN as NULL.', 'conversion', column.name);
+        return Number(value);
+      case 'binary':
+        return Buffer.from(value, 'hex');
+      case 'guid':
+        return value.replace(/[{}]/g, '').toLowerCase();
+      default:
+        return value;
+    }
+  };
+}
