@@ -1,2 +1,3 @@
 export * from './description.ts';
+export * from './drift.ts';
 export * from './subject.ts';

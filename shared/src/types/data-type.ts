@@ -32,6 +32,14 @@ export const codePages: readonly number[] = [
   437, 850, 874, 932, 936, 949, 950, 1250, 1251, 1252, 1253, 1254, 1255, 1256, 1257, 1258, 20127, 28591, 65001,
 ];
 
+/**
+ * Text with no limit, such as PostgreSQL's `text`. It is a DT_WSTR without a length and not a DT_NTEXT, which
+ * expressions treat as a BLOB: LEN would count its bytes.
+ */
+export const unboundedText: DataType = { kind: 'DT_WSTR' };
+
+export const isUnboundedText = (type: DataType): boolean => type.kind === 'DT_WSTR' && type.length === undefined;
+
 export const familyOf = (type: DataType): TypeFamily => kindRules[type.kind].family;
 
 export const isNumeric = (type: DataType): boolean => ['integer', 'float', 'decimal'].includes(familyOf(type));
@@ -54,7 +62,7 @@ export function typeFault(type: DataType): string | undefined {
     const value = type[setting] ?? 0;
     const label = settingLabels[setting];
     if (!range && value !== 0) return `${type.kind} takes no ${label}.`;
-    if (!range) continue;
+    if (!range || isUnboundedText(type)) continue;
     if (setting === 'codePage' && !codePages.includes(value)) {
       return `${type.kind} needs a known code page, such as 1252 or 65001, not ${value}.`;
     }
@@ -70,13 +78,16 @@ export function typeFault(type: DataType): string | undefined {
 
 /** The same type, with exactly the settings that its kind takes. */
 export const normalizeType = (type: DataType): DataType =>
-  dt(type.kind, ...settingsOf(type.kind).map(([setting]) => type[setting] ?? 0));
+  isUnboundedText(type)
+    ? unboundedText
+    : dt(type.kind, ...settingsOf(type.kind).map(([setting]) => type[setting] ?? 0));
 
 export const sameType = (a: DataType, b: DataType): boolean =>
   a.kind === b.kind && allSettings.every((setting) => (a[setting] ?? 0) === (b[setting] ?? 0));
 
 /** `DT_NUMERIC(10,2)` */
 export function formatType(type: DataType): string {
+  if (isUnboundedText(type)) return 'DT_WSTR(max)';
   const values = settingsOf(type.kind).map(([setting]) => type[setting] ?? 0);
   return values.length === 0 ? type.kind : `${type.kind}(${values.join(',')})`;
 }

@@ -62,7 +62,12 @@ const fromExact = { integer: exactIntoExact, decimal: exactIntoExact, float: exa
 
 /** Rows are the value's family, columns the target's. A missing cell means that the two are unrelated. */
 const table: Record<TypeFamily, Partial<Record<TypeFamily, Rule>>> = {
-  boolean: { integer: 'none', decimal: 'none', float: 'none', text: intoText },
+  boolean: {
+    integer: 'none',
+    decimal: (_, to) => (to.precision && to.precision === to.scale ? 'overflow' : 'none'),
+    float: 'none',
+    text: intoText,
+  },
   integer: { ...fromExact, boolean: 'overflow' },
   decimal: fromExact,
   float: {

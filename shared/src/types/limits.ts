@@ -61,7 +61,7 @@ export function textWidth(type: DataType): number {
       return Math.max(totalDigits(type), scale + 1) + Number(min < 0n) + Number(scale > 0);
     }
     case 'float':
-      return type.kind === 'DT_R4' ? 16 : 24;
+      return type.kind === 'DT_R4' ? 17 : 25;
     case 'text':
       return type.length ?? Infinity;
     case 'binary':

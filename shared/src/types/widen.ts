@@ -1,11 +1,11 @@
-import { type DataType, dt, familyOf, typeFault } from './data-type.ts';
+import { type DataType, dt, familyOf, typeFault, unboundedText } from './data-type.ts';
 import { fit } from './fit.ts';
 import { exactRange, fractionDigits, textWidth, totalDigits } from './limits.ts';
 
 function widerCandidates(a: DataType, b: DataType): DataType[] {
   const families = [familyOf(a), familyOf(b)];
   if (families.every((family) => family === 'text')) {
-    return [dt('DT_WSTR', Math.max(textWidth(a), textWidth(b))), dt('DT_NTEXT')];
+    return [dt('DT_WSTR', Math.max(textWidth(a), textWidth(b))), unboundedText];
   }
   if (families.every((family) => family === 'integer' || family === 'decimal')) {
     const scale = Math.max(exactRange(a).scale, exactRange(b).scale);

@@ -1,0 +1,79 @@
+import type { ComponentDefinition, FailureSite } from '../components/definition.ts';
+import type { Component, Id } from '../document/index.ts';
+import { type Answer, type Question, questionKey } from '../metadata/index.ts';
+import { checkExpressions } from './checks/expressions.ts';
+import { checkInputColumns } from './checks/input-columns.ts';
+import { checkMappings } from './checks/mappings.ts';
+import { checkOutputs, checkTypesAreKnown } from './checks/outputs.ts';
+import { checkConnection, checkInputPaths, checkProperties } from './checks/setup.ts';
+import { checkSnapshot } from './checks/snapshot.ts';
+import { corruptionOf } from './checks/structure.ts';
+import { type ColumnSet, noColumns } from './columns.ts';
+import { ComponentView, type Surroundings } from './component-view.ts';
+import { type Diagnostic, Report, type ValidationStatus, worstStatus } from './diagnostic.ts';
+import { connectionFault } from './environment.ts';
+
+/** The same object for as long as the component and its surroundings are unchanged. */
+export interface ComponentAnalysis {
+  readonly id: Id;
+  readonly component: Component;
+  readonly definition: ComponentDefinition;
+  readonly view: ComponentView;
+  /** By output name. */
+  readonly outputs: ReadonlyMap<string, ColumnSet>;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly status: ValidationStatus;
+  readonly subtitle?: string;
+  readonly failureSites: readonly FailureSite[];
+  /** What it would like the server to describe. */
+  readonly question?: Question;
+  readonly questionKey?: string;
+  readonly answer?: Answer;
+}
+
+function questionOf(view: ComponentView): Question | undefined {
+  const { connection, definition } = view.surroundings;
+  if (!connection || connectionFault(definition, connection)) return undefined;
+  const subject = definition.describe?.(view);
+  return subject && { connection, subject };
+}
+
+export function analyzeComponent(surroundings: Surroundings, answers: ReadonlyMap<string, Answer>): ComponentAnalysis {
+  const { id, flowId, component, definition } = surroundings;
+  const view = new ComponentView(surroundings);
+  const report = new Report({ task: flowId, component: id });
+  const identity = { id, component, definition, view, diagnostics: report.diagnostics };
+
+  const corruption = corruptionOf(surroundings);
+  if (corruption) {
+    const message = `${component.name} is damaged: ${corruption}. Mend the file, or replace the component.`;
+    report.error('component-corrupt', message, { status: 'VS_ISCORRUPT' });
+    const outputs = new Map(component.outputs.map(({ name }) => [name, noColumns]));
+    return { ...identity, outputs, status: 'VS_ISCORRUPT', failureSites: [] };
+  }
+
+  const question = questionOf(view);
+  const key = question && questionKey(question);
+  const answer = key === undefined ? undefined : answers.get(key);
+  checkInputPaths(view, report);
+  checkConnection(view, report);
+  checkProperties(view, report);
+  if (question) checkSnapshot(view, question, answer, report);
+  checkInputColumns(view, report);
+  checkExpressions(view, report);
+  checkMappings(view, report);
+  definition.validate?.(view, report);
+  checkOutputs(view, report);
+  checkTypesAreKnown(view, report);
+
+  return {
+    ...identity,
+    outputs: new Map(component.outputs.map(({ name }) => [name, view.outputColumns(name)])),
+    status: worstStatus(report.diagnostics),
+    subtitle: definition.subtitle?.(view),
+    failureSites: definition.failureSites?.(view) ?? [],
+    question,
+    questionKey: key,
+    answer,
+  };
+}

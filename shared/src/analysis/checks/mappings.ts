@@ -1,0 +1,87 @@
+import type { ExternalColumn, Input, Output } from '../../document/index.ts';
+import { isRequired } from '../../metadata/index.ts';
+import { type DataType, fit, formatType } from '../../types/index.ts';
+import type { ComponentView, Mapping } from '../component-view.ts';
+import type { Fix, Report } from '../diagnostic.ts';
+
+/** `UnitPrice int` */
+export const typedName = (column: { name: string; type: DataType; nativeType?: string }): string =>
+  `${column.name} ${column.nativeType || formatType(column.type)}`;
+
+function checkInputMapping(view: ComponentView, port: string, { external, lineageId }: Mapping, report: Report): void {
+  const column = view.getVirtualInput(port).byId.get(lineageId);
+  if (!column || column.isUnresolved) return;
+  const { level, risk, phrase } = fit(column.type, external.type);
+  if (level === 'safe') return;
+  const part = { side: 'input', port, column: lineageId } as const;
+  const at = { ...part, externalColumn: external.id };
+  const sentence = `${typedName(column)} ${phrase} ${typedName(external)}.`;
+  if (level === 'incompatible') {
+    const unmap: Fix = {
+      title: 'Remove the mapping',
+      apply: (edit) => edit.component(view.id).input(port).unmap(external.id),
+    };
+    const message = `${sentence} Map another column, or convert it first.`;
+    report.error('mapping-incompatible', message, { at, fixes: [unmap] });
+    return;
+  }
+  const { onError, onTruncation } = view.dispositionsOf(part);
+  const disposition = risk === 'truncation' || risk === 'precision' ? onTruncation : onError;
+  const fate = { fail: 'fails the run', ignore: 'is loaded all the same', redirect: 'goes to the error output' }[
+    disposition
+  ];
+  report.warning(`mapping-${risk === 'codePage' ? 'code-page' : risk}`, `${sentence} Such a row ${fate}.`, { at });
+}
+
+function checkInput(view: ComponentView, input: Input, externals: readonly ExternalColumn[], report: Report): void {
+  const port = input.name;
+  if (!view.getVirtualInput(port).isComplete) return;
+  const mappings = view.mappingsOf(input);
+  if (mappings.length === 0) {
+    const autoMap: Fix = { title: 'Map by name', apply: (edit) => void edit.component(view.id).input(port).autoMap() };
+    const at = { side: 'input', port, externalColumn: externals[0]?.id } as const;
+    report.error('nothing-mapped', 'No columns are mapped.', { at, fixes: [autoMap] });
+    return;
+  }
+  for (const mapping of mappings) checkInputMapping(view, port, mapping, report);
+  for (const external of externals) {
+    if (!isRequired(external) || input.externalMetadata?.mappings[external.id]) continue;
+    report.error('required-column-unmapped', `${external.name} takes no NULL and has no default. Map a column to it.`, {
+      at: { side: 'input', port, externalColumn: external.id },
+    });
+  }
+}
+
+function checkOutput(view: ComponentView, output: Output, report: Report): void {
+  const port = output.name;
+  const externals = new Map(view.mappingsOf(output).map(({ lineageId, external }) => [lineageId, external]));
+  for (const { id, name, type } of output.columns) {
+    const external = externals.get(id);
+    const at = { side: 'output', port, column: id, externalColumn: external?.id } as const;
+    if (!external) {
+      const remove: Fix = {
+        title: `Remove ${name}`,
+        apply: (edit) => edit.component(view.id).output(port).removeColumn(id),
+      };
+      report.error('output-column-unmapped', `${name} is not mapped to an external column, so nothing fills it.`, {
+        at,
+        fixes: [remove],
+      });
+    } else if (type && !external.typeIsAssumed) {
+      // Declaring a type asks for a conversion, so even a lossy one is only checked row by row.
+      const { level, risk, phrase } = fit(external.type, type);
+      const message = `${typedName(external)} ${phrase} ${typedName({ name, type })}.`;
+      if (risk === 'unrelated') report.error('declared-type-incompatible', message, { at });
+      else if (level !== 'safe') report.warning('declared-type-checked', `${message} Every row is checked.`, { at });
+    }
+  }
+}
+
+/** Disconnected validation: the columns against the snapshot. */
+export function checkMappings(view: ComponentView, report: Report): void {
+  for (const input of view.component.inputs) {
+    const snapshot = input.externalMetadata;
+    if (snapshot?.isUsed && snapshot.columns.length > 0) checkInput(view, input, snapshot.columns, report);
+  }
+  for (const output of view.component.outputs) if (output.externalMetadata?.isUsed) checkOutput(view, output, report);
+}

@@ -1,0 +1,52 @@
+import { partsOf } from '../../document/index.ts';
+import { parseSettings } from '../../fields/index.ts';
+import type { ComponentView } from '../component-view.ts';
+import type { Report } from '../diagnostic.ts';
+import { connectionFault } from '../environment.ts';
+
+export function checkInputPaths(view: ComponentView, report: Report): void {
+  const { inputs, name } = view.component;
+  const open = inputs.filter((input) => !view.isAttached('input', input.name));
+  const needed =
+    view.surroundings.definition.grows === 'input' ? open.slice(0, open.length === inputs.length ? 1 : 0) : open;
+  for (const input of needed) {
+    const port = inputs.length > 1 ? `${input.name} of ${name}` : name;
+    report.error('input-not-attached', `No rows reach ${port}. Drag a path to it from another component.`, {
+      at: { side: 'input', port: input.name },
+    });
+  }
+}
+
+export function checkConnection({ component, connection, surroundings }: ComponentView, report: Report): void {
+  const { definition } = surroundings;
+  if (!definition.connection) return;
+  const at = { connection: true } as const;
+  if (connection) {
+    const fault = connectionFault(definition, connection);
+    if (fault) report.error('wrong-connection', fault, { at });
+  } else if (component.connection) {
+    report.error('connection-missing', `Its connection (${component.connection}) no longer exists. Choose another.`, {
+      at,
+    });
+  } else report.error('no-connection', `Choose a ${definition.connection.join(' or ')} connection.`, { at });
+}
+
+export function checkProperties(view: ComponentView, report: Report): void {
+  for (const { name, message } of view.propertyFaults)
+    report.error('invalid-property', message, { at: { property: name } });
+  const { inputColumnProperties, outputColumnProperties, outputProperties } = view.surroundings.definition;
+  for (const { settings, ...at } of partsOf(view.component)) {
+    const ofColumn = at.side === 'input' ? inputColumnProperties : outputColumnProperties;
+    const schema = at.column ? ofColumn : outputProperties;
+    if (!schema || !settings.properties) continue;
+    for (const { message } of parseSettings(schema, settings.properties).faults) {
+      report.error('invalid-property', `${settings.name}: ${message}`, { at });
+    }
+  }
+  for (const property of Object.keys(
+    view.component.propertyExpressions ?? view.connection?.propertyExpressions ?? {},
+  )) {
+    const message = `${property} is set by a property expression, which Millrace cannot evaluate. Give it a value.`;
+    report.error('property-expression', message, { at: { property } });
+  }
+}

@@ -1,0 +1,101 @@
+import {
+  type Component,
+  type ExternalColumn,
+  type ExternalMetadata,
+  portsOf,
+  type Side,
+} from '../../document/index.ts';
+import {
+  type Answer,
+  type ColumnChange,
+  describeChange,
+  driftOf,
+  formatTableName,
+  isRequired,
+  type Question,
+  questionKey,
+} from '../../metadata/index.ts';
+import { fit } from '../../types/index.ts';
+import type { ComponentView } from '../component-view.ts';
+import { type Fix, listOf, type Place, type Report } from '../diagnostic.ts';
+
+interface Snapshot extends ExternalMetadata {
+  readonly side: Side;
+  readonly port: string;
+}
+
+/** The snapshot that a component's question is about: the first that it has. */
+function snapshotOf(component: Component): Snapshot | undefined {
+  for (const side of ['input', 'output'] as const) {
+    const port = portsOf(component, side).find(({ externalMetadata }) => externalMetadata);
+    if (port?.externalMetadata) return { ...port.externalMetadata, side, port: port.name };
+  }
+  return undefined;
+}
+
+function subjectName({ subject, connection }: Question): string {
+  if (subject.kind === 'table') return formatTableName(subject.table);
+  return subject.kind === 'file' ? connection.name : `The ${subject.kind}`;
+}
+
+/** Whether a run on the old snapshot would go wrong. */
+function isHarmful(change: ColumnChange<ExternalColumn>, { side, mappings, isUsed }: Snapshot): boolean {
+  if (change.kind === 'added') return side === 'input' && isUsed && isRequired(change.actual);
+  if (isUsed && !mappings[change.stored.id]) return false;
+  if (change.kind !== 'retyped') return change.kind === 'removed';
+  const [from, to] = side === 'output' ? [change.actual, change.stored] : [change.stored, change.actual];
+  return fit(from.type, to.type).level !== 'safe';
+}
+
+function placeOfSubject({ subject }: Question): Place {
+  if (subject.kind === 'file') return { connection: true };
+  return { property: subject.kind === 'table' ? 'table' : 'sql' };
+}
+
+/** Connected validation: the snapshot against the real thing, once the server has answered. */
+export function checkSnapshot(
+  view: ComponentView,
+  question: Question,
+  answer: Answer | undefined,
+  report: Report,
+): void {
+  const snapshot = snapshotOf(view.component);
+  const status = 'VS_NEEDSNEWMETADATA';
+  const isEmpty = snapshot?.columns.length === 0 && question.subject.kind !== 'statement';
+  const checked = view.component.validateExternalMetadata === false && !isEmpty ? undefined : answer;
+  if (checked && 'error' in checked) {
+    const { error, blame } = checked;
+    if (blame === 'subject')
+      report.error('describe-failed', error, { at: placeOfSubject(question), cause: questionKey(question) });
+    else
+      report.error('connection-failed', error, {
+        at: { connection: true },
+        cause: `connection ${view.component.connection}`,
+      });
+    return;
+  }
+  const fixes: Fix[] = checked
+    ? [
+        {
+          title: 'Refresh metadata',
+          apply: (edit) => edit.component(view.id).reinitializeMetadata(checked.description),
+        },
+      ]
+    : [];
+  if (isEmpty) {
+    const message = `The columns of ${subjectName(question).replace(/^The /, 'the ')} have not been read yet. Refresh the metadata.`;
+    report.error('metadata-missing', message, { status, fixes });
+    return;
+  }
+  const changes = snapshot && checked ? driftOf(snapshot.columns, checked.description.columns) : [];
+  if (!snapshot || changes.length === 0) return;
+  const harmful = changes.filter((change) => isHarmful(change, snapshot));
+  const worstFirst = [...new Set([...harmful, ...changes])];
+  const externalColumn = worstFirst.flatMap((change) => ('stored' in change ? [change.stored.id] : []))[0];
+  const message = `${subjectName(question)} differs from the stored metadata: ${listOf(worstFirst.map(describeChange))}.`;
+  report.add(harmful.length > 0 ? 'error' : 'warning', 'metadata-stale', message, {
+    at: { side: snapshot.side, port: snapshot.port, externalColumn },
+    status,
+    fixes,
+  });
+}

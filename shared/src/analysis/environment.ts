@@ -1,0 +1,34 @@
+import type { ComponentDefinition } from '../components/definition.ts';
+import { placeholder } from '../components/placeholder.ts';
+import { connectionKindOf } from '../connections/index.ts';
+import type { Connection, Id, PackageDocument, WorkspaceDocument } from '../document/index.ts';
+import type { Answer } from '../metadata/index.ts';
+import type { Remembered } from './analyze.ts';
+
+/** All that analysis needs besides the package. Make one with `createEnvironment`, and vary it by spreading. */
+export interface Environment {
+  readonly components: readonly ComponentDefinition[];
+  readonly workspace: WorkspaceDocument;
+  /** The server's answers, by `questionKey`. A question with none is not checked, which is what offline means. */
+  readonly answers: ReadonlyMap<string, Answer>;
+  /** Each component's last analysis. It changes no result, only how much is computed again. */
+  readonly memo: Map<Id, Remembered>;
+}
+
+export const definitionOf = ({ components }: Environment, kind: string): ComponentDefinition =>
+  components.find((definition) => definition.kind === kind) ?? placeholder;
+
+export const connectionOf = (document: PackageDocument, { workspace }: Environment, id: Id): Connection | undefined =>
+  document.connections[id] ?? workspace.connections[id];
+
+/** Why a component of this kind cannot use the connection, if it cannot. */
+export function connectionFault(
+  { title, connection: families }: ComponentDefinition,
+  connection: Connection,
+): string | undefined {
+  if (!families) return `${title} uses no connection.`;
+  const kind = connectionKindOf(connection.kind);
+  if (!kind) return `${connection.name} is a connection of the unknown kind "${connection.kind}".`;
+  if (families.includes(kind.family)) return undefined;
+  return `${title} needs a ${families.join(' or ')} connection, but ${connection.name} is a ${kind.title} connection.`;
+}

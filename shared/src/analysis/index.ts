@@ -1,0 +1,11 @@
+export { type Analysis, analyze } from './analyze.ts';
+export type { ComponentAnalysis } from './analyze-component.ts';
+export { typedName } from './checks/mappings.ts';
+export * from './columns.ts';
+export * from './component-view.ts';
+export * from './create-environment.ts';
+export * from './diagnostic.ts';
+export * from './environment.ts';
+export { errorColumnIds } from './output-columns.ts';
+export type { PlanContext } from './plan-context.ts';
+export * from './plan-flow.ts';

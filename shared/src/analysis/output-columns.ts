@@ -1,0 +1,83 @@
+import type { ExternalColumn, Id, Output, OutputColumn } from '../document/index.ts';
+import { referencedColumnIds } from '../expressions/index.ts';
+import { type ErrorColumnIds, errorColumnKinds } from '../plan/index.ts';
+import { commonType, type DataType, type SortKey, typeFault, unboundedText } from '../types/index.ts';
+import { type Column, ColumnSet } from './columns.ts';
+import type { ComponentView } from './component-view.ts';
+
+/** Error columns are not stored: their lineage ids follow from the component's. */
+export const errorColumnIds = (componentId: Id): ErrorColumnIds => ({
+  code: `${componentId}.errorCode`,
+  column: `${componentId}.errorColumn`,
+  columnName: `${componentId}.errorColumnName`,
+  value: `${componentId}.errorValue`,
+  reason: `${componentId}.errorReason`,
+});
+
+/** Whether an expression uses a column whose own type is in doubt. */
+export function restsOnUnresolved(view: ComponentView, expression: string): boolean {
+  const { byId } = view.getVirtualInput(view.component.inputs[0]?.name ?? '');
+  return referencedColumnIds(expression).some((id) => byId.get(id)?.isUnresolved);
+}
+
+function defaultType(
+  view: ComponentView,
+  column: OutputColumn,
+  external: ExternalColumn | undefined,
+): DataType | undefined {
+  if (column.expression !== undefined) {
+    const checked = view.check(column.expression);
+    return 'scalar' in checked && !restsOnUnresolved(view, column.expression) ? checked.scalar.type : undefined;
+  }
+  if (external) return external.type;
+  const [first, ...rest] = view.sourcesOf(column).map(({ type }) => type);
+  return rest.reduce<DataType | undefined>((type, next) => type && commonType(type, next), first);
+}
+
+function ownColumns(view: ComponentView, output: Output): Column[] {
+  const { definition } = view.surroundings;
+  const origin = { componentId: view.id, componentName: view.component.name };
+  const externals = new Map(view.mappingsOf(output).map(({ lineageId, external }) => [lineageId, external]));
+  const infer = (column: OutputColumn): DataType | undefined =>
+    view.sourcesOf(column).some(({ isUnresolved }) => isUnresolved)
+      ? undefined
+      : (definition.inferType?.(view, column, output) ?? defaultType(view, column, externals.get(column.id)));
+  const stored = output.columns.map((column): Column => {
+    const type = column.type ?? infer(column);
+    const typed = type && !typeFault(type) ? { type } : { type: unboundedText, isUnresolved: true };
+    return { id: column.id, name: column.name, ...typed, ...origin };
+  });
+  const ids = errorColumnIds(view.id);
+  const errorColumns = output.isErrorOut
+    ? errorColumnKinds.map(({ key, name, type }) => ({ id: ids[key], name, type }))
+    : [];
+  const implied = [...(definition.impliedColumns?.(view, output) ?? []), ...errorColumns];
+  return [...stored, ...implied.map((column) => ({ ...column, ...origin }))];
+}
+
+function claimedSortKeys({ isSorted, columns }: Output): SortKey[] {
+  return (isSorted ? columns : [])
+    .flatMap(({ id, sortKeyPosition }) => (sortKeyPosition ? [{ id, sortKeyPosition }] : []))
+    .sort((a, b) => Math.abs(a.sortKeyPosition) - Math.abs(b.sortKeyPosition))
+    .map(({ id, sortKeyPosition }) => ({ column: id, descending: sortKeyPosition < 0 }));
+}
+
+/** Order survives a synchronous output, up to the first key that the component may change. */
+function survivingSortKeys(view: ComponentView, input: string): readonly SortKey[] {
+  const { sortKeys } = view.getVirtualInput(input);
+  const written = view.input(input).columns.filter(({ usage }) => usage === 'readWrite');
+  const firstWritten = sortKeys.findIndex((key) => written.some(({ lineageId }) => lineageId === key.column));
+  return firstWritten < 0 ? sortKeys : sortKeys.slice(0, firstWritten);
+}
+
+export function outputColumnsOf(view: ComponentView, output: Output): ColumnSet {
+  const own = ownColumns(view, output);
+  if (output.synchronousWith === undefined) {
+    const sortKeys = view.surroundings.definition.sortKeys?.(view, output) ?? claimedSortKeys(output);
+    return new ColumnSet(own, sortKeys, own.length > 0);
+  }
+  const upstream = view.getVirtualInput(output.synchronousWith);
+  const sortKeys = survivingSortKeys(view, output.synchronousWith);
+  if (own.length === 0 && sortKeys === upstream.sortKeys) return upstream;
+  return new ColumnSet([...upstream.columns, ...own], sortKeys, upstream.isComplete);
+}

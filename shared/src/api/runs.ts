@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { packageSchema } from '../document/index.ts';
+import { dataTypeSchema } from '../types/index.ts';
+import { packageFile as file, nothing, route } from './route.ts';
+
+/** Rows as canonical text. */
+export const tableSchema = z.object({
+  columns: z.array(z.object({ name: z.string(), type: dataTypeSchema })),
+  rows: z.array(z.array(z.string().nullable())),
+});
+
+const messageSchema = z.object({ message: z.string(), componentId: z.string().optional() });
+
+export const runSchema = z.object({
+  id: z.string(),
+  file,
+  status: z.enum(['running', 'succeeded', 'failed', 'cancelled']),
+  /** ISO 8601. */
+  startedAt: z.string(),
+  milliseconds: z.number(),
+  /** By path id, as far as they are known. */
+  rowCounts: z.record(z.string(), z.number()),
+  /** By component id, for those that have started. `rows` is what a source has read or a destination has stored. */
+  components: z.record(
+    z.string(),
+    z.object({
+      name: z.string(),
+      state: z.enum(['running', 'succeeded', 'failed']),
+      rows: z.number().optional(),
+      milliseconds: z.number().optional(),
+    }),
+  ),
+  error: messageSchema.optional(),
+  warnings: z.array(messageSchema),
+  /** The first rows that each component redirected. */
+  errorRows: z.array(tableSchema.extend({ componentId: z.string(), total: z.number() })),
+  /** Final values, by qualified name. */
+  variables: z.record(z.string(), z.string().nullable()),
+});
+export type Run = z.infer<typeof runSchema>;
+
+export const runRoutes = {
+  /** Runs the document as the designer has it, and answers at once. Poll `get` for progress. */
+  start: route('POST', '/runs', z.object({ file, document: packageSchema }), runSchema),
+  get: route('GET', '/run', z.object({ id: z.string() }), runSchema),
+  /** Newest first. */
+  list: route('GET', '/runs', z.object({ file }), z.object({ runs: z.array(runSchema) })),
+  cancel: route('POST', '/run/cancel', z.object({ id: z.string() }), nothing),
+};

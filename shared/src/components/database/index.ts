@@ -1,0 +1,5 @@
+import type { ComponentDefinition } from '../definition.ts';
+import { databaseDestination } from './destination/index.ts';
+import { databaseSource } from './source/index.ts';
+
+export const databaseComponents: readonly ComponentDefinition[] = [databaseSource, databaseDestination];

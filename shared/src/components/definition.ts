@@ -1,0 +1,103 @@
+import type { z } from 'zod';
+import type { ComponentView } from '../analysis/component-view.ts';
+import type { Report } from '../analysis/diagnostic.ts';
+import type { PlanContext } from '../analysis/plan-context.ts';
+import type { ConnectionFamily } from '../connections/index.ts';
+import type { Id, Output, OutputColumn, Part, Side } from '../document/index.ts';
+import type { ComponentEditor } from '../editing/component-editor.ts';
+import type { InputEditor } from '../editing/input-editor.ts';
+import type { OutputEditor } from '../editing/output-editor.ts';
+import type { Description, Subject } from '../metadata/index.ts';
+import type { Rows } from '../plan/index.ts';
+import type { DataType, SortKey } from '../types/index.ts';
+
+export type Role = 'source' | 'transform' | 'destination';
+
+/** What a user may change beyond names, properties and mappings. The component's own hooks may change anything. */
+export type Capability =
+  /** Add, rename and remove outputs. */
+  | 'outputs'
+  /** Set an output's synchronous input and exclusion group. */
+  | 'synchronousInput'
+  /** Add and remove output columns. */
+  | 'outputColumns'
+  /** Declare an output column's type. */
+  | 'declaredTypes'
+  /** Add, rename, retype and remove external columns. */
+  | 'externalColumns'
+  /** Select an input column as read-write. */
+  | 'readWrite'
+  /** Give a column its value, or an output its condition, with an expression. */
+  | 'expressions'
+  /** Claim that an output is sorted. */
+  | 'sortClaims';
+
+/** A row of the Error Output tab: a part of the component that has dispositions. */
+export interface FailureSite extends Part {
+  readonly label: string;
+  readonly canTruncate: boolean;
+}
+
+type Edit<Values, More = unknown> = { readonly component: ComponentEditor<Values> } & More;
+
+/** A kind of component: its rules, and nothing of the machinery. The hooks keep SSIS's names. */
+export interface ComponentDefinition<Schema extends z.ZodObject = z.ZodObject, Values = z.output<Schema>> {
+  readonly kind: string;
+  readonly title: string;
+  readonly role: Role;
+  /** One sentence for the toolbox. */
+  readonly summary: string;
+  /** A Lucide icon's name, in kebab case. */
+  readonly icon: string;
+  /** Every member has a default or is optional. Those annotated with `field` get a form. */
+  readonly properties: Schema;
+  /** Schemas like `properties`, for the `properties` of its parts. */
+  readonly inputColumnProperties?: z.ZodObject;
+  readonly outputColumnProperties?: z.ZodObject;
+  readonly externalColumnProperties?: z.ZodObject;
+  readonly outputProperties?: z.ZodObject;
+  /** The families of connection that it accepts, if it has a runtime connection. */
+  readonly connection?: readonly ConnectionFamily[];
+  readonly allows?: readonly Capability[];
+  /** The side on which its hooks add and remove ports. A port there may stay unattached. */
+  readonly grows?: Side;
+
+  /** Creates the ports of a new component. */
+  provideComponentProperties(context: Edit<Values>): void;
+  /** Updates columns in place, so that their lineage ids survive. */
+  reinitializeMetadata?(context: Edit<Values, { description: Description }>): void;
+  onInputPathAttached?(context: Edit<Values, { input: InputEditor }>): void;
+  onInputPathDetached?(context: Edit<Values, { input: InputEditor }>): void;
+  onOutputPathAttached?(context: Edit<Values, { output: OutputEditor }>): void;
+  onOutputPathDetached?(context: Edit<Values, { output: OutputEditor }>): void;
+  /** After `setUsageType` has selected a column. It may `refuse`. */
+  onInputColumnSelected?(context: Edit<Values, { input: InputEditor; lineageId: Id }>): void;
+  /** Before a column is deselected. Its mappings, and the output columns made only from it, then go with it. */
+  onDeletingInputColumn?(context: Edit<Values, { input: InputEditor; lineageId: Id }>): void;
+  onPropertyChanged?(context: Edit<Values, { name: string }>): void;
+  onOutputAdded?(context: Edit<Values, { output: OutputEditor }>): void;
+
+  /** What the server should describe for it, once its properties say. */
+  describe?(view: ComponentView<Values>): Subject | undefined;
+  /** A few words under its name on the canvas. */
+  subtitle?(view: ComponentView<Values>): string | undefined;
+  /** The type of an undeclared column. By default, that of its expression, its external column or its sources. */
+  inferType?(view: ComponentView<Values>, column: OutputColumn, output: Output): DataType | undefined;
+  /** Columns that follow from its settings and are not stored. They come after the output's own. */
+  impliedColumns?(view: ComponentView<Values>, output: Output): readonly { id: Id; name: string; type: DataType }[];
+  /** The order that it gives an asynchronous output. */
+  sortKeys?(view: ComponentView<Values>, output: Output): readonly SortKey[];
+  failureSites?(view: ComponentView<Values>): readonly FailureSite[];
+  /** Its own rules. Ports, connections, lost columns, expressions, mappings and drift are checked for it. */
+  validate?(view: ComponentView<Values>, report: Report): void;
+  /**
+   * The rows of every output, by name. It is called only when the component has no errors. Surplus columns are
+   * dropped, and the rest must have their design-time types.
+   */
+  plan(context: PlanContext<Values>): Readonly<Record<string, Rows>>;
+}
+
+/** Types a definition's hooks by its property schema, then forgets the schema so that it fits a registry. */
+export const defineComponent = <Schema extends z.ZodObject>(
+  definition: ComponentDefinition<Schema>,
+): ComponentDefinition => definition as unknown as ComponentDefinition;

@@ -1,0 +1,3 @@
+export * from './definition.ts';
+export * from './placeholder.ts';
+export * from './registry.ts';

@@ -1,0 +1,3 @@
+import type { ComponentDefinition } from '../definition.ts';
+
+export const scriptComponents: readonly ComponentDefinition[] = [];

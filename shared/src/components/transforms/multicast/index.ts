@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { nextNumberedName } from '../../../document/index.ts';
+import { defineComponent } from '../../definition.ts';
+import { countOf } from '../../sources.ts';
+
+/** It always keeps one spare output to drag from. */
+export const multicast = defineComponent({
+  kind: 'multicast',
+  title: 'Multicast',
+  role: 'transform',
+  summary: 'Sends every row to every output.',
+  icon: 'git-fork',
+  grows: 'output',
+  properties: z.object({}),
+
+  provideComponentProperties({ component }) {
+    component.addInput('Input');
+    component.addOutput('Output 1', { synchronousWith: 'Input' });
+  },
+
+  onOutputPathAttached({ component }) {
+    const name = nextNumberedName(
+      'Output',
+      component.outputs.map((output) => output.name),
+    );
+    if (component.outputs.every(({ isAttached }) => isAttached))
+      component.addOutput(name, { synchronousWith: 'Input' });
+  },
+
+  onOutputPathDetached({ component, output }) {
+    component.removeOutput(output.name);
+  },
+
+  subtitle: ({ surroundings }) => countOf(surroundings.attachedOutputs.length, 'output'),
+
+  plan: (context) => Object.fromEntries(context.component.outputs.map(({ name }) => [name, context.rows('Input')])),
+});

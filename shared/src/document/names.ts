@@ -1,0 +1,59 @@
+/** `base`, or else the first of `base 2`, `base 3`… that is free. */
+export function freeName(base: string, taken: Iterable<string>): string {
+  const used = new Set(taken);
+  let name = base;
+  for (let number = 2; used.has(name); number++) name = `${base} ${number}`;
+  return name;
+}
+
+/** The first of `Output 1`, `Output 2`… that is free. */
+export function nextNumberedName(base: string, taken: Iterable<string>): string {
+  const used = new Set(taken);
+  let number = 1;
+  while (used.has(`${base} ${number}`)) number++;
+  return `${base} ${number}`;
+}
+
+interface Named {
+  readonly name: string;
+}
+
+export type Spelling = (name: string) => string;
+
+const exactly: Spelling = (name) => name;
+const ignoringCase: Spelling = (name) => name.toLowerCase();
+const ignoringSeparators: Spelling = (name) => name.toLowerCase().replace(/[\s_]/g, '');
+
+/** For finding the same column again. */
+export const sameName: readonly Spelling[] = [exactly, ignoringCase];
+/** For auto-mapping: `Order_ID` goes with `order id`. */
+export const similarName: readonly Spelling[] = [...sameName, ignoringSeparators];
+
+function bySpelling<Item extends Named>(items: Iterable<Item>, spell: Spelling): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) groups.set(spell(item.name), [...(groups.get(spell(item.name)) ?? []), item]);
+  return groups;
+}
+
+/** Pairs items one to one, trying each spelling in turn. A name with several candidates stays unpaired. */
+export function pairByName<Left extends Named, Right extends Named>(
+  left: readonly Left[],
+  right: readonly Right[],
+  spellings: readonly Spelling[],
+): Map<Left, Right> {
+  const pairs = new Map<Left, Right>();
+  const unpaired = new Set(right);
+  for (const spell of spellings) {
+    const candidates = bySpelling(unpaired, spell);
+    for (const [name, [item, ...rivals]] of bySpelling(
+      left.filter((each) => !pairs.has(each)),
+      spell,
+    )) {
+      const [match, ...otherMatches] = candidates.get(name) ?? [];
+      if (!item || !match || rivals.length + otherMatches.length > 0) continue;
+      pairs.set(item, match);
+      unpaired.delete(match);
+    }
+  }
+  return pairs;
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { foreign, type Id, idSchema, propertiesSchema, propertyExpressions } from './common.ts';
+import { componentSchema } from './component.ts';
+import { connectionSchema } from './connection.ts';
+import { parameterSchema, variableSchema } from './variables.ts';
+
+export const formatVersion = 1;
+export const packageExtension = '.mill.json';
+
+const portRefSchema = z.strictObject({ component: idSchema, port: z.string() });
+export type PortRef = z.infer<typeof portRefSchema>;
+
+const pathSchema = z.strictObject({ from: portRefSchema, to: portRefSchema, foreign });
+export type Path = z.infer<typeof pathSchema>;
+
+const taskSchema = z.strictObject({
+  kind: z.string(),
+  name: z.string(),
+  /** The task that contains it. */
+  parent: idSchema.optional(),
+  properties: propertiesSchema.optional(),
+  propertyExpressions,
+  components: z.record(idSchema, componentSchema).default({}),
+  paths: z.record(idSchema, pathSchema).default({}),
+  foreign,
+});
+export type Task = z.infer<typeof taskSchema>;
+
+export const dataFlowKind = 'dataFlow';
+
+const positionSchema = z.strictObject({ x: z.number(), y: z.number() });
+export type Position = z.infer<typeof positionSchema>;
+
+/** What the user chose, and nothing that can be derived. A package takes its name from its file. */
+export const packageSchema = z.strictObject({
+  formatVersion: z.literal(formatVersion),
+  description: z.string().optional(),
+  connections: z.record(idSchema, connectionSchema).default({}),
+  parameters: z.record(idSchema, parameterSchema).default({}),
+  variables: z.record(idSchema, variableSchema).default({}),
+  tasks: z.record(idSchema, taskSchema),
+  /** By component or task id. It stands apart, so that moving a box changes one line. */
+  layout: z.record(idSchema, positionSchema).default({}),
+  foreign,
+});
+export type PackageDocument = z.infer<typeof packageSchema>;
+
+/** `millrace.json`: what the packages of a workspace share. */
+export const workspaceSchema = z.strictObject({
+  formatVersion: z.literal(formatVersion),
+  connections: z.record(idSchema, connectionSchema).default({}),
+  parameters: z.record(idSchema, parameterSchema).default({}),
+});
+export type WorkspaceDocument = z.infer<typeof workspaceSchema>;
+
+export const emptyWorkspace: WorkspaceDocument = { formatVersion, connections: {}, parameters: {} };
+
+/** A package with one empty data flow. */
+export const newPackage = (): PackageDocument => ({
+  formatVersion,
+  connections: {},
+  parameters: {},
+  variables: {},
+  tasks: { 'data-flow': { kind: dataFlowKind, name: 'Data Flow', components: {}, paths: {} } },
+  layout: {},
+});
+
+/** In order of name, which a save and a load leave unchanged. */
+export const dataFlowIds = (document: PackageDocument): Id[] =>
+  Object.entries(document.tasks)
+    .filter(([, task]) => task.kind === dataFlowKind)
+    .sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }))
+    .map(([id]) => id);
+
+/** The id of the data flow that holds a component or a path. */
+export const flowIdOf = (document: PackageDocument, id: Id): Id | undefined =>
+  Object.entries(document.tasks).find(
+    ([, task]) => Object.hasOwn(task.components, id) || Object.hasOwn(task.paths, id),
+  )?.[0];

@@ -1,0 +1,8 @@
+export * from './component-editor.ts';
+export * from './history.ts';
+export type { Hook, Notification } from './host.ts';
+export * from './input-editor.ts';
+export * from './output-editor.ts';
+export * from './path-rules.ts';
+export { Refusal, refuse } from './refusal.ts';
+export * from './transaction.ts';

@@ -1,0 +1,46 @@
+import { type Component, type Id, type Input, partsOf } from '../document/index.ts';
+import { referencedColumnIds, replaceColumnId } from '../expressions/index.ts';
+
+/** A component refers to an upstream column in three ways: a mapping, an output column's source, an expression. */
+
+const outputColumnsOf = (component: Component): Component['outputs'][number]['columns'] =>
+  component.outputs.flatMap(({ columns }) => columns);
+
+/** The name of a column or output whose expression uses the column. */
+export const expressionUsing = (component: Component, lineageId: Id): string | undefined =>
+  partsOf(component).find(
+    ({ settings }) => settings.expression && referencedColumnIds(settings.expression).includes(lineageId),
+  )?.settings.name;
+
+export const isReferenced = (component: Component, input: Input, lineageId: Id): boolean =>
+  Object.values(input.externalMetadata?.mappings ?? {}).includes(lineageId) ||
+  outputColumnsOf(component).some(({ sources }) => sources?.[input.name] === lineageId) ||
+  expressionUsing(component, lineageId) !== undefined;
+
+/** Points references at other columns, given by old lineage id. */
+export function redirectReferences(draft: Component, input: Input, newIds: ReadonlyMap<Id, Id>): void {
+  const mappings = input.externalMetadata?.mappings ?? {};
+  for (const [externalId, id] of Object.entries(mappings)) mappings[externalId] = newIds.get(id) ?? id;
+  for (const { sources } of outputColumnsOf(draft)) {
+    const id = sources?.[input.name];
+    if (sources && id) sources[input.name] = newIds.get(id) ?? id;
+  }
+  for (const { settings } of partsOf(draft)) {
+    for (const id of settings.expression ? referencedColumnIds(settings.expression) : []) {
+      settings.expression = replaceColumnId(settings.expression ?? '', id, newIds.get(id) ?? id);
+    }
+  }
+}
+
+/** Removes the mappings and sources that name these columns, and the output columns that this leaves with no source. */
+export function dropReferences(draft: Component, input: Input, lineageIds: ReadonlySet<Id>): void {
+  const mappings = input.externalMetadata?.mappings ?? {};
+  for (const [externalId, id] of Object.entries(mappings)) if (lineageIds.has(id)) delete mappings[externalId];
+  for (const output of draft.outputs) {
+    output.columns = output.columns.filter(({ sources }) => {
+      if (!sources || !lineageIds.has(sources[input.name] ?? '')) return true;
+      delete sources[input.name];
+      return Object.keys(sources).length > 0;
+    });
+  }
+}
