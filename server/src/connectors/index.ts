@@ -7,10 +7,11 @@ import type { Connector, NewColumn } from './driver.ts';
 import { postgresConnector } from './postgres/index.ts';
 import { sessionOn } from './session.ts';
 import { sqliteConnector } from './sqlite/index.ts';
+import { sqlserverConnector } from './sqlserver/index.ts';
 
 export type * from './connector.ts';
 
-const connectors: readonly Connector[] = [sqliteConnector, postgresConnector];
+const connectors: readonly Connector[] = [sqliteConnector, postgresConnector, sqlserverConnector];
 
 function connectorFor(kind: string): Connector {
   const connector = connectors.find((candidate) => candidate.kind === kind);

@@ -7,12 +7,12 @@ export interface Quoting {
   table(table: TableName): string;
 }
 
-export function quotingWith(open: string, close: string): Quoting {
-  const name = (text: string): string => `${open}${text.replaceAll(close, close + close)}${close}`;
-  return { name, table: (table) => (table.schema ? `${name(table.schema)}.` : '') + name(table.name) };
-}
+export const quotingBy = (name: Quoting['name']): Quoting => ({
+  name,
+  table: (table) => (table.schema ? `${name(table.schema)}.` : '') + name(table.name),
+});
 
-export const doubleQuoted = quotingWith('"', '"');
+export const doubleQuoted = quotingBy((name) => `"${name.replaceAll('"', '""')}"`);
 
 export const standardControl: Driver['control'] = {
   begin: 'BEGIN',

@@ -8,6 +8,7 @@ import {
   type TypeKind,
   textWidth,
   totalDigits,
+  unboundedText,
   type Value,
 } from '@millrace/shared/types';
 import type { ProposedType } from '../sql.ts';
@@ -23,7 +24,7 @@ const plainTypes: Readonly<Record<string, DataType>> = {
   real: dt('DT_R4'),
   'double precision': dt('DT_R8'),
   money: dt('DT_NUMERIC', 19, 2),
-  text: dt('DT_NTEXT'),
+  text: unboundedText,
   name: dt('DT_WSTR', 63),
   bytea: dt('DT_IMAGE'),
   uuid: dt('DT_GUID'),
@@ -31,7 +32,7 @@ const plainTypes: Readonly<Record<string, DataType>> = {
 };
 
 const asText = (nativeType: string): Typing => ({
-  type: dt('DT_NTEXT'),
+  type: unboundedText,
   note: `No DT_* type matches ${nativeType}, so it is read and written as text.`,
 });
 
@@ -53,7 +54,7 @@ function typingOf(nativeType: string): Typing {
     case 'character varying':
     case 'character':
     case 'bpchar':
-      return { type: size && size <= 4000 ? dt('DT_WSTR', size) : dt('DT_NTEXT') };
+      return { type: size && size <= 4000 ? dt('DT_WSTR', size) : unboundedText };
     case 'time without time zone':
       return { type: dt('DT_DBTIME2', size ?? 6) };
     case 'timestamp without time zone':

@@ -1,6 +1,6 @@
 import { countMarkers, sqlite } from '@millrace/shared/connections';
 import type { DescribedColumn, TableName } from '@millrace/shared/metadata';
-import { dt } from '@millrace/shared/types';
+import { unboundedText } from '@millrace/shared/types';
 import type { Database } from 'libsql';
 import { markerName, missingTable, returnsNoRows } from '../columns.ts';
 import type { DatabaseSubject, ListedTable } from '../connector.ts';
@@ -53,7 +53,7 @@ export function describe(database: Database, subject: DatabaseSubject): Describe
     const length = countMarkers(subject.sql, sqlite);
     return Array.from({ length }, (_, index) => ({
       name: markerName(index),
-      type: dt('DT_NTEXT'),
+      type: unboundedText,
       typeIsAssumed: true,
     }));
   }

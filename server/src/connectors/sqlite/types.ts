@@ -7,6 +7,7 @@ import {
   fractionDigits,
   totalDigits,
   typeFault,
+  unboundedText,
 } from '@millrace/shared/types';
 import type { ProposedType } from '../sql.ts';
 
@@ -35,7 +36,7 @@ const readings: readonly [RegExp, Reading][] = [
   [/^TIME$/, (scale = 6) => dt('DT_DBTIME2', scale)],
   [/^(DATETIMEOFFSET|TIMESTAMPTZ)$/, (scale = 6) => dt('DT_DBTIMESTAMPOFFSET', scale)],
   [/^(DATETIME2?|SMALLDATETIME|TIMESTAMP)$/, (scale = 6) => dt('DT_DBTIMESTAMP2', scale)],
-  [/CHAR|CLOB|TEXT/, (length) => (length && length <= 4000 ? dt('DT_WSTR', length) : dt('DT_NTEXT'))],
+  [/CHAR|CLOB|TEXT/, (length) => (length && length <= 4000 ? dt('DT_WSTR', length) : unboundedText)],
   [/BLOB|BINARY/, (length) => (length && length <= 8000 ? dt('DT_BYTES', length) : dt('DT_IMAGE'))],
 ];
 
@@ -50,7 +51,7 @@ export function describeType(declared: string): Omit<DescribedColumn, 'name'> {
     return { type: dt('DT_NUMERIC', 38, 10), typeIsAssumed: true, nativeType: declared, note };
   }
   const note = 'SQLite fixes no type for it, so it is read as text until you choose one.';
-  return { type: dt('DT_NTEXT'), typeIsAssumed: true, ...(declared && { nativeType: declared }), note };
+  return { type: unboundedText, typeIsAssumed: true, ...(declared && { nativeType: declared }), note };
 }
 
 function proposeExact(type: DataType): ProposedType {

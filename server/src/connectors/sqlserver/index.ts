@@ -1,0 +1,13 @@
+import { sqlserver } from '@millrace/shared/connections';
+import type { Connector } from '../driver.ts';
+import { createTableSql } from '../sql.ts';
+import { parseKeywords } from './connection-string.ts';
+import { quote } from './sql-text.ts';
+import { nativeTypeOf } from './types.ts';
+
+export const sqlserverConnector: Connector = {
+  kind: sqlserver.kind,
+  connect: async (connection, access) => (await import('./driver.ts')).connect(connection, access),
+  parseConnectionString: parseKeywords,
+  proposeTable: (table, columns) => createTableSql(table, columns, quote, nativeTypeOf),
+};

@@ -1,0 +1,86 @@
+import { maskSql, replaceMarkers, sqlserver } from '@millrace/shared/connections';
+import { type DataType, familyOf } from '@millrace/shared/types';
+import type { Load, LoadColumn } from '../driver.ts';
+import { doubleQuoted, quotingBy, statementsFromStage } from '../sql.ts';
+import { nativeTypeOf } from './types.ts';
+
+/** A name that holds `]` gets the standard quotes, which every TDS server reads. */
+export const quote = quotingBy((name) => (name.includes(']') ? doubleQuoted.name(name) : `[${name}]`));
+
+export const textLiteral = (text: string): string => `N'${text.replaceAll("'", "''")}'`;
+
+/** Text and bytes travel as they are. The driver's encoders for other types lose digits, so those travel as text. */
+const travelsAsItself = (type: DataType): boolean => ['text', 'binary'].includes(familyOf(type));
+
+export const markerVariable = (index: number): string => `@marker${index + 1}`;
+
+export const withVariables = (sql: string): string => replaceMarkers(sql, sqlserver, markerVariable);
+
+export const declarationsOf = (types: readonly DataType[]): string =>
+  types.map((type, index) => `${markerVariable(index)} ${nativeTypeOf(type)}`).join(', ');
+
+/**
+ * A batch that takes one parameter for each marker, under the given names. A marker becomes a variable and not a
+ * cast, since EXEC allows no expression as an argument.
+ */
+export function bindMarkers(sql: string, types: readonly DataType[]): { sql: string; names: string[] } {
+  const names = types.map((type, index) => `marker${index + 1}${travelsAsItself(type) ? '' : 'text'}`);
+  const conversions = types.map((type, index) => {
+    const [variable, native] = [markerVariable(index), nativeTypeOf(type)];
+    return travelsAsItself(type) ? '' : `DECLARE ${variable} ${native} = CAST(${variable}text AS ${native}); `;
+  });
+  return { sql: conversions.join('') + withVariables(sql), names };
+}
+
+/** The `name type` pairs of the first set that `WITH RESULT SETS ((…))` declares. */
+function declaredResults(sql: string): { name: string; type: string }[] {
+  const code = maskSql(sql, sqlserver);
+  const [start = 0, end = 0] =
+    /\bWITH\s+RESULT\s+SETS\s*\(\s*\(((?:[^()]|\([^()]*\))+)\)/di.exec(code)?.indices?.[1] ?? [];
+  const definitions = code.slice(start, end).matchAll(/(?:^|,)\s*('+|[^\s,']+)\s*(\w+\s*(?:\([^)]*\))?)/dg);
+  return [...definitions].map(({ indices, 2: type = '' }) => {
+    const [from = 0, to = 0] = indices?.[1] ?? [];
+    return { name: sql.slice(start + from, start + to), type: type.trim() };
+  });
+}
+
+/** A plain query with the same columns, for a server that cannot describe parameters or a procedure's results. */
+export function standInFor(sql: string, types: readonly DataType[]): string {
+  const declared = declaredResults(sql).map(({ name, type }) => `CAST(NULL AS ${type}) AS ${name}`);
+  if (declared.length > 0) return `SELECT ${declared.join(', ')}`;
+  const nulls = types.map((type) => `CAST(NULL AS ${nativeTypeOf(type)})`);
+  return replaceMarkers(sql, sqlserver, (index) => nulls[index] ?? 'NULL');
+}
+
+export const stageName = '#millrace_stage';
+
+/** The longest value that a staged column takes. Bytes count as one each. */
+export function stagedLength({ type }: LoadColumn): number {
+  if (!travelsAsItself(type)) return 64;
+  return type.length && type.length <= 4000 ? type.length : Infinity;
+}
+
+export function createStageSql({ columns }: Load): string {
+  const definitions = columns.map((column, index) => {
+    const length = stagedLength(column) === Infinity ? 'max' : stagedLength(column);
+    return `c${index} ${familyOf(column.type) === 'binary' ? 'varbinary' : 'nvarchar'}(${length}) NULL`;
+  });
+  return `CREATE TABLE ${stageName} (n int NOT NULL, ${definitions.join(', ')})`;
+}
+
+/** `collations` is by column name. A text key is compared as its own column is, and not as tempdb would. */
+export function moveStatements(load: Load, collations: ReadonlyMap<string, string>): string[] {
+  function convert(staged: string, { name, type, isKey }: LoadColumn): string {
+    const collation = isKey && familyOf(type) === 'text' && collations.get(name);
+    if (travelsAsItself(type)) return collation ? `${staged} COLLATE ${collation}` : staged;
+    // As datetime itself, or a key would not equal the rounded value that was stored for it.
+    if (type.kind === 'DT_DBTIMESTAMP') return `CAST(CAST(${staged} AS datetime2(3)) AS datetime)`;
+    return `CAST(${staged} AS ${nativeTypeOf(type)})`;
+  }
+  return statementsFromStage(load, {
+    name: stageName,
+    quote,
+    convert,
+    tableHint: load.tableLock ? ' WITH (TABLOCKX)' : '',
+  });
+}
