@@ -2,16 +2,19 @@ import type { Properties } from '@millrace/shared/document';
 import type { DescribedColumn, Description } from '@millrace/shared/metadata';
 import type { Workbench } from '../engine/workbench.ts';
 
-export interface FileRequest {
+export interface LaidOutFile {
   /** Absolute, and already checked against the allowed folders. */
   readonly path: string;
   readonly layout: Properties;
+  /** The snapshot that the package was designed on. */
+  readonly fields: readonly DescribedColumn[];
+}
+
+export interface FileRequest extends LaidOutFile {
   readonly workbench: Workbench;
 }
 
 export interface FileReadRequest extends FileRequest {
-  /** The snapshot that the package was designed on. */
-  readonly fields: readonly DescribedColumn[];
   /** Whether anyone reads the `raw` column. If not, it may be NULL. */
   readonly needsRaw: boolean;
   /** Set by previews. */
@@ -27,17 +30,18 @@ export interface FileReadRequest extends FileRequest {
 export interface FileWriteRequest extends FileRequest {
   /** The file to create. The engine renames it to `path` once the whole flow has succeeded. */
   readonly tempPath: string;
-  readonly fields: readonly DescribedColumn[];
   /** A SELECT of the rows in order: one VARCHAR of canonical text for each field, named `f0`, `f1`… */
   readonly select: string;
 }
 
 export interface FileFormat {
-  readonly format: string;
-  /** Works out whatever the layout leaves open, and returns that as the description's properties. */
-  describe(request: FileRequest): Promise<Description>;
+  /**
+   * The file's columns, from its first rows alone, and whatever the layout left open as the description's
+   * properties. A column is its field in the snapshot where it has one, and otherwise text if its type is assumed.
+   */
+  outline(file: LaidOutFile): Promise<Description>;
   read(request: FileReadRequest): Promise<void>;
   /** The line on which a record (counted from 0) starts. Asked only after a failure, so it may be slow. */
-  lineOf?(request: FileRequest & { fields: readonly DescribedColumn[] }, record: number): Promise<number>;
+  lineOf?(request: FileRequest, record: number): Promise<number>;
   write(request: FileWriteRequest): Promise<void>;
 }

@@ -1,0 +1,69 @@
+import { basename } from 'node:path';
+import type { Connection, Properties } from '@millrace/shared/document';
+import { type DescribedColumn, type Description, describedColumnSchema, type Subject } from '@millrace/shared/metadata';
+import type { Access } from '../access.ts';
+import { UserError } from '../user-error.ts';
+import type { FileFormat } from './file-format.ts';
+import { expandPattern } from './paths.ts';
+import { namesOf, positionsOf } from './records.ts';
+import { formatOf } from './registry.ts';
+import { profileFile, type ValueGroup } from './suggest/profile.ts';
+import { suggestTypes } from './suggest/types.ts';
+
+export type FileSubject = Extract<Subject, { kind: 'file' }>;
+
+/** Types are suggested from this many files of a pattern. */
+const filesStudied = 20;
+
+/** Gives the columns at `fresh` the types that their values suggest. */
+async function withTypes(
+  format: FileFormat,
+  paths: readonly string[],
+  layout: Properties,
+  fields: readonly DescribedColumn[],
+  fresh: readonly number[],
+): Promise<DescribedColumn[]> {
+  const profiles = new Map(fresh.map((index) => [index, [] as ValueGroup[]]));
+  const { openWorkbench } = await import('../engine/open-workbench.ts');
+  const workbench = await openWorkbench({ memoryLimit: '1GB' });
+  try {
+    for (const path of paths.slice(0, filesStudied)) {
+      await profileFile(format, { path, layout, fields, workbench }, profiles);
+    }
+  } finally {
+    await workbench.close();
+  }
+  // Where semicolons or tabs separate values, 1.234 may well be a thousand.
+  const suggestions = suggestTypes([...profiles.values()], (layout.delimiter ?? ',') === ',' ? '.' : undefined);
+  return fields.map((field, index) => {
+    const suggestion = suggestions[fresh.indexOf(index)];
+    const properties = { ...field.properties, ...suggestion?.properties };
+    return { ...field, ...suggestion, ...(Object.keys(properties).length > 0 && { properties }) };
+  });
+}
+
+/** Turns the system's refusals into sentences. */
+function explained(path: string): (error: NodeJS.ErrnoException) => never {
+  return (error) => {
+    if (!['EACCES', 'EPERM', 'EBUSY'].includes(error.code ?? '')) throw error;
+    throw new UserError(`${basename(path)} cannot be read. Check its permissions, and that no program has locked it.`);
+  };
+}
+
+/**
+ * The columns of a source's first file. It reads only the first rows, unless there are columns that the snapshot
+ * in `layout.columns` lacks: their types are suggested from whole files, since a type can change on any line.
+ */
+export async function describeFile(connection: Connection, subject: FileSubject, access: Access): Promise<Description> {
+  const [format, paths] = await Promise.all([formatOf(subject.format), expandPattern(connection, access)]);
+  const [path = ''] = paths;
+  const fields = describedColumnSchema.array().parse(subject.layout.columns ?? []);
+  const outline = await format.outline({ path, layout: subject.layout, fields }).catch(explained(path));
+  const known = positionsOf(namesOf(outline.columns), namesOf(fields));
+  const fresh = outline.columns.flatMap(({ typeIsAssumed }, at) => (typeIsAssumed && known[at] === -1 ? [at] : []));
+  if (fresh.length === 0) return outline;
+  // A column that the first file has gained may be missing from the others, which need not have it to be read.
+  const studied = fields.length === 0 ? paths : [path];
+  const layout = { ...subject.layout, ...outline.properties };
+  return { ...outline, columns: await withTypes(format, studied, layout, outline.columns, fresh) };
+}

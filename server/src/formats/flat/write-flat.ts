@@ -1,0 +1,96 @@
+import { basename } from 'node:path';
+import { type FlatFileDestinationLayout, flatFileDestinationLayout } from '@millrace/shared/components/files';
+import { unboundedText } from '@millrace/shared/types';
+import iconv from 'iconv-lite';
+import { quoteName, quoteText } from '../../engine/sql.ts';
+import { UserError } from '../../user-error.ts';
+import type { FileWriteRequest } from '../file-format.ts';
+import { fieldName, nameKey, namesOf } from '../records.ts';
+import { settingsFrom } from '../settings.ts';
+import { anyLineEnd, isUtf8, readHead, unknownEncoding } from '../text.ts';
+import { copyToFile, linesOf, sizeOf, tailOf, writeText } from '../write-text.ts';
+import { rowEndIn, selectLines, spelled } from './flat-line.ts';
+import { delimitersOf, widthsOf } from './layout.ts';
+
+type Layout = FlatFileDestinationLayout;
+
+/** Whether DuckDB's own CSV is exactly what the layout asks for, so that it can write the file in one step. */
+const isPlainCsv = ({ fields }: FileWriteRequest, layout: Layout): boolean =>
+  layout.format === 'delimited' &&
+  /^[,;|\t]$/.test(layout.delimiter) &&
+  delimitersOf(fields, layout.delimiter).every((own) => own === layout.delimiter) &&
+  layout.qualifier === '"' &&
+  /^\r?\n$/.test(layout.rowDelimiter) &&
+  isUtf8(layout.encoding) &&
+  layout.escapeText &&
+  !(layout.append || layout.byteOrderMark || layout.qualifyAll || layout.guardFormulas || layout.title) &&
+  new Set(['', ...namesOf(fields).map(nameKey)]).size > fields.length;
+
+function copyPlainCsv(request: FileWriteRequest, layout: Layout): Promise<void> {
+  const columns = request.fields.map((field, index) => `${spelled(field, index, layout)} AS ${quoteName(field.name)}`);
+  const options = `FORMAT csv, COMPRESSION 'none', HEADER ${layout.header}, DELIMITER ${quoteText(layout.delimiter)},
+    NEW_LINE ${quoteText(layout.rowDelimiter)}`;
+  return copyToFile(request, `SELECT ${columns.join(', ')} FROM (${request.select}\n)`, options);
+}
+
+/** The column names, laid out like any other row. In a fixed width, they are cut to fit. */
+async function headerOf({ fields, workbench }: FileWriteRequest, layout: Layout): Promise<string> {
+  const widths = layout.format === 'delimited' ? [] : widthsOf(fields, layout.format);
+  const names = fields.map(({ name }, index) => {
+    const fitting = [...name].slice(0, widths[index]).join('');
+    return `${quoteText(fitting)} AS ${fieldName(index)}`;
+  });
+  const labels = fields.map((field) => ({ ...field, type: unboundedText }));
+  const [row] = await workbench.query(selectLines(`SELECT ${names.join(', ')}`, labels, layout));
+  return row?.[0] ?? '';
+}
+
+function encode(text: string, path: string, encoding: string): Buffer {
+  const bytes = iconv.encode(text, encoding);
+  const survives = (part: string): boolean =>
+    iconv.decode(iconv.encode(part, encoding), encoding, { stripBOM: false }) === part;
+  if (isUtf8(encoding) || survives(text)) return bytes;
+  const lost = [...text].find((character) => !survives(character));
+  throw new UserError(`${basename(path)} cannot hold "${lost}" in ${encoding}. Set Encoding to utf-8.`);
+}
+
+/** Rows are added only under the same header, and start on a line of their own. */
+async function jointWith({ path }: FileWriteRequest, layout: Layout, header: string): Promise<string> {
+  const lines = (text: string): string => `\n${text.replace(anyLineEnd, '\n').toLowerCase()}`;
+  const bare = (text: string): string => lines(text).replaceAll(layout.qualifier, '');
+  const rowEnd = rowEndIn(layout);
+  if (layout.header && !bare((await readHead(path, layout.encoding)) + rowEnd).includes(bare(header + rowEnd))) {
+    throw new UserError(
+      `${basename(path)} does not have the header ${header}, so appended rows would not line up. Write to another file, or turn off Append.`,
+    );
+  }
+  const tail = iconv.decode(await tailOf(path, 64), layout.encoding);
+  return lines(tail).endsWith(lines(rowEnd).slice(1)) ? '' : rowEnd;
+}
+
+function preambleOf(layout: Layout, header: string): string {
+  const mark = layout.byteOrderMark && /^utf/i.test(layout.encoding) ? '\ufeff' : '';
+  const title = layout.title.split(anyLineEnd);
+  if (title.at(-1) === '') title.pop();
+  return mark + [...title, ...(layout.header ? [header] : [])].map((line) => line + rowEndIn(layout)).join('');
+}
+
+export async function writeFlat(request: FileWriteRequest): Promise<void> {
+  const { path, fields, select } = request;
+  const layout = settingsFrom(flatFileDestinationLayout, request.layout);
+  const { encoding } = layout;
+  if (isPlainCsv(request, layout)) return copyPlainCsv(request, layout);
+  if (!iconv.encodingExists(encoding)) throw unknownEncoding(layout.encoding);
+
+  const header = layout.header ? await headerOf(request, layout) : '';
+  const appends = layout.append && (await sizeOf(path)) > 0;
+  const opening = appends ? await jointWith(request, layout, header) : preambleOf(layout, header);
+  const rowEnd = rowEndIn(layout);
+  async function* content(): AsyncGenerator<Buffer> {
+    yield encode(opening, path, encoding);
+    for await (const lines of linesOf(request, selectLines(select, fields, layout))) {
+      yield encode(lines.map((line) => line + rowEnd).join(''), path, encoding);
+    }
+  }
+  await writeText(request, appends, content());
+}

@@ -1,0 +1,40 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { file } from '@millrace/shared/connections';
+import type { Connection } from '@millrace/shared/document';
+import type { Access } from '../access.ts';
+import { UserError } from '../user-error.ts';
+import { settingsFrom } from './settings.ts';
+
+const wildcard = /[*?]/;
+const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+async function matchesOf(folder: string, pattern: string): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  // Only * and ? are special, as in SSIS, because brackets are common in the names of real files.
+  const escaped = pattern.replace(/[()[\]{}!+@|]/g, '\\$&');
+  // Excel keeps a lock file named ~$… beside each open workbook.
+  const options = { cwd: folder, caseSensitiveMatch: false, expandDirectories: false, ignore: ['**/~$*'] };
+  return (await glob(escaped, options)).sort(inNaturalOrder);
+}
+
+/** The real paths of the files that a source's connection names, in the order in which they are read. */
+export async function expandPattern(connection: Connection, access: Access): Promise<string[]> {
+  const { path } = settingsFrom(file.settings, connection.settings);
+  if (path === '') throw new UserError(`The connection ${connection.name} has no path. Choose a file.`);
+  const real = access.resolvePath(connection, path);
+  const found = await stat(real).catch(() => undefined);
+  if (found?.isDirectory()) throw new UserError(`${path} is a folder. Give a file, or a pattern such as *.csv in it.`);
+  if (found) return [real];
+
+  const steps = path.split(/[\\/]/);
+  const firstWild = steps.findIndex((step) => wildcard.test(step));
+  if (firstWild < 0)
+    throw new UserError(`There is no file ${path}. Check the path of the connection ${connection.name}.`);
+  const folder = access.resolvePath(connection, firstWild === 0 ? '.' : `${steps.slice(0, firstWild).join('/')}/`);
+  const matches = await matchesOf(folder, steps.slice(firstWild).join('/'));
+  if (matches.length === 0) {
+    throw new UserError(`No file matches ${path}. Check the path of the connection ${connection.name}.`);
+  }
+  return matches.map((match) => access.resolvePath(connection, join(folder, match)));
+}

@@ -1,0 +1,66 @@
+import { createReadStream } from 'node:fs';
+import { basename } from 'node:path';
+import { TextDecoder } from 'node:util';
+import { UserError } from '../user-error.ts';
+
+export const anyLineEnd = /\r\n|\n|\r/g;
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+export const unknownEncoding = (encoding: string): UserError =>
+  new UserError(`"${encoding}" is not a known encoding. Set Encoding to one such as utf-8 or windows-1252.`);
+
+export const wrongEncoding = (path: string, encoding: string): UserError =>
+  new UserError(
+    `${basename(path)} is not ${encoding} text. Set Encoding to the one that it was saved in, such as windows-1252 or utf-16le.`,
+  );
+
+function decoderOf(encoding: string): TextDecoder {
+  try {
+    return new TextDecoder(encoding, { fatal: true });
+  } catch {
+    throw unknownEncoding(encoding);
+  }
+}
+
+export const isUtf8 = (encoding: string): boolean => /^utf-?8$/i.test(encoding);
+
+/** A file's text in pieces, without its byte-order mark. */
+export async function* readText(path: string, encoding: string): AsyncGenerator<string> {
+  const decoder = decoderOf(encoding);
+  const decode = (bytes?: Uint8Array): string => {
+    try {
+      return decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch {
+      throw wrongEncoding(path, encoding);
+    }
+  };
+  for await (const bytes of createReadStream(path)) yield decode(bytes);
+  yield decode();
+}
+
+/** The first piece of a file's text. */
+export async function readHead(path: string, encoding: string): Promise<string> {
+  for await (const text of readText(path, encoding)) return text;
+  return '';
+}
+
+/** Divides text at a global pattern. Each line keeps its ending. */
+export async function* splitLines(pieces: AsyncIterable<string>, lineEnd: RegExp): AsyncGenerator<string[]> {
+  let rest = '';
+  for await (const piece of pieces) {
+    const text = rest + piece;
+    const lines: string[] = [];
+    let start = 0;
+    for (const match of text.matchAll(lineEnd)) {
+      const end = match.index + match[0].length;
+      // A CR at the very end may be half of a CRLF.
+      if (end === text.length) break;
+      lines.push(text.slice(start, end));
+      start = end;
+    }
+    rest = text.slice(start);
+    yield lines;
+  }
+  if (rest !== '') yield [rest];
+}

@@ -1,0 +1,90 @@
+import type { z } from 'zod';
+import { freeName, type Properties } from '../../document/index.ts';
+import type { InputEditor } from '../../editing/input-editor.ts';
+import { errorCodesFrom } from '../../plan/index.ts';
+import { type ComponentDefinition, defineComponent } from '../definition.ts';
+import { convertForFields } from '../destinations.ts';
+import { fileNameOf } from './file-name.ts';
+
+const codes = errorCodesFrom(-1071607676);
+
+/** Gives the file a column for each one that arrives. Those that it already has keep their names and settings. */
+function mirror(input: InputEditor): void {
+  const { columns, byId } = input.getVirtualInput();
+  for (const { id } of input.externalColumns) {
+    const source = byId.get(input.mappings[id] ?? '');
+    if (source) input.setExternalDataTypeProperties(id, source.type);
+    else input.removeExternalColumn(id);
+  }
+  const written = new Set(Object.values(input.mappings));
+  const names = new Set(input.externalColumns.map(({ name }) => name));
+  for (const column of columns.filter(({ id }) => !written.has(id))) {
+    const name = freeName(column.name, names);
+    names.add(name);
+    input.mapInputColumn(column.id, input.addExternalColumn({ name, type: column.type }));
+  }
+}
+
+/** Whether a new path brings the columns that the file was designed for. */
+function stillFits(input: InputEditor): boolean {
+  const { byId } = input.getVirtualInput();
+  return Object.values(input.mappings).some((lineageId) => byId.has(lineageId));
+}
+
+interface FileDestination extends Pick<ComponentDefinition, 'kind' | 'title' | 'summary' | 'icon' | 'validate'> {
+  /** The name by which the server knows its format. */
+  readonly format: string;
+  readonly properties: z.ZodObject;
+  readonly externalColumnProperties?: z.ZodObject;
+}
+
+/** What all file destinations share. A file has no columns of its own, so it takes those of its input. */
+export const defineFileDestination = ({ format, ...own }: FileDestination): ComponentDefinition =>
+  defineComponent<z.ZodObject>({
+    ...own,
+    role: 'destination',
+    connection: ['file'],
+    allows: ['externalColumns'],
+
+    provideComponentProperties({ component }) {
+      component.addInput('Input', { externalMetadata: true });
+    },
+
+    onInputPathAttached({ input }) {
+      if (input.getVirtualInput().isComplete && !stillFits(input)) mirror(input);
+    },
+
+    reinitializeMetadata({ component }) {
+      const input = component.input('Input');
+      if (input.getVirtualInput().isComplete) mirror(input);
+    },
+
+    subtitle: fileNameOf,
+
+    validate(view, report) {
+      const name = fileNameOf(view);
+      if (view.connection && (!name || /[*?]/.test(name))) {
+        const message = `The connection ${view.connection.name} must name one file to write. Change its path.`;
+        report.error('no-file', message, { at: { connection: true } });
+      }
+      if (view.getVirtualInput('Input').isComplete && view.input('Input').externalMetadata?.columns.length === 0) {
+        report.error('metadata-missing', "The file has no columns yet. Give it the input's.", {
+          status: 'VS_NEEDSNEWMETADATA',
+          fixes: [
+            {
+              title: "Use the input's columns",
+              apply: (edit) => mirror(edit.component(view.id).input('Input')),
+            },
+          ],
+        });
+      }
+      own.validate?.(view, report);
+    },
+
+    plan(context) {
+      const { rows, bindings } = convertForFields(context, codes);
+      const layout = context.properties as Properties;
+      rows.write(context.endpoint(context.input('Input'), bindings, { kind: 'file', format, layout }));
+      return {};
+    },
+  });
