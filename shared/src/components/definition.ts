@@ -10,6 +10,7 @@ import type { OutputEditor } from '../editing/output-editor.ts';
 import type { Description, Subject } from '../metadata/index.ts';
 import type { Rows } from '../plan/index.ts';
 import type { DataType, SortKey } from '../types/index.ts';
+import type { Worksheet } from './worksheet.ts';
 
 export type Role = 'source' | 'transform' | 'destination';
 
@@ -81,6 +82,8 @@ export interface ComponentDefinition<Schema extends z.ZodObject = z.ZodObject, V
   describe?(view: ComponentView<Values>): Subject | undefined;
   /** A few words under its name on the canvas. */
   subtitle?(view: ComponentView<Values>): string | undefined;
+  /** Its main tab, which also shows the form of its properties. */
+  worksheet?(view: ComponentView<Values>): Worksheet;
   /** The type of an undeclared column. By default, that of its expression, its external column or its sources. */
   inferType?(view: ComponentView<Values>, column: OutputColumn, output: Output): DataType | undefined;
   /** Columns that follow from its settings and are not stored. They come after the output's own. */

@@ -1,3 +1,4 @@
 export * from './definition.ts';
 export * from './placeholder.ts';
 export * from './registry.ts';
+export * from './worksheet.ts';
