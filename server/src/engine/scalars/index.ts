@@ -1,0 +1,11 @@
+export { carrierOf, literalOf } from './carriers.ts';
+export {
+  type CompiledScalar,
+  type CompiledScalars,
+  compileScalars,
+  offendingText,
+  type ScalarContext,
+} from './compile.ts';
+export { equalityKey, orderingKey } from './keys.ts';
+export type { Fault, FaultKind, Step } from './steps.ts';
+export { textOf } from './text-of.ts';
