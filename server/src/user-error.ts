@@ -5,3 +5,16 @@ export class UserError extends Error {}
 export class ConnectionError extends UserError {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The command was called wrongly: exit status 2. */
+export class UsageError extends UserError {}
+
+/** A refusal that the API answers with a status other than 400. */
+export class StatusError extends UserError {
+  constructor(
+    readonly status: 401 | 403 | 404 | 409,
+    message: string,
+  ) {
+    super(message);
+  }
+}

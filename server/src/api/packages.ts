@@ -1,0 +1,40 @@
+import { basename } from 'node:path';
+import { packageRoutes, workspaceRoutes } from '@millrace/shared/api';
+import { emptyWorkspace, newPackage } from '@millrace/shared/document';
+import { Router } from 'express';
+import { UserError } from '../user-error.ts';
+import { readWorkspaceFile, workspaceFile, writeWorkspaceFile } from '../workspace/document-files.ts';
+import type { Workspace } from '../workspace/index.ts';
+import { handle } from './handle.ts';
+
+export function packageRouter(workspace: Workspace): Router {
+  const router = Router();
+
+  handle(router, packageRoutes.list, () => ({ packages: workspace.listPackages().map((file) => ({ file })) }));
+  handle(router, packageRoutes.open, ({ file }) => workspace.openPackage(file));
+  handle(router, packageRoutes.create, ({ file, document = newPackage() }) => ({
+    version: workspace.createPackage(file, document),
+  }));
+  handle(router, packageRoutes.save, ({ file, document, version }) => ({
+    version: workspace.savePackage(file, document, version),
+  }));
+  handle(router, packageRoutes.rename, ({ file, to }) => ({ version: workspace.renamePackage(file, to) }));
+  handle(router, packageRoutes.remove, ({ file }) => {
+    workspace.removePackage(file);
+    return {};
+  });
+
+  handle(router, workspaceRoutes.open, () => {
+    const read = readWorkspaceFile(workspace.root);
+    const name = basename(workspace.root);
+    if ('document' in read) return { name, ...read };
+    return { name, version: read.version, document: emptyWorkspace, fault: `${workspaceFile}: ${read.fault.message}` };
+  });
+  handle(router, workspaceRoutes.save, ({ document, version }) => {
+    const read = readWorkspaceFile(workspace.root);
+    if ('fault' in read) throw new UserError(`Mend ${workspaceFile} first. ${read.fault.message}`);
+    return { version: writeWorkspaceFile(workspace.root, document, version) };
+  });
+
+  return router;
+}

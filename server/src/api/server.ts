@@ -1,0 +1,92 @@
+import { once } from 'node:events';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import express from 'express';
+import helmet from 'helmet';
+import { installationFolder } from '../installation.ts';
+import { StatusError, UserError } from '../user-error.ts';
+import type { Workspace } from '../workspace/index.ts';
+import { connectionRouter } from './connections.ts';
+import { answerErrors, requestLimitMegabytes } from './errors.ts';
+import { fileRouter } from './files.ts';
+import { acceptTokenInUrl, refuseStrangers, requireToken } from './gate.ts';
+import { packageRouter } from './packages.ts';
+import { runRouter } from './runs.ts';
+
+export interface ServerOptions {
+  readonly workspace: Workspace;
+  readonly token: string;
+  readonly host: string;
+  /** 0 takes any free port. */
+  readonly port: number;
+  /** Names, besides the loopback ones and `host`, under which browsers reach it. */
+  readonly hostNames?: readonly string[];
+  readonly clientFolder?: string;
+}
+
+export interface RunningServer {
+  readonly origin: string;
+  close(): Promise<void>;
+}
+
+const securityHeaders = helmet({
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      defaultSrc: ["'self'"],
+      // React Flow and CodeMirror position their elements with inline styles.
+      styleSrc: ["'self'", "'unsafe-inline'"],
+      imgSrc: ["'self'", 'data:'],
+      fontSrc: ["'self'", 'data:'],
+      objectSrc: ["'none'"],
+      baseUri: ["'none'"],
+      frameAncestors: ["'none'"],
+    },
+  },
+  strictTransportSecurity: false,
+});
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const {
+    workspace,
+    token,
+    host,
+    port,
+    hostNames = [],
+    clientFolder = join(installationFolder, 'dist', 'client'),
+  } = options;
+  const hostInUrl = ['0.0.0.0', '::'].includes(host) ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
+  const runs = runRouter(workspace);
+
+  const app = express();
+  app.use(securityHeaders, refuseStrangers([hostInUrl, ...hostNames]));
+  app.get('/api/health', (_request, response) => void response.json({ status: 'ok' }));
+  app.use('/api', requireToken(token), express.json({ limit: `${requestLimitMegabytes}mb` }));
+  app.use('/api', packageRouter(workspace), connectionRouter(workspace), fileRouter(workspace), runs.router);
+  app.use('/api', () => {
+    throw new StatusError(404, 'There is no such route.');
+  });
+  app.get('/', acceptTokenInUrl(token));
+  app.use(express.static(clientFolder));
+  app.use(answerErrors);
+
+  const server = app.listen(port, host);
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    await runs.close();
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new UserError(
+      code === 'EADDRINUSE'
+        ? `Port ${port} is in use. Choose another with --port.`
+        : `Cannot listen on ${host}: ${message}`,
+    );
+  }
+  return {
+    origin: `http://${hostInUrl}:${(server.address() as AddressInfo).port}`,
+    async close() {
+      server.close().closeAllConnections();
+      await runs.close();
+    },
+  };
+}

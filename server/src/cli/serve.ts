@@ -1,0 +1,42 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+interface ServeOptions {
+  readonly port: number;
+  readonly host: string;
+  readonly allow?: string[];
+  readonly allowHost?: string[];
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+async function serve(folder: string, { port, host, allow, allowHost }: ServeOptions): Promise<void> {
+  const [{ startServer }, { Workspace }] = await Promise.all([
+    import('../api/server.ts'),
+    import('../workspace/index.ts'),
+  ]);
+  const workspace = new Workspace(folder, allow);
+  const token = process.env.MILLRACE_TOKEN || workspace.token();
+  const clientFolder = process.env.MILLRACE_CLIENT_DIR;
+  const server = await startServer({ workspace, token, host, port, hostNames: allowHost, clientFolder });
+  console.error(`Millrace is serving ${workspace.root}. Open this address, and stop with Ctrl-C:`);
+  console.log(`${server.origin}/?token=${encodeURIComponent(token)}`);
+  for (const signal of ['SIGINT', 'SIGTERM'])
+    process.once(signal, () => void server.close().then(() => process.exit()));
+}
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the designer on a workspace')
+    .argument('[folder]', 'the workspace', '.')
+    .option('--port <number>', 'the port, or 0 for any free one', parsePort, 4747)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1')
+    .option('--allow <folder>', 'another folder whose files packages may use (repeatable)', collect)
+    .option('--allow-host <name>', 'another host name under which browsers reach it (repeatable)', collect)
+    .action(serve);
+}

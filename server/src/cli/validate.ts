@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Finding } from '../metadata/validate-files.ts';
+
+interface ValidateOptions {
+  readonly offline?: boolean;
+  readonly json?: boolean;
+}
+
+function print(file: string, findings: readonly Finding[]): void {
+  console.log(findings.length === 0 ? `${file}: valid` : `${file}:`);
+  for (const { severity, component, message, code } of findings) {
+    console.log(`  ${severity}: ${component ? `${component}: ` : ''}${message} [${code}]`);
+  }
+}
+
+async function validate(paths: string[], { offline, json }: ValidateOptions): Promise<void> {
+  const { packageFilesAt, validateFile } = await import('../metadata/validate-files.ts');
+  const packages: { file: string; diagnostics: Finding[] }[] = [];
+  for (const file of packageFilesAt(paths)) {
+    const diagnostics = await validateFile(file, { offline });
+    packages.push({ file, diagnostics });
+    if (!json) print(file, diagnostics);
+    if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1;
+  }
+  if (json) console.log(JSON.stringify({ packages }, null, 2));
+}
+
+export function addValidateCommand(program: Command): void {
+  program
+    .command('validate')
+    .description('check packages, and their sources and destinations')
+    .argument('<paths...>', 'packages, or folders of them')
+    .option('--offline', 'connect to nothing, and check against the stored metadata')
+    .option('--json', 'print one JSON value')
+    .action(validate);
+}

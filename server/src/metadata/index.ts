@@ -1,0 +1,2 @@
+export * from './describer.ts';
+export * from './validate-package.ts';

@@ -1,0 +1,37 @@
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { StatusError } from '../user-error.ts';
+
+/** Holds secrets, the token and the history of runs. Git ignores it. */
+export const privateFolder = '.millrace';
+
+const forbiddenFolders = [privateFolder, '.git'];
+
+/** Follows every link, also where the file, or the link's target, does not exist yet. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT' || dirname(path) === path) throw error;
+  }
+  const folder = realPathOf(dirname(path));
+  const candidate = join(folder, basename(path));
+  const isLink = lstatSync(candidate, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realPathOf(resolve(folder, readlinkSync(candidate))) : candidate;
+}
+
+function isOpenWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  const steps = way.toLowerCase().split(sep);
+  return !isAbsolute(way) && steps[0] !== '..' && !steps.some((step) => forbiddenFolders.includes(step));
+}
+
+/** The real form of a path that must lie in one of the folders, which are real themselves. */
+export function confine(base: string, path: string, allowedFolders: readonly string[]): string {
+  const real = realPathOf(resolve(base, path));
+  if (allowedFolders.some((folder) => isOpenWithin(folder, real))) return real;
+  throw new StatusError(
+    403,
+    `${path} is outside the folders that Millrace may use. Move the file into the workspace, or start the server with --allow FOLDER.`,
+  );
+}

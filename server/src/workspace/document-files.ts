@@ -1,0 +1,93 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import {
+  emptyWorkspace,
+  type Loaded,
+  type PackageDocument,
+  packageExtension,
+  parsePackage,
+  parseWorkspace,
+  serialize,
+  type WorkspaceDocument,
+} from '@millrace/shared/document';
+import { globSync } from 'tinyglobby';
+import writeFileAtomic from 'write-file-atomic';
+import { StatusError } from '../user-error.ts';
+
+export const workspaceFile = 'millrace.json';
+
+export type Versioned<Document> = Loaded<Document> & { readonly version: string };
+
+/** The version of a file that does not exist. */
+export const noVersion = '';
+
+const versionOf = (content: Uint8Array | string): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 20);
+
+function readDocument<Document>(path: string, parse: (text: string) => Loaded<Document>): Versioned<Document> {
+  const bytes = readFileSync(path);
+  const version = versionOf(bytes);
+  if (!isUtf8(bytes))
+    return { version, fault: { code: 'invalid-json', message: 'The file is not UTF-8 text. Save it as UTF-8.' } };
+  return { version, ...parse(new TextDecoder().decode(bytes)) };
+}
+
+export function readPackageFile(path: string): Versioned<PackageDocument> {
+  if (!existsSync(path)) throw new StatusError(404, `There is no package ${basename(path)}.`);
+  return readDocument(path, parsePackage);
+}
+
+function markedShared(document: WorkspaceDocument, shared: true | undefined): WorkspaceDocument {
+  const connections = Object.entries(document.connections).map(([id, connection]) => [id, { ...connection, shared }]);
+  return { ...document, connections: Object.fromEntries(connections) };
+}
+
+/** A folder without the file is an empty workspace. */
+export function readWorkspaceFile(root: string): Versioned<WorkspaceDocument> {
+  const path = join(root, workspaceFile);
+  if (!existsSync(path)) return { version: noVersion, document: emptyWorkspace };
+  const read = readDocument(path, parseWorkspace);
+  return 'fault' in read ? read : { ...read, document: markedShared(read.document, true) };
+}
+
+/**
+ * Replaces the file at once and whole, if it is still at `fromVersion`, and returns its new version. It is
+ * synchronous so that no other request comes between the check and the write.
+ */
+export function writeDocumentFile(
+  path: string,
+  document: PackageDocument | WorkspaceDocument,
+  fromVersion: string,
+): string {
+  const text = serialize(document);
+  const current = existsSync(path) ? versionOf(readFileSync(path)) : noVersion;
+  // A save whose answer was lost is sent again, and is no conflict.
+  if (fromVersion !== noVersion && current === versionOf(text)) return current;
+  if (current !== fromVersion) {
+    const cause = fromVersion === noVersion ? 'already exists' : 'has changed on disk since it was opened';
+    throw new StatusError(409, `${basename(path)} ${cause}.`);
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, text);
+  return versionOf(text);
+}
+
+export const writeWorkspaceFile = (root: string, document: WorkspaceDocument, fromVersion: string): string =>
+  writeDocumentFile(join(root, workspaceFile), markedShared(document, undefined), fromVersion);
+
+/** Relative to the folder, with forward slashes, sorted. */
+export const packageFilesIn = (folder: string): string[] =>
+  globSync(`**/*${packageExtension}`, { cwd: folder, ignore: ['**/node_modules/**'], followSymbolicLinks: false }).sort(
+    new Intl.Collator('en', { numeric: true }).compare,
+  );
+
+/** The nearest folder at or above the package that has a `millrace.json`, or else the package's own. */
+export function workspaceRootOf(packagePath: string): string {
+  const own = dirname(resolve(packagePath));
+  for (let folder = own; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, workspaceFile))) return folder;
+    if (folder === dirname(folder)) return own;
+  }
+}

@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import type { Environment } from '@millrace/shared/analysis';
+import { connectionKindOf } from '@millrace/shared/connections';
+import type { Connection, Id, LoadFault, PackageDocument } from '@millrace/shared/document';
+import { parseConnectionString } from '../connectors/index.ts';
+import { UsageError, UserError } from '../user-error.ts';
+import { readPackageFile, workspaceRootOf } from './document-files.ts';
+import { environmentFor, type Scope } from './scope.ts';
+import { secretKey, secretsFromEnvironment, withSecretName } from './secrets.ts';
+
+export interface OpenedPackage {
+  readonly document: PackageDocument;
+  readonly environment: Environment;
+  readonly scope: Scope;
+}
+
+export class DamagedPackageError extends UserError {
+  constructor(
+    file: string,
+    readonly fault: LoadFault,
+  ) {
+    super(`${file}: ${fault.message}`);
+  }
+}
+
+/** A path starts at the current folder. A password comes from the string or the environment, never from the store. */
+function redirect(connection: Connection, text: string): { connection: Connection; password?: string } {
+  if (connectionKindOf(connection.kind)?.family === 'file') {
+    return { connection: { ...connection, settings: { ...connection.settings, path: resolve(text) } } };
+  }
+  const { kind, settings, secret: password } = parseConnectionString(text);
+  const located = typeof settings.path === 'string' ? { ...settings, path: resolve(settings.path) } : settings;
+  const redirected = { ...connection, kind, settings: located };
+  if (password !== undefined) return { connection: withSecretName(redirected), password };
+  const isInEnvironment = Object.keys(secretsFromEnvironment([redirected])).length > 0;
+  return { connection: isInEnvironment ? redirected : { ...redirected, secret: undefined } };
+}
+
+/** Opens a package for the command line. `overrides` gives connection strings or file paths by connection name. */
+export async function openPackage(
+  file: string,
+  overrides: Readonly<Record<string, string>> = {},
+): Promise<OpenedPackage> {
+  const read = readPackageFile(file);
+  if ('fault' in read) throw new DamagedPackageError(file, read.fault);
+  const place = { root: workspaceRootOf(file), file: resolve(file) };
+  const environment = await environmentFor(place);
+  const own: Record<Id, Connection> = { ...read.document.connections };
+  const shared: Record<Id, Connection> = { ...environment.workspace.connections };
+  const all = (): Connection[] => [...Object.values(own), ...Object.values(shared)];
+
+  const typed: Record<string, string> = {};
+  for (const [name, text] of Object.entries(overrides)) {
+    const home = Object.values(own).some((connection) => connection.name === name) ? own : shared;
+    const found = Object.entries(home).find(([, connection]) => connection.name === name);
+    if (!found) {
+      const names = all().map((connection) => connection.name);
+      throw new UsageError(`There is no connection named ${name}. The package has ${names.join(', ') || 'none'}.`);
+    }
+    const { connection, password } = redirect(found[1], text);
+    home[found[0]] = connection;
+    if (password !== undefined) typed[secretKey(connection)] = password;
+  }
+  return {
+    document: { ...read.document, connections: own },
+    environment: { ...environment, workspace: { ...environment.workspace, connections: shared } },
+    scope: { ...place, secrets: { ...secretsFromEnvironment(all()), ...typed } },
+  };
+}

@@ -1,0 +1,42 @@
+import { dirname, resolve } from 'node:path';
+import { createEnvironment, type Environment } from '@millrace/shared/analysis';
+import type { Access } from '../access.ts';
+import { ConnectionError, UserError } from '../user-error.ts';
+import { confine, realPathOf } from './confine.ts';
+import { readWorkspaceFile, workspaceFile } from './document-files.ts';
+import { type Secrets, secretKey, secretVariable, storedSecrets } from './secrets.ts';
+
+/** Where a package stands, and what it may reach. It is plain data, so that it can be sent to a run's process. */
+export interface Scope {
+  /** The workspace's folder. */
+  readonly root: string;
+  /** The package's file. */
+  readonly file?: string;
+  /** Absent on the command line, where a package may use whatever its user may. */
+  readonly allowedFolders?: readonly string[];
+  /** These come before the stored ones. */
+  readonly secrets?: Secrets;
+}
+
+export function accessFor({ root, file, allowedFolders, secrets }: Scope): Access {
+  return {
+    resolvePath({ shared }, path) {
+      const base = shared || file === undefined ? root : dirname(file);
+      return allowedFolders ? confine(base, path, allowedFolders) : realPathOf(resolve(base, path));
+    },
+    secretOf(connection) {
+      if (connection.secret === undefined) return undefined;
+      const value = secrets?.[secretKey(connection)] ?? storedSecrets(root)[secretKey(connection)];
+      if (value !== undefined) return value;
+      throw new ConnectionError(
+        `${connection.name} has no password for this server and user. Type it in the connection's settings, or set ${secretVariable(connection.secret)} before starting Millrace.`,
+      );
+    },
+  };
+}
+
+export async function environmentFor({ root }: Scope): Promise<Environment> {
+  const read = readWorkspaceFile(root);
+  if ('fault' in read) throw new UserError(`${workspaceFile}: ${read.fault.message}`);
+  return createEnvironment({ workspace: read.document });
+}

@@ -1,0 +1,122 @@
+import { randomBytes } from 'node:crypto';
+import { realpathSync, rmSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { type Connection, type PackageDocument, packageExtension } from '@millrace/shared/document';
+import { UserError } from '../user-error.ts';
+import { confine } from './confine.ts';
+import {
+  noVersion,
+  packageFilesIn,
+  readPackageFile,
+  readWorkspaceFile,
+  type Versioned,
+  writeDocumentFile,
+} from './document-files.ts';
+import { readPrivateFile, writePrivateFile } from './private-files.ts';
+import type { Scope } from './scope.ts';
+import { type Secrets, secretsFromEnvironment } from './secrets.ts';
+
+function realFolder(folder: string): string {
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(folder);
+  throw new UserError(
+    `There is no folder ${folder}. Create it, or make a sample workspace with: millrace init ${folder}`,
+  );
+}
+
+/** The package as it must read in another folder, for its relative paths to reach the same files. */
+function moved(document: PackageDocument, from: string, to: string): PackageDocument {
+  const connections = Object.entries(document.connections).map(([id, connection]) => {
+    const { path } = connection.settings;
+    if (from === to || typeof path !== 'string' || path === '' || isAbsolute(path)) return [id, connection];
+    const rebased = relative(to, resolve(from, path)).split(sep).join(posix.sep);
+    return [id, { ...connection, settings: { ...connection.settings, path: rebased } }];
+  });
+  return { ...document, connections: Object.fromEntries(connections) };
+}
+
+/** A folder of packages, as the server sees it. Every path that comes from a browser goes through it. */
+export class Workspace {
+  readonly root: string;
+  readonly #allowedFolders: readonly string[];
+  readonly #secrets: Secrets;
+
+  constructor(folder: string, otherFolders: readonly string[] = []) {
+    this.root = realFolder(folder);
+    this.#allowedFolders = [this.root, ...otherFolders.map(realFolder)];
+    // Bound now, so that a later edit in the browser cannot send them to another server.
+    this.#secrets = secretsFromEnvironment(this.#savedConnections());
+  }
+
+  /** The real form of a path within the workspace. */
+  resolve(path: string): string {
+    return confine(this.root, path, [this.root]);
+  }
+
+  scopeFor(file?: string): Scope {
+    const { root } = this;
+    return {
+      root,
+      file: file && this.#packagePath(file),
+      allowedFolders: this.#allowedFolders,
+      secrets: this.#secrets,
+    };
+  }
+
+  /** Kept between starts, so that an open tab can save again when the server is back. */
+  token(): string {
+    const token = readPrivateFile(this.root, 'token')?.trim() || randomBytes(24).toString('hex');
+    writePrivateFile(this.root, 'token', token);
+    return token;
+  }
+
+  listPackages(): string[] {
+    return packageFilesIn(this.root);
+  }
+
+  openPackage(file: string): Versioned<PackageDocument> {
+    return readPackageFile(this.#packagePath(file));
+  }
+
+  createPackage(file: string, document: PackageDocument): string {
+    return this.savePackage(file, document, noVersion);
+  }
+
+  savePackage(file: string, document: PackageDocument, fromVersion: string): string {
+    return writeDocumentFile(this.#packagePath(file), document, fromVersion);
+  }
+
+  renamePackage(file: string, newFile: string): string {
+    const [from, to] = [this.#packagePath(file), this.#packagePath(newFile)];
+    const read = readPackageFile(from);
+    if (from === to) return read.version;
+    if ('fault' in read)
+      throw new UserError(`${file} cannot be renamed here until it is mended. ${read.fault.message}`);
+    const version = writeDocumentFile(to, moved(read.document, dirname(from), dirname(to)), noVersion);
+    rmSync(from);
+    return version;
+  }
+
+  removePackage(file: string): void {
+    rmSync(this.#packagePath(file), { force: true });
+  }
+
+  #packagePath(file: string): string {
+    if (!file.endsWith(packageExtension))
+      throw new UserError(`${file} is not a package: its name must end in ${packageExtension}.`);
+    const path = this.resolve(file);
+    if (file.split('/').some((name) => /^\.|[\p{Cc}<>:"\\|?*]/u.test(name))) {
+      throw new UserError(
+        'The name of a package or its folder cannot start with a dot, or hold any of < > : " \\ | ? *',
+      );
+    }
+    return path;
+  }
+
+  #savedConnections(): Connection[] {
+    const files = [
+      readWorkspaceFile(this.root),
+      ...this.listPackages().map((file) => readPackageFile(join(this.root, file))),
+    ];
+    return files.flatMap((read) => ('document' in read ? Object.values(read.document.connections) : []));
+  }
+}
