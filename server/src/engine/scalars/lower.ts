@@ -1,5 +1,5 @@
 import type { Scalar } from '@millrace/shared/plan';
-import { type DataType, isNumeric, type TypedValue } from '@millrace/shared/types';
+import { type DataType, isNumeric, type TypedValue, unboundedText } from '@millrace/shared/types';
 import { UserError } from '../../user-error.ts';
 import { literalOf } from './carriers.ts';
 import { convert } from './conversions/convert.ts';
@@ -74,7 +74,7 @@ export class Lowering {
   #variable({ name, type }: Node<'variable'>): Term {
     const variable = this.#row.variables.get(name);
     if (!variable) throw new UserError(`The variable ${name} has no value.`);
-    const text = this.#constant({ type: { kind: 'DT_NTEXT' }, value: variable.value });
+    const text = this.#constant({ type: unboundedText, value: variable.value });
     return convert(this.#steps, text, type, { style: 'exact' });
   }
 

@@ -1,4 +1,4 @@
-import { UserError } from '../../user-error.ts';
+import { UserError } from '../../../user-error.ts';
 
 export interface DateFormat {
   /** Without a final `%z`: DuckDB would turn the offset into UTC, so it is handled apart. */

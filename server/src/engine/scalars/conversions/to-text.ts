@@ -1,5 +1,5 @@
 import type { Spelling } from '@millrace/shared/plan';
-import { type DataType, dt, familyOf, isNumeric, isTemporal, textWidth } from '@millrace/shared/types';
+import { type DataType, familyOf, isNumeric, isTemporal, textWidth, unboundedText } from '@millrace/shared/types';
 import { quoteText } from '../../sql.ts';
 import { codePage, utf8 } from '../code-pages.ts';
 import { invalid, tooLong } from '../failures.ts';
@@ -89,7 +89,7 @@ export function valueToText(value: Term, conversion: Conversion): string {
   const { steps, style, spelling = {} } = conversion;
   const spelled = spelledText(value, spelling);
   const sql = spelled ?? (style === 'cast' ? castText(value) : textOf(value.sql, value.type));
-  const text = steps.term(sql, dt('DT_NTEXT'));
+  const text = steps.term(sql, unboundedText);
   if (spelled) return textToText(text, conversion);
   return intoLength(text, style === 'cast' && isTemporal(value.type) ? 34 : textWidth(value.type), conversion);
 }
