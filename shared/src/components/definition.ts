@@ -39,6 +39,14 @@ export interface FailureSite extends Part {
   readonly canTruncate: boolean;
 }
 
+/** Kinds that share one toolbox entry, which asks for the kind when it is dropped. */
+export interface ComponentFamily {
+  readonly title: string;
+  readonly summary: string;
+  readonly icon: string;
+  readonly question: string;
+}
+
 type Edit<Values, More = unknown> = { readonly component: ComponentEditor<Values> } & More;
 
 /** A kind of component: its rules, and nothing of the machinery. The hooks keep SSIS's names. */
@@ -50,6 +58,7 @@ export interface ComponentDefinition<Schema extends z.ZodObject = z.ZodObject, V
   readonly summary: string;
   /** A Lucide icon's name, in kebab case. */
   readonly icon: string;
+  readonly family?: ComponentFamily;
   /** Every member has a default or is optional. Those annotated with `field` get a form. */
   readonly properties: Schema;
   /** Schemas like `properties`, for the `properties` of its parts. */
