@@ -1,3 +1,4 @@
+import { findByName } from '@millrace/shared/connections';
 import { type DescribedColumn, formatTableName, type TableName } from '@millrace/shared/metadata';
 import { UserError } from '../user-error.ts';
 import type { DatabaseSubject } from './connector.ts';
@@ -17,12 +18,6 @@ export function withUniqueNames<Column extends Named>(columns: readonly Column[]
     taken.add(name);
     return { ...column, name };
   });
-}
-
-/** The one with this name, or failing that the only one with this name in another letter case. */
-export function findByName<Item extends Named>(items: readonly Item[], name: string): Item | undefined {
-  const alike = items.filter((item) => item.name.toLowerCase() === name.toLowerCase());
-  return alike.length === 1 ? alike[0] : alike.find((item) => item.name === name);
 }
 
 /** Finds the columns that a package was designed on among those that the database has now. */

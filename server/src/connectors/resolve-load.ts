@@ -1,7 +1,7 @@
-import type { LoadOptions } from '@millrace/shared/connections';
+import { findByName, type LoadOptions } from '@millrace/shared/connections';
 import { type DescribedColumn, formatTableName } from '@millrace/shared/metadata';
 import { UserError } from '../user-error.ts';
-import { findByName, locateColumns, withChosenType } from './columns.ts';
+import { locateColumns, withChosenType } from './columns.ts';
 import type { LoadRequest } from './connector.ts';
 import type { Load, LoadColumn } from './driver.ts';
 

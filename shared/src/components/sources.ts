@@ -26,7 +26,7 @@ export function sourceSubtitle(view: ComponentView<unknown>, subject: string | u
 /** Reads the mapped fields of `Output` as text, each under its output column's lineage id. */
 export function readText(
   context: PlanContext<unknown>,
-  settings: Pick<Read, 'parameters' | 'rawColumn' | 'fileNameColumn' | 'guard'> = {},
+  settings: Pick<Read, 'parameters' | 'timeout' | 'rawColumn' | 'fileNameColumn' | 'guard'> = {},
 ): Rows {
   const output = context.output('Output');
   const bindings = context.mappingsOf(output).map(({ lineageId, field }) => ({ id: lineageId, field }));

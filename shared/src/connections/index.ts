@@ -5,6 +5,7 @@ import { sqlite } from './sqlite.ts';
 import { sqlserver } from './sqlserver.ts';
 
 export * from './connection-kind.ts';
+export * from './find-by-name.ts';
 export * from './load-options.ts';
 export * from './sql-text.ts';
 export { file, postgres, sqlite, sqlserver };

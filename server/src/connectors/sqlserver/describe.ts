@@ -1,8 +1,8 @@
-import { countMarkers, sqlserver } from '@millrace/shared/connections';
+import { countMarkers, findByName, sqlserver } from '@millrace/shared/connections';
 import type { DescribedColumn, TableName } from '@millrace/shared/metadata';
 import { type DataType, unboundedText, type Value } from '@millrace/shared/types';
 import type { Connection } from 'tedious';
-import { findByName, markerName, missingTable, returnsNoRows } from '../columns.ts';
+import { markerName, missingTable, returnsNoRows } from '../columns.ts';
 import type { DatabaseSubject, ListedTable } from '../connector.ts';
 import { declarationsOf, markerVariable, quote, standInFor, textLiteral, withVariables } from './sql-text.ts';
 import { describeType } from './types.ts';

@@ -1,7 +1,7 @@
+import { findByName } from '@millrace/shared/connections';
 import { familyOf, type Value } from '@millrace/shared/types';
 import { type Connection, TYPES } from 'tedious';
 import type { Row } from '../../rows/row-stream.ts';
-import { findByName } from '../columns.ts';
 import { type Load, type LoadColumn, type Loader, Refusal } from '../driver.ts';
 import { catalogOf, objectIdOf } from './describe.ts';
 import { createStageSql, moveStatements, quote, stagedLength, stageName } from './sql-text.ts';

@@ -1,3 +1,4 @@
+import { connectionKindOf, countMarkers } from '../../connections/index.ts';
 import {
   type Component,
   type ExternalColumn,
@@ -52,6 +53,10 @@ function placeOfSubject({ subject }: Question): Place {
   return { property: subject.kind === 'table' ? 'table' : 'sql' };
 }
 
+/** A statement's columns are its markers, and it need not have any. */
+const hasColumns = ({ subject, connection }: Question): boolean =>
+  subject.kind !== 'statement' || countMarkers(subject.sql, connectionKindOf(connection.kind) ?? {}) > 0;
+
 /** Connected validation: the snapshot against the real thing, once the server has answered. */
 export function checkSnapshot(
   view: ComponentView,
@@ -61,7 +66,7 @@ export function checkSnapshot(
 ): void {
   const snapshot = snapshotOf(view.component);
   const status = 'VS_NEEDSNEWMETADATA';
-  const isEmpty = snapshot?.columns.length === 0 && question.subject.kind !== 'statement';
+  const isEmpty = snapshot?.columns.length === 0 && hasColumns(question);
   const checked = view.component.validateExternalMetadata === false && !isEmpty ? undefined : answer;
   if (checked && 'error' in checked) {
     const { error, blame } = checked;

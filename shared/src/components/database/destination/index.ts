@@ -1,23 +1,24 @@
 import { z } from 'zod';
+import { loadOptionsSchema } from '../../../connections/index.ts';
 import { field } from '../../../fields/index.ts';
 import { formatTableName, tableNameSchema } from '../../../metadata/index.ts';
-import { errorCodesFrom } from '../../../plan/index.ts';
 import { defineComponent } from '../../definition.ts';
-import { convertForFields, mappedFailureSites } from '../../destinations.ts';
-
-const codes = errorCodesFrom(-1071607689);
-const wholeRow = { side: 'input', port: 'Input' } as const;
+import { convertForFields } from '../../destinations.ts';
+import { codes, commandTimeout, errorRows, rejectionSites, wholeRow } from '../common.ts';
+import { checkLoadOptions } from './check-load-options.ts';
 
 export const databaseDestination = defineComponent({
   kind: 'databaseDestination',
   title: 'Database Destination',
   role: 'destination',
-  summary: 'Loads rows into a table.',
+  summary: 'Loads rows into a table: appends them, replaces its rows, or updates and inserts by key.',
   icon: 'database',
   connection: ['database'],
   allows: ['externalColumns'],
   properties: z.object({
     table: field(tableNameSchema.optional(), { label: 'Table', editor: 'table' }),
+    ...loadOptionsSchema.shape,
+    commandTimeout,
   }),
 
   provideComponentProperties({ component }) {
@@ -31,23 +32,25 @@ export const databaseDestination = defineComponent({
     component.input('Input').refreshSnapshot(description.columns);
   },
 
-  subtitle: ({ properties: { table } }) => table && formatTableName(table),
+  subtitle: ({ properties: { table, mode } }) =>
+    table && `${formatTableName(table)}${mode === 'append' ? '' : ` · ${mode}`}`,
 
-  failureSites: (view) => [
-    { ...wholeRow, label: 'Rows that the database rejects', canTruncate: false },
-    ...mappedFailureSites(view),
-  ],
+  failureSites: rejectionSites,
 
-  validate({ properties, connection }, report) {
-    if (connection && !properties.table) report.error('no-table', 'Choose a table.', { at: { property: 'table' } });
+  validate(view, report) {
+    if (!view.connection) return;
+    if (view.properties.table) checkLoadOptions(view, report);
+    else report.error('no-table', 'Choose a table.', { at: { property: 'table' } });
   },
 
   plan(context) {
     const { rows, bindings } = convertForFields(context, codes);
-    const guard = context.guard(wholeRow, codes);
-    const written = rows.write({ ...context.endpoint(context.input('Input'), bindings), guard });
-    const ids = context.outputColumns('Errors').columns.map(({ id }) => id);
-    const rejects = [rows, written].map((step) => step.rejects(context.errorColumns).keep(ids));
-    return { Errors: context.builder.union(rejects, 'interleave') };
+    const written = rows.write({
+      ...context.endpoint(context.input('Input'), bindings),
+      options: loadOptionsSchema.parse(context.properties),
+      timeout: context.properties.commandTimeout,
+      guard: context.guard(wholeRow, codes),
+    });
+    return { Errors: errorRows(context, [rows, written]) };
   },
 });

@@ -1,12 +1,51 @@
 import { z } from 'zod';
+import type { ComponentView } from '../../../analysis/component-view.ts';
+import type { Fix, Report } from '../../../analysis/diagnostic.ts';
+import type { VisibleVariable } from '../../../document/index.ts';
 import { field } from '../../../fields/index.ts';
 import { formatTableName, tableNameSchema } from '../../../metadata/index.ts';
-import { errorCodesFrom } from '../../../plan/index.ts';
+import { variableValue } from '../../../plan/index.ts';
 import { unboundedText } from '../../../types/index.ts';
 import { defineComponent } from '../../definition.ts';
-import { columnFailureSites, readText, sourceCapabilities, sourceSubtitle, typeColumns } from '../../sources.ts';
+import {
+  columnFailureSites,
+  countOf,
+  readText,
+  sourceCapabilities,
+  sourceSubtitle,
+  typeColumns,
+} from '../../sources.ts';
+import { codes, commandTimeout, markersIn } from '../common.ts';
 
-const codes = errorCodesFrom(-1071607689);
+type Query = ComponentView<{ sql: string; parameters: string[] }>;
+
+/** The variable for each `?`, or undefined until every marker has one. */
+function boundVariables(view: Query): VisibleVariable[] | undefined {
+  const { sql, parameters } = view.properties;
+  const variables = parameters.flatMap((name) => view.variable(name) ?? []);
+  return variables.length === parameters.length && variables.length === markersIn(sql, view) ? variables : undefined;
+}
+
+function checkParameters(view: Query, report: Report): void {
+  const { sql, parameters } = view.properties;
+  const at = { property: 'parameters' };
+  const markers = markersIn(sql, view);
+  if (markers !== parameters.length) {
+    const counts = `The query has ${countOf(markers, '? marker')} and ${countOf(parameters.length, 'parameter')}.`;
+    const drop: Fix = {
+      title: 'Remove the surplus parameters',
+      apply: (edit) => edit.component(view.id).setComponentProperty('parameters', parameters.slice(0, markers)),
+    };
+    const fixes = markers < parameters.length ? [drop] : [];
+    report.error('parameter-count', `${counts} Choose one variable for each marker.`, { at, fixes });
+    return;
+  }
+  for (const [index, name] of parameters.entries()) {
+    if (view.variable(name)) continue;
+    const cause = name ? `takes ${name}, which does not exist` : 'has no value';
+    report.error('parameter-unbound', `Marker ${index + 1} ${cause}. Choose a variable for it.`, { at });
+  }
+}
 
 export const databaseSource = defineComponent({
   kind: 'databaseSource',
@@ -27,6 +66,13 @@ export const databaseSource = defineComponent({
       when: (p) => p.accessMode === 'table',
     }),
     sql: field(z.string().default(''), { label: 'SQL', editor: 'sql', when: (p) => p.accessMode === 'sql' }),
+    parameters: field(z.array(z.string()).default([]), {
+      label: 'Parameters',
+      editor: 'parameters',
+      help: 'One variable for each ? in the query, in order.',
+      when: (p) => p.accessMode === 'sql',
+    }),
+    commandTimeout,
   }),
 
   provideComponentProperties({ component }) {
@@ -34,9 +80,11 @@ export const databaseSource = defineComponent({
     component.addErrorOutput();
   },
 
-  describe({ properties: { accessMode, table, sql } }) {
+  describe(view) {
+    const { accessMode, table, sql } = view.properties;
     if (accessMode === 'table') return table && { kind: 'table', table };
-    return sql.trim() ? { kind: 'query', sql, parameterTypes: [] } : undefined;
+    const parameterTypes = boundVariables(view)?.map(({ type }) => type);
+    return sql.trim() && parameterTypes ? { kind: 'query', sql, parameterTypes } : undefined;
   },
 
   reinitializeMetadata({ component, description }) {
@@ -54,15 +102,20 @@ export const databaseSource = defineComponent({
 
   failureSites: (view) => columnFailureSites(view.output('Output')),
 
-  validate({ properties: { accessMode, table, sql }, connection }, report) {
-    if (!connection) return;
-    if (accessMode === 'table' && !table)
-      report.error('no-table', 'Choose a table or view.', { at: { property: 'table' } });
-    if (accessMode === 'sql' && !sql.trim()) report.error('no-sql', 'Write the query.', { at: { property: 'sql' } });
+  validate(view, report) {
+    const { accessMode, table, sql } = view.properties;
+    if (!view.connection) return;
+    if (accessMode === 'table') {
+      if (!table) report.error('no-table', 'Choose a table or view.', { at: { property: 'table' } });
+    } else if (sql.trim()) checkParameters(view, report);
+    else report.error('no-sql', 'Write the query.', { at: { property: 'sql' } });
   },
 
   plan(context) {
-    const typed = typeColumns(context, readText(context), codes);
+    const { accessMode, commandTimeout: timeout } = context.properties;
+    const variables = (accessMode === 'sql' && boundVariables(context)) || [];
+    const parameters = variables.map(({ name, type }) => variableValue(name, type));
+    const typed = typeColumns(context, readText(context, { parameters, timeout }), codes);
     return { Output: typed, Errors: typed.rejects(context.errorColumns) };
   },
 });
