@@ -1,0 +1,96 @@
+import {
+  type Analysis,
+  analyze,
+  type ComponentAnalysis,
+  createEnvironment,
+  type Environment,
+  type Place,
+} from '@millrace/shared/analysis';
+import { dataFlowIds, flowIdOf, type Id, newPackage, type PackageDocument, type Task } from '@millrace/shared/document';
+import { type History, type Notification, startHistory } from '@millrace/shared/editing';
+import { create } from 'zustand';
+
+export interface LoggedNotification extends Notification {
+  readonly serial: number;
+  readonly time: Date;
+}
+
+export interface DesignerState {
+  /** The open package. While there is none, `history` holds an empty one. */
+  readonly file?: string;
+  readonly history: History;
+  readonly environment: Environment;
+  /** Always that of `history.present` in `environment`. */
+  readonly analysis: Analysis;
+  /** The data flow on the canvas. */
+  readonly flowId: Id;
+  /** Components and paths. */
+  readonly selection: readonly Id[];
+  /** The component in the Advanced Editor. */
+  readonly editing?: Id;
+  /** The component whose name is being typed on the canvas. */
+  readonly renaming?: Id;
+  /** Where the user asked to be taken. It is a new object each time. */
+  readonly focus?: Place;
+  readonly isOffline: boolean;
+  /** The keys of the questions that the server has yet to answer. */
+  readonly asking: ReadonlySet<string>;
+  /** The components whose metadata the user is refreshing. */
+  readonly refreshing: ReadonlySet<Id>;
+  /** Newest first. */
+  readonly notifications: readonly LoggedNotification[];
+}
+
+function initialState(): DesignerState {
+  const [document, environment] = [newPackage(), createEnvironment()];
+  return {
+    history: startHistory(document),
+    environment,
+    analysis: analyze(document, environment),
+    flowId: '',
+    selection: [],
+    isOffline: false,
+    asking: new Set(),
+    refreshing: new Set(),
+    notifications: [],
+  };
+}
+
+export const useDesigner = create<DesignerState>(initialState);
+
+/** The one way to change the history or the environment: it analyses again, and lets go of what no longer exists. */
+export function updateModel(changes: Partial<DesignerState>): void {
+  const state = { ...useDesigner.getState(), ...changes };
+  const document = state.history.present;
+  const flowIds = dataFlowIds(document);
+  const flowId = flowIds.includes(state.flowId) ? state.flowId : (flowIds[0] ?? '');
+  const isShown = (id: Id | undefined): boolean => id !== undefined && flowIdOf(document, id) === flowId;
+  useDesigner.setState({
+    ...changes,
+    analysis: analyze(document, state.environment),
+    flowId,
+    selection: state.selection.every(isShown) ? state.selection : state.selection.filter(isShown),
+    editing: isShown(state.editing) ? state.editing : undefined,
+    renaming: isShown(state.renaming) ? state.renaming : undefined,
+  });
+}
+
+let lastSerial = 0;
+
+/** The log with these added to it. */
+export function logged(fired: readonly Notification[]): readonly LoggedNotification[] {
+  const { notifications } = useDesigner.getState();
+  if (fired.length === 0) return notifications;
+  const entries = fired.map((notification) => ({ ...notification, serial: ++lastSerial, time: new Date() }));
+  return [...entries.reverse(), ...notifications].slice(0, 200);
+}
+
+export const shownFlow = ({ history, flowId }: DesignerState): Task | undefined => history.present.tasks[flowId];
+
+export const useDocument = (): PackageDocument => useDesigner((state) => state.history.present);
+
+/** Renders again only when this component's own analysis changes. */
+export const useComponentAnalysis = (id: Id): ComponentAnalysis | undefined =>
+  useDesigner((state) => state.analysis.components.get(id));
+
+export const useIsRefreshing = (id: Id): boolean => useDesigner((state) => state.refreshing.has(id));

@@ -1,0 +1,23 @@
+import icons from 'virtual:component-icons';
+import type { ComponentDefinition } from '@millrace/shared/components';
+import clsx from 'clsx';
+import { Box } from 'lucide-react';
+import type { ReactElement } from 'react';
+import styles from './component-icon.module.css';
+
+interface ComponentIconProps {
+  readonly definition: Pick<ComponentDefinition, 'icon' | 'role'>;
+  /** Sets it on a tinted square. */
+  readonly tile?: boolean;
+  readonly size?: number;
+}
+
+/** In the colour of the component's role. */
+export function ComponentIcon({ definition, tile, size = 16 }: ComponentIconProps): ReactElement {
+  const Icon = icons[definition.icon] ?? Box;
+  return (
+    <span className={clsx(styles.icon, tile && styles.tile)} style={{ color: `var(--${definition.role})` }}>
+      <Icon size={size} aria-hidden />
+    </span>
+  );
+}

@@ -1,0 +1,29 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig, type Plugin } from 'vite';
+import { builtInComponents, placeholder } from '../shared/src/components/index.ts';
+
+/** Bundles the icons that the registry names, and none of Lucide's other thousands. */
+function componentIcons(): Plugin {
+  const id = 'virtual:component-icons';
+  const names = [...new Set([placeholder, ...builtInComponents].map(({ icon }) => icon))];
+  const exportOf = (name: string): string => name.replace(/(?:^|-)(\w)/g, (_, first: string) => first.toUpperCase());
+  const source = `import * as lucide from 'lucide-react';
+    export default { ${names.map((name) => `'${name}': lucide.${exportOf(name)}`).join(', ')} };`;
+  return {
+    name: 'component-icons',
+    resolveId: (request) => (request === id ? `\0${id}` : undefined),
+    load: (resolved) => (resolved === `\0${id}` ? source : undefined),
+  };
+}
+
+export default defineConfig({
+  root: import.meta.dirname,
+  plugins: [react(), componentIcons()],
+  build: {
+    outDir: '../dist/client',
+    emptyOutDir: true,
+    // The server's content security policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1200,
+  },
+});
