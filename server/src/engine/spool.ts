@@ -33,16 +33,25 @@ class CsvShape {
 }
 
 /** Writes the rows to a file, and gives a SELECT that reads them back. */
-export async function spoolRows(rows: RowStream, columnNames: readonly string[], path: string): Promise<string> {
+export async function spoolRows(
+  rows: RowStream,
+  columnNames: readonly string[],
+  path: string,
+  signal: AbortSignal,
+): Promise<string> {
   const shape = new CsvShape();
-  await pipeline(async function* () {
-    // Without a header, a first value that starts with U+FEFF would lose it as a byte-order mark.
-    yield `${columnNames.map(() => 'c').join(',')}\n`;
-    for await (const bytes of rows.csv()) {
-      shape.scan(bytes);
-      yield bytes;
-    }
-  }, createWriteStream(path));
+  await pipeline(
+    async function* () {
+      // Without a header, a first value that starts with U+FEFF would lose it as a byte-order mark.
+      yield `${columnNames.map(() => 'c').join(',')}\n`;
+      for await (const bytes of rows.csv()) {
+        shape.scan(bytes);
+        yield bytes;
+      }
+    },
+    createWriteStream(path),
+    { signal },
+  );
 
   const columns = columnNames.map((name) => `${quoteText(name)}: 'VARCHAR'`).join(', ');
   const lineLimit = shape.longestRecord + 2;

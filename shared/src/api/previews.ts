@@ -32,7 +32,7 @@ export const previewRoutes = {
       document: packageSchema,
       componentId: z.string(),
       output: z.string(),
-      rows: z.number().default(100),
+      rows: z.int().min(1).max(10_000).default(100),
     }),
     previewSchema,
   ),

@@ -30,11 +30,15 @@ export const runSchema = z.object({
       milliseconds: z.number().optional(),
     }),
   ),
+  /** What it is doing now: "Orders: Reading". */
+  activity: z.object({ text: z.string(), rows: z.number().optional(), percent: z.number().optional() }).optional(),
   error: messageSchema.optional(),
   warnings: z.array(messageSchema),
+  /** What scripts have logged. */
+  log: z.array(messageSchema),
   /** The first rows that each component redirected. */
   errorRows: z.array(tableSchema.extend({ componentId: z.string(), total: z.number() })),
-  /** Final values, by qualified name. */
+  /** Final values of the `User::` variables, by qualified name. */
   variables: z.record(z.string(), z.string().nullable()),
 });
 export type Run = z.infer<typeof runSchema>;

@@ -1,5 +1,5 @@
 import type { Disposition } from '../document/common.ts';
-import { type DataType, dt } from '../types/index.ts';
+import { type DataType, dt, unboundedText } from '../types/index.ts';
 
 /** SSIS's ErrorCode for each way in which a value can fail. */
 export interface ErrorCodes {
@@ -46,7 +46,7 @@ export interface ErrorColumnIds {
 export const errorColumnKinds: readonly { key: keyof ErrorColumnIds; name: string; type: DataType }[] = [
   { key: 'code', name: 'ErrorCode', type: dt('DT_I4') },
   { key: 'column', name: 'ErrorColumn', type: dt('DT_I4') },
-  { key: 'columnName', name: 'ErrorColumnName', type: dt('DT_NTEXT') },
-  { key: 'value', name: 'ErrorValue', type: dt('DT_NTEXT') },
-  { key: 'reason', name: 'ErrorReason', type: dt('DT_NTEXT') },
+  { key: 'columnName', name: 'ErrorColumnName', type: unboundedText },
+  { key: 'value', name: 'ErrorValue', type: unboundedText },
+  { key: 'reason', name: 'ErrorReason', type: unboundedText },
 ];

@@ -25,7 +25,7 @@ export interface Endpoint {
   readonly timeout?: number;
 }
 
-/** Gives every bound field as DT_NTEXT: canonical text from a database, and a file's text as it is spelled. */
+/** Gives every bound field as unbounded text: canonical text from a database, and a file's text as it is spelled. */
 export interface Read extends Endpoint {
   readonly op: 'read';
   /** Values for a query's `?` markers. They read no columns. */

@@ -1,0 +1,39 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+export interface RunOptions {
+  readonly set?: Readonly<Record<string, string>>;
+  readonly connection?: Readonly<Record<string, string>>;
+  readonly memory?: string;
+  readonly json?: boolean;
+}
+
+function collectPair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const split = text.indexOf('=');
+  if (split < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };
+}
+
+function memorySize(text: string): string {
+  if (!/^\d+(\.\d+)? ?[KMGT]i?B$/i.test(text)) throw new InvalidArgumentError('Give a size such as 1GB or 500MB.');
+  return text;
+}
+
+export function addRunCommand(program: Command): void {
+  program
+    .command('run')
+    .description('run a package')
+    .argument('<file>', 'the package')
+    .option('--set <name=value>', 'give a parameter or variable a value; repeatable', collectPair)
+    .option('--connection <name=string>', "replace a connection's string or file path; repeatable", collectPair)
+    .option('--memory <size>', 'spill to disk beyond this much working memory, such as 1GB', memorySize)
+    .option('--json', 'print the run as JSON')
+    .action(async (file: string, options: RunOptions) => {
+      // The child loads the engine while this process reads the package.
+      const worker = new (await import('../runs/worker.ts')).Worker();
+      try {
+        await (await import('../runs/terminal.ts')).runInTerminal(worker, file, options);
+      } finally {
+        await worker.stop();
+      }
+    });
+}

@@ -1,0 +1,105 @@
+import type { Join, Relation } from '@millrace/shared/plan';
+import { type Component, countOfRows, type Flow } from '../flow.ts';
+import { equalityKey } from '../scalars/index.ts';
+import { type Select, selectList } from './layers.ts';
+import { Sheet } from './sheet.ts';
+import { Slice, type SqlColumn } from './slice.ts';
+
+/** The right side of a join. It has names of its own, because both sides may come from one sheet. */
+export interface RightSide {
+  readonly select: Select;
+  readonly names: ReadonlySet<string>;
+}
+
+function joined(flow: Flow, left: Select, type: Join['type'], right: RightSide, on: string): Select {
+  return (names) => {
+    const read = [...new Set([...names, ...flow.names.within(on)])];
+    return `SELECT ${selectList(names)}
+      FROM (${left(read.filter((name) => !right.names.has(name)))})
+      ${type.toUpperCase()} JOIN (${right.select(read.filter((name) => right.names.has(name)))}) ON ${on}`;
+  };
+}
+
+/** The same rows, on a sheet that also has the columns of the one right row, if any, that each matches. */
+export function widen(flow: Flow, component: Component, left: Slice, right: RightSide, on: string): Slice {
+  const { ordinal, origin } = left.sheet;
+  const base = joined(flow, left.select, 'left', right, on);
+  const source = { component, activity: 'Matching', base, ordinal, origin, widens: left.sheet };
+  return new Slice(new Sheet(flow, source), left.columns);
+}
+
+interface Renamed extends RightSide {
+  readonly columns: ReadonlyMap<string, SqlColumn>;
+  readonly ordinal: string;
+  readonly origin: string;
+  readonly keys: readonly string[];
+}
+
+function rename(flow: Flow, slice: Slice, keys: Join['keys']): Renamed {
+  const outputs = new Map<string, string>();
+  const fresh = (sql: string): string => {
+    const name = flow.names.mint('right');
+    outputs.set(name, sql);
+    return name;
+  };
+  return {
+    columns: new Map([...slice.columns].map(([id, { name, type }]) => [id, { name: fresh(name), type }])),
+    ordinal: fresh(slice.sheet.ordinal),
+    origin: fresh(slice.sheet.origin),
+    keys: keys.map(({ right, comparison }) => {
+      const { name, type } = slice.column(right);
+      return fresh(equalityKey(name, type, comparison));
+    }),
+    select: flow.names.over(slice.select, outputs),
+    names: new Set(outputs.keys()),
+  };
+}
+
+/** Stages the right side, and pays for removing later rows of a key only if there are any. */
+function firstOfEachKey(flow: Flow, component: Component, right: Renamed): Renamed {
+  const { workbench, observer } = flow;
+  const { ordinal, origin } = right;
+  const keys = right.keys.join(', ') || 'NULL';
+  const sheet = new Sheet(flow, {
+    component,
+    activity: 'Loading the reference rows',
+    base: right.select,
+    ordinal,
+    origin,
+    async fill(table, select) {
+      await workbench.run(`CREATE TABLE ${table} AS ${select}`);
+      const [[surplus] = []] = await workbench.query(`SELECT count(*) - count(DISTINCT row(${keys})) FROM ${table}`);
+      if (surplus === '0') return;
+      const firsts = `SELECT min(${ordinal}) FROM ${table} GROUP BY row(${keys})`;
+      await workbench.run(`DELETE FROM ${table} WHERE ${ordinal} NOT IN (${firsts})`);
+      const text = `${countOfRows(Number(surplus))} of the reference repeated an earlier key. Only the first was used.`;
+      observer.message({ severity: 'warning', component, text });
+    },
+  });
+  sheet.select([ordinal, ...right.keys]);
+  return { ...right, select: (names) => sheet.select(names) };
+}
+
+export function join(flow: Flow, relation: Relation & Join, left: Slice, rightRows: Slice): Slice {
+  const { component, type, keys, nullsMatch, firstMatchOnly } = relation;
+  const renamed = rename(flow, rightRows, keys);
+  const right = firstMatchOnly ? firstOfEachKey(flow, component, renamed) : renamed;
+  const conditions = keys.map((key, index) => {
+    const { name, type } = left.column(key.left);
+    return `${equalityKey(name, type, key.comparison)} ${nullsMatch ? 'IS NOT DISTINCT FROM' : '='} ${right.keys[index]}`;
+  });
+  const on = conditions.map((condition) => `(${condition})`).join(' AND ') || 'TRUE';
+
+  if (firstMatchOnly && type !== 'full') {
+    const rows = widen(flow, component, left, right, on).with(right.columns);
+    return type === 'inner' ? rows.filter(`${right.ordinal} IS NOT NULL`) : rows;
+  }
+  const origin = flow.names.mint('origin');
+  const base = flow.names.over(
+    joined(flow, left.select, type, right, on),
+    new Map([[origin, `COALESCE(${left.sheet.origin}, ${right.origin})`]]),
+    `ORDER BY ${left.sheet.ordinal} NULLS LAST, ${right.ordinal}`,
+  );
+  const sheet = new Sheet(flow, { component, activity: 'Joining', base, origin });
+  return new Slice(sheet, [...left.columns, ...right.columns]);
+}

@@ -1,0 +1,181 @@
+import { type Component, type Flow, FlowError, type Stage } from '../flow.ts';
+import { type Complaint, parseComplaint } from './complaint.ts';
+import { type Select, type Step, selectList, stackLayers } from './layers.ts';
+
+/** Steps this shallow cost less to compute again for each consumer than to store. */
+const cheapDepth = 12;
+
+export interface SheetSource {
+  readonly component: Component;
+  /** For the progress display: "Sorting". */
+  readonly activity: string;
+  readonly base: Select;
+  /** Each row's place in the order. Left out, the base comes in order, and the table's `rowid` serves. */
+  readonly ordinal?: string;
+  /** With `ordinal`: the base happens to come in that order. */
+  readonly inOrder?: boolean;
+  /** Each row's source row, as a number that `Origins` can explain. Left out, the rows start here. */
+  readonly origin?: string;
+  /** Says where one of the rows that start here came from. */
+  readonly locate?: (row: number, exactly: boolean) => Promise<string>;
+  /** The sheet whose rows the base passes on, one for one and unchanged, with more columns. */
+  readonly widens?: Sheet;
+  /** Creates the table from a SELECT, where one statement will not do. */
+  readonly fill?: (table: string, select: string) => Promise<void>;
+}
+
+/**
+ * One fused SQL stage: base rows, and every value that is computed row by row on top of them. A filter drops no
+ * row here but sets a flag, so all branches of a split share one statement, one table and one pass to count them.
+ *
+ * A pinned step is computed when the sheet is staged. The others wait for the consumer that wants them, and are
+ * computed after its filter.
+ */
+export class Sheet implements Stage {
+  readonly component: Component;
+  readonly activity: string;
+  readonly ordinal: string;
+  readonly origin: string;
+  readonly inOrder: boolean;
+  readonly #flow: Flow;
+  readonly #source: SheetSource;
+  readonly #table: string;
+  readonly #steps = new Map<string, Step & { readonly depth: number }>();
+  readonly #pinned = new Set<string>();
+  readonly #stored = new Set<string>();
+  readonly #counters: { readonly where?: string; readonly report: (rows: number) => void }[] = [];
+  #failure: string | undefined;
+  #depth = 0;
+
+  constructor(flow: Flow, source: SheetSource) {
+    this.#flow = flow;
+    this.#source = source;
+    this.#table = flow.names.mint('sheet');
+    this.component = source.component;
+    this.activity = source.activity;
+    this.inOrder = source.inOrder ?? source.ordinal === undefined;
+    this.ordinal = source.ordinal ?? flow.names.mint('ordinal');
+    const locate = source.locate ?? (async (row) => `row ${row + 1} of ${source.component.name}`);
+    this.origin = source.origin ?? this.define(flow.origins.add(this.ordinal, locate));
+    if (source.widens) this.#inheritLateSteps(source.widens);
+    flow.stages.push(this);
+  }
+
+  /** The longest chain of steps. */
+  get depth(): number {
+    return this.#depth;
+  }
+
+  /** Gives the name of a value. */
+  define(sql: string, name?: string): string {
+    const { names } = this.#flow;
+    if (name === undefined && names.has(sql)) return sql;
+    const needs = names.within(sql);
+    const depth = 1 + Math.max(0, ...needs.map((need) => this.#steps.get(need)?.depth ?? 0));
+    const defined = name === undefined ? names.mint('value') : names.adopt(name);
+    this.#steps.set(defined, { sql, needs, depth });
+    this.#depth = Math.max(this.#depth, depth);
+    return defined;
+  }
+
+  pin(name: string): string {
+    const step = this.#lateStep(name);
+    if (!step) return name;
+    this.#pinned.add(name);
+    for (const need of step.needs) this.pin(need);
+    return name;
+  }
+
+  /** Pins a value that would be too much work to leave to each consumer. */
+  pinIfDeep(name: string): string {
+    let layer = [name];
+    for (let depth = 0; depth <= cheapDepth / 2; depth++) {
+      layer = [...new Set(layer.flatMap((late) => this.#lateStep(late)?.needs ?? []))];
+    }
+    return layer.length > 0 ? this.pin(name) : name;
+  }
+
+  /** Fails the run on the first row for which this SQL gives a complaint. */
+  failOn(complaint: string): void {
+    this.#failure = this.pin(this.define(this.#failure ? `COALESCE(${this.#failure}, ${complaint})` : complaint));
+  }
+
+  /** Reports the number of rows that have the flag, once the sheet has run. */
+  count(where: string | undefined, report: (rows: number) => void): void {
+    this.#counters.push({ where, report });
+  }
+
+  select(names: readonly string[], where?: string): string {
+    if (!this.#isStaged) return stackLayers(this.#source.base, (name) => this.#steps.get(name), names, where);
+    return stackLayers(this.#fromTable, (name) => this.#lateStep(name), names, where);
+  }
+
+  /** The same, in the rows' order. */
+  selectInOrder(names: readonly string[], where?: string): string {
+    if (this.inOrder) return this.select(names, where);
+    const list = selectList([...new Set(names)]);
+    return `SELECT ${list} FROM (${this.select([...names, this.ordinal], where)}) ORDER BY ${this.ordinal}`;
+  }
+
+  /** Declares a need for the first complaints in a column, and gives the function that fetches them. */
+  firstComplaints(complaint: string, limit: number): () => Promise<(Complaint & { origin: string })[]> {
+    const { workbench } = this.#flow;
+    const rows = this.select([complaint, this.origin, this.ordinal]);
+    const order = this.inOrder ? '' : `ORDER BY ${this.ordinal}`;
+    const sql = `SELECT ${complaint}, ${this.origin} FROM (${rows}) WHERE ${complaint} IS NOT NULL ${order} LIMIT ${limit}`;
+    return async () =>
+      (await workbench.query(sql)).map(([text, origin]) => ({
+        ...parseComplaint(String(text)),
+        origin: String(origin),
+      }));
+  }
+
+  prepare(): () => Promise<void> {
+    const { workbench, origins } = this.#flow;
+    const failure = this.#failure;
+    const firstFailure = failure === undefined ? undefined : this.firstComplaints(failure, 1);
+    const flags = [...new Set(this.#counters.flatMap(({ where }) => where ?? []))];
+    const totals = [`count(${failure ?? 'NULL'})`, 'count(*)', ...flags.map((flag) => `count_if(${flag})`)];
+    const census = `SELECT ${totals.join(', ')} FROM (${this.select(failure ? [failure, ...flags] : flags)})`;
+    const fill = this.#prepareTable();
+
+    return async () => {
+      await fill?.();
+      const [[failures, all, ...flagged] = []] = await workbench.query(census);
+      for (const complaint of (Number(failures) > 0 && (await firstFailure?.())) || []) {
+        throw new FlowError({ ...complaint, source: await origins.locate(complaint.origin, true) });
+      }
+      for (const { where, report } of this.#counters) report(Number(where ? flagged[flags.indexOf(where)] : all));
+    };
+  }
+
+  #prepareTable(): (() => Promise<void>) | undefined {
+    if (!this.#isStaged) return undefined;
+    const { base, fill } = this.#source;
+    const select = stackLayers(base, (name) => this.#steps.get(name), [...this.#stored]);
+    return () => fill?.(this.#table, select) ?? this.#flow.workbench.run(`CREATE TABLE ${this.#table} AS ${select}`);
+  }
+
+  /** Probing a hash table again is cheaper than copying every row, so a light lookup on a table stays a view. */
+  get #isStaged(): boolean {
+    const { widens } = this.#source;
+    return !widens || !widens.#isStaged || this.#depth > cheapDepth;
+  }
+
+  readonly #fromTable: Select = (names) => {
+    const items = names.map((name) => {
+      if (name === this.ordinal && this.#source.ordinal === undefined) return `rowid AS ${name}`;
+      this.#stored.add(name);
+      return name;
+    });
+    return `SELECT ${selectList(items)} FROM ${this.#table}`;
+  };
+
+  #lateStep(name: string): Step | undefined {
+    return this.#pinned.has(name) ? undefined : this.#steps.get(name);
+  }
+
+  #inheritLateSteps(parent: Sheet): void {
+    for (const [name, { sql }] of parent.#steps) if (!parent.#pinned.has(name)) this.define(sql, name);
+  }
+}

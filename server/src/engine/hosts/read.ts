@@ -1,0 +1,127 @@
+import { basename } from 'node:path';
+import type { Subject } from '@millrace/shared/metadata';
+import type { Read, Relation } from '@millrace/shared/plan';
+import type { DatabaseSubject } from '../../connectors/connector.ts';
+import { expandPattern, formatOf } from '../../formats/index.ts';
+import { complaintSql } from '../compile/complaint.ts';
+import { dispose, type Outcome } from '../compile/project.ts';
+import { Sheet } from '../compile/sheet.ts';
+import { Slice } from '../compile/slice.ts';
+import { constantOf } from '../constants.ts';
+import type { Flow } from '../flow.ts';
+import { quoteText } from '../sql.ts';
+import { boundFields, watched } from './exchange.ts';
+
+type ReadRelation = Relation & Read;
+
+/** Adds a SELECT of records to the sheet's table, and gives the number of rows that the table then has. */
+type Append = (records: string) => Promise<number>;
+
+interface Reader {
+  fill(append: Append): Promise<void>;
+  locate(row: number, exactly: boolean): Promise<string>;
+}
+
+function databaseReader(flow: Flow, read: ReadRelation, subject: DatabaseSubject): Reader {
+  return {
+    async fill(append) {
+      const parameters = [];
+      for (const scalar of read.parameters ?? []) parameters.push(await constantOf(scalar, flow));
+      const session = await flow.transaction.reader(read.connection);
+      // A source that has no column mapped still has rows to count.
+      const bound = read.bindings.length > 0;
+      const columns = bound ? boundFields(read) : read.fields.slice(0, 1);
+      const names = bound ? read.bindings.map(({ field }) => `f${field}`) : ['f0'];
+      const limit = flow.preview?.limitOf(read);
+      const rows = session.read({ subject, parameters, columns, timeout: read.timeout, limit });
+      const select = await flow.workbench.receive(watched(flow, rows), names);
+      await append(`SELECT *, CAST(NULL AS VARCHAR) AS raw, CAST(NULL AS VARCHAR) AS file FROM (${select})`);
+    },
+    locate: async (row) => `row ${row + 1} of ${read.component.name}`,
+  };
+}
+
+function fileReader(
+  flow: Flow,
+  read: ReadRelation,
+  { format: formatName, layout }: Subject & { kind: 'file' },
+  needs: { raw(): boolean; knownLine(row: number): Promise<string | null | undefined> },
+): Reader {
+  const { workbench } = flow;
+  const { fields } = read;
+  const files: { path: string; firstRow: number }[] = [];
+  return {
+    async fill(append) {
+      const format = await formatOf(formatName);
+      const mostRows = flow.preview?.limitOf(read);
+      let rows = 0;
+      for (const path of await expandPattern(read.connection, flow.access)) {
+        const limit = mostRows === undefined ? undefined : mostRows - rows;
+        if (limit !== undefined && limit <= 0) break;
+        files.push({ path, firstRow: rows });
+        const stage = async (select: string): Promise<void> => {
+          rows = await append(`SELECT *, ${quoteText(path)} AS file FROM (${select}\n)`);
+        };
+        await format.read({ path, layout, workbench, fields, needsRaw: needs.raw(), limit, stage });
+      }
+    },
+    async locate(row, exactly) {
+      const { path = '', firstRow = 0 } = files.findLast((file) => file.firstRow <= row) ?? {};
+      const format = await formatOf(formatName);
+      const record = row - firstRow;
+      const line =
+        (await needs.knownLine(row)) ??
+        (exactly ? await format.lineOf?.({ path, layout, workbench, fields }, record) : undefined);
+      return `${line === undefined ? `row ${record + 1}` : `line ${line}`} of ${basename(path)}`;
+    },
+  };
+}
+
+export function read(flow: Flow, relation: ReadRelation): Outcome {
+  const { names, workbench } = flow;
+  const { component, subject, guard } = relation;
+  const [raw, file, fault, line] = [names.mint('raw'), names.mint('file'), names.mint('fault'), names.mint('line')];
+  const outputs = new Map(Object.entries({ [raw]: 'raw', [file]: 'file', [fault]: 'fault', [line]: 'line' }));
+  const columns = relation.columns.map(({ id, type }) => {
+    if (id === relation.rawColumn) return [id, { name: raw, type }] as const;
+    if (id === relation.fileNameColumn) return [id, { name: file, type }] as const;
+    const name = names.mint('field');
+    outputs.set(name, `f${relation.bindings.find((binding) => binding.id === id)?.field}`);
+    return [id, { name, type }] as const;
+  });
+
+  let needsRaw = false;
+  const records = names.over(() => 'FROM records', outputs);
+  const sheet = new Sheet(flow, {
+    component,
+    activity: 'Reading',
+    base(wanted) {
+      needsRaw = wanted.includes(raw);
+      return records(wanted);
+    },
+    locate: (row, exactly) => reader.locate(row, exactly),
+    async fill(table, select) {
+      let verb = `CREATE TABLE ${table} AS`;
+      await reader.fill(async (source) => {
+        await workbench.run(`${verb} WITH records AS NOT MATERIALIZED (${source}) ${select}`);
+        verb = `INSERT INTO ${table}`;
+        return Number((await workbench.query(`SELECT count(*) FROM ${table}`))[0]?.[0]);
+      });
+    },
+  });
+  const rows = new Slice(sheet, columns);
+
+  let reader: Reader;
+  if (subject.kind !== 'file') {
+    reader = databaseReader(flow, relation, subject);
+    return { rows };
+  }
+  const lines = sheet.select([sheet.ordinal, line]);
+  reader = fileReader(flow, relation, subject, {
+    raw: () => needsRaw,
+    knownLine: async (row) =>
+      (await workbench.query(`SELECT ${line} FROM (${lines}) WHERE ${sheet.ordinal} = ${row}`))[0]?.[0],
+  });
+  const complaint = complaintSql(component, undefined, { code: String(guard?.codes.conversion ?? 0), reason: fault });
+  return dispose(rows, { [guard?.onError ?? 'fail']: `CASE WHEN ${fault} IS NOT NULL THEN ${complaint} END` });
+}

@@ -1,0 +1,111 @@
+import type { Subject } from '@millrace/shared/metadata';
+import type { Command, Relation, Write } from '@millrace/shared/plan';
+import type { Value } from '@millrace/shared/types';
+import type { Rejection, RowsRequest } from '../../connectors/connector.ts';
+import { formatOf } from '../../formats/index.ts';
+import { rowStreamOf } from '../../rows/row-stream.ts';
+import { UserError } from '../../user-error.ts';
+import type { Complaint } from '../compile/complaint.ts';
+import { dispose, type Outcome } from '../compile/project.ts';
+import type { Slice } from '../compile/slice.ts';
+import { countOfRows, type Flow, FlowError } from '../flow.ts';
+import { boundFields, pathOf, prepareLocating, prepareSending } from './exchange.ts';
+import { Replies } from './replies.ts';
+
+type Effect = Relation & (Write | Command);
+
+function writeFile(flow: Flow, relation: Effect, { format, layout }: Subject & { kind: 'file' }, input: Slice): void {
+  const { component, connection, fields, bindings } = relation;
+  flow.stages.push({
+    component,
+    activity: 'Writing',
+    prepare() {
+      const select = input.selectText(fields.map((_, index) => bindings.find(({ field }) => field === index)?.id));
+      return async () => {
+        const path = flow.access.resolvePath(connection, pathOf(connection));
+        const tempPath = await flow.transaction.reserveFile(path);
+        await (await formatOf(format)).write({ path, tempPath, layout, fields, select, workbench: flow.workbench });
+      };
+    },
+  });
+}
+
+async function submit(flow: Flow, relation: Effect, request: RowsRequest): Promise<Rejection[]> {
+  const { subject, timeout } = relation;
+  const session = await flow.transaction.writer(relation.connection);
+  if (relation.op === 'write' && subject.kind === 'table') {
+    return session.load({ ...request, timeout, table: subject.table, options: relation.options ?? {} });
+  }
+  if (relation.op === 'command' && 'sql' in subject)
+    return session.runForEachRow({ ...request, timeout, sql: subject.sql });
+  throw new UserError(`Rows cannot be sent to a ${subject.kind}.`);
+}
+
+/** The offending value of each rejected row for which the database named a column, by the row's place. */
+async function offendingValues(rejections: Rejection[], { rows, columns }: RowsRequest): Promise<Map<number, Value>> {
+  const blamed = new Map(rejections.flatMap(({ row, column }) => (column === undefined ? [] : [[row, column]])));
+  const values = new Map<number, Value>();
+  let place = 0;
+  for await (const batch of blamed.size > 0 ? rows.batches() : []) {
+    for (const row of batch) {
+      const column = blamed.get(place);
+      if (column !== undefined) values.set(place, row[columns.findIndex(({ name }) => name === column)] ?? null);
+      place++;
+    }
+    if (values.size === blamed.size) break;
+  }
+  return values;
+}
+
+function writeDatabase(flow: Flow, relation: Effect, input: Slice): Outcome {
+  const { component, bindings, guard } = relation;
+  const disposition = guard?.onError ?? 'fail';
+  const columns = boundFields(relation);
+  const ids = bindings.map(({ id }) => id);
+  const replies = disposition === 'fail' ? undefined : new Replies(flow, 1);
+
+  flow.stages.push({
+    component,
+    activity: relation.op === 'write' ? 'Loading' : 'Running its statement',
+    prepare() {
+      const [send, locate] = [prepareSending(flow, input, ids), prepareLocating(flow, input)];
+      return async () => {
+        const request: RowsRequest = { columns, rows: await send(), onRejection: replies ? 'continue' : 'stop' };
+        const rejections = await submit(flow, relation, request);
+        const values = await offendingValues(rejections, request);
+        const complaints = rejections.map(({ row, code, reason, column }): { row: number; complaint: Complaint } => ({
+          row,
+          complaint: { component, code, reason, column: 0, columnName: column ?? null, value: values.get(row) ?? null },
+        }));
+        const [first] = complaints;
+        if (first && !replies) throw new FlowError({ ...first.complaint, source: await locate(first.row) });
+        await replies?.receive(
+          rowStreamOf(complaints.map(({ row, complaint }) => [`${row}`, JSON.stringify(complaint)])),
+        );
+        if (first && disposition === 'ignore') {
+          const text = `The database rejected ${countOfRows(complaints.length)}, and the failure was ignored. The first: ${first.complaint.reason}`;
+          flow.observer.message({ severity: 'warning', component, text });
+        }
+      };
+    },
+  });
+
+  if (!replies) return { rows: input };
+  const { rows, values } = replies.attachTo(component, input);
+  const [complaint] = values;
+  if (disposition === 'redirect') return dispose(rows, { redirect: complaint });
+  return { rows: relation.op === 'write' ? rows.filter(`${complaint} IS NULL`) : rows };
+}
+
+/** A write or a command. A preview passes the rows on as though every one had been accepted. */
+export function write(flow: Flow, relation: Effect, input: Slice): Outcome {
+  const { component, subject } = relation;
+  if (flow.preview) {
+    const text = 'A preview changes nothing, so it did not run, and rejected no row.';
+    flow.observer.message({ severity: 'info', component, text });
+    return { rows: input };
+  }
+  if (subject.kind !== 'file') return writeDatabase(flow, relation, input);
+  writeFile(flow, relation, subject, input);
+  return { rows: input };
+}

@@ -1,0 +1,44 @@
+/** The process that runs and previews happen in. It does one job at a time, and ends when its parent lets go. */
+import { messageOf } from '../user-error.ts';
+import type { Ending, FromChild, Job, ToChild } from './jobs.ts';
+import { previewPackage } from './preview-package.ts';
+import { runPackage } from './run-package.ts';
+import { Workbenches } from './workbenches.ts';
+
+const workbenches = new Workbenches();
+let cancellation = new AbortController();
+let working: Promise<void> = Promise.resolve();
+
+function report(message: FromChild): void {
+  // A parent that has gone away is noticed on `disconnect`.
+  process.send?.(message, undefined, undefined, () => {});
+}
+
+async function perform(job: Job, signal: AbortSignal): Promise<Ending> {
+  try {
+    if (job.kind === 'run') return { kind: 'ran', run: await runPackage(job, { workbenches, signal, report }) };
+    return { kind: 'previewed', preview: await previewPackage(job, workbenches, signal) };
+  } catch (error) {
+    return { kind: 'failed', message: messageOf(error) };
+  }
+}
+
+async function end(): Promise<void> {
+  cancellation.abort();
+  await working;
+  await workbenches.close().finally(() => process.exit());
+}
+
+process.on('message', (message: ToChild) => {
+  if (message.kind === 'cancel') return cancellation.abort();
+  cancellation = new AbortController();
+  working = perform(message, cancellation.signal).then((ending) => {
+    report(ending);
+    if (message.kind === 'preview') workbenches.openAhead();
+  });
+});
+process.on('disconnect', end);
+// A terminal or a service manager signals the parent too, and the parent decides.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => cancellation.abort());
+
+if (process.connected) workbenches.openAhead();

@@ -1,0 +1,46 @@
+import { type Analysis, analyze, planFlow } from '@millrace/shared/analysis';
+import type { Preview } from '@millrace/shared/api';
+import { flowIdOf, graphOf, type Id, type Task } from '@millrace/shared/document';
+import { previewFlow } from '../engine/preview-flow.ts';
+import { UserError } from '../user-error.ts';
+import { accessFor, environmentFor } from '../workspace/index.ts';
+import type { PreviewJob } from './jobs.ts';
+import { packageNameOf } from './records.ts';
+import { taskVariables } from './variables.ts';
+import type { Workbenches } from './workbenches.ts';
+
+/** A small sample is quick. The large one is taken only if that leaves too few rows, as after a narrow filter. */
+const [smallSample, largeSample] = [1000, 50_000];
+
+function whyUnplanned({ components }: Analysis, task: Task, componentId: Id): string {
+  for (const id of graphOf(task).upstreamFrom(componentId)) {
+    const { component, diagnostics = [] } = components.get(id) ?? {};
+    const error = diagnostics.find(({ severity }) => severity === 'error');
+    if (error) return `${component?.name} must be mended before these rows can be shown. ${error.message}`;
+  }
+  return 'There is no such output to preview. Select a component or a path.';
+}
+
+export async function previewPackage(job: PreviewJob, workbenches: Workbenches, signal: AbortSignal): Promise<Preview> {
+  const { document, workspace, scope, componentId, output, rows } = job;
+  const flowId = flowIdOf(document, componentId);
+  if (flowId === undefined) throw new UserError('The package has no such component. Select another one.');
+  const analysis = analyze(document, { ...(await environmentFor(scope)), workspace });
+  const plan = planFlow(document, analysis, flowId);
+  const relation = plan.outputs.get(componentId)?.get(output);
+  const designed = analysis.components.get(componentId)?.outputs.get(output);
+  if (!relation || !designed) throw new UserError(whyUnplanned(analysis, document.tasks[flowId] as Task, componentId));
+
+  const now = new Date();
+  const variables = taskVariables(job, flowId, {
+    id: now.toISOString(),
+    packageName: packageNameOf(job.file),
+    startedAt: now,
+  });
+  const request = { relation, rows, variables, now, signal, access: accessFor(scope) };
+  const from = (sourceRows: number): ReturnType<typeof previewFlow> =>
+    workbenches.use((workbench) => previewFlow(plan, { ...request, workbench, sourceRows }));
+  const quick = await from(Math.max(smallSample, rows));
+  const result = quick.isSample && quick.rows.length < rows ? await from(largeSample) : quick;
+  return { ...result, columns: designed.columns.map(({ name, type }) => ({ name, type })) };
+}

@@ -1,0 +1,48 @@
+import type { Parameter } from '@millrace/shared/document';
+import { convert, literal } from '@millrace/shared/plan';
+import { formatType, unboundedText, type Value } from '@millrace/shared/types';
+import { constantOf } from '../engine/constants.ts';
+import type { Workbench } from '../engine/workbench.ts';
+import { messageOf, UsageError, UserError } from '../user-error.ts';
+import { assign, type Declarations } from './variables.ts';
+
+/** What a `--set` name means. It may leave out its namespace when that leaves no doubt. */
+export function declaredAs({ document, workspace }: Declarations, name: string): Parameter[] {
+  const namespaces = { User: document.variables, $Package: document.parameters, $Project: workspace.parameters };
+  const all = Object.entries(namespaces).flatMap(([namespace, declared]) =>
+    Object.values<Parameter>(declared).map((each) => ({ qualified: `${namespace}::${each.name}`, each })),
+  );
+  const namesOf = (found: typeof all): string[] => [...new Set(found.map(({ qualified }) => qualified))];
+  const matches = all.filter(({ qualified, each }) => name === qualified || name === each.name);
+  if (matches.length === 0) {
+    throw new UsageError(
+      `There is no parameter or variable named ${name}. The package has ${namesOf(all).join(', ') || 'none'}.`,
+    );
+  }
+  if (namesOf(matches).length > 1) {
+    throw new UsageError(`${name} could mean ${namesOf(matches).join(' or ')}. Give the whole name.`);
+  }
+  return matches.map(({ each }) => each);
+}
+
+/** Gives parameters and variables the values that were typed for them, checked against their types. */
+export async function applySettings(
+  declarations: Declarations,
+  settings: Readonly<Record<string, string>>,
+  workbench: Workbench,
+): Promise<Declarations> {
+  const context = { workbench, variables: new Map(), now: new Date() };
+  const values = new Map<Parameter, Value>();
+  for (const [name, text] of Object.entries(settings)) {
+    for (const declared of declaredAs(declarations, name)) {
+      const { type } = declared;
+      const { value } = await constantOf(convert(literal(unboundedText, text), type), context).catch(
+        (error: unknown) => {
+          throw new UserError(`${name} is a ${formatType(type)}, and cannot be set to "${text}". ${messageOf(error)}`);
+        },
+      );
+      values.set(declared, value);
+    }
+  }
+  return assign(declarations, values);
+}

@@ -1,0 +1,82 @@
+import { relative, resolve, sep } from 'node:path';
+import type { Run } from '@millrace/shared/api';
+import { dataFlowIds, graphOf, type PackageDocument, type Task } from '@millrace/shared/document';
+import type { RunOptions } from '../cli/run.ts';
+import { countOfRows } from '../engine/flow.ts';
+import { removeAbandonedScratch } from '../engine/scratch.ts';
+import { UserError } from '../user-error.ts';
+import { openPackage } from '../workspace/index.ts';
+import { newRun } from './records.ts';
+import { declaredAs } from './settings.ts';
+import { supervise } from './supervise.ts';
+import type { Worker } from './worker.ts';
+
+const { stderr, stdout } = process;
+const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+const seconds = ({ milliseconds }: Run): string => `${(milliseconds / 1000).toFixed(1)} s`;
+
+/** Messages quote the user's data, which must not get to steer the terminal. */
+const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+
+function showProgress(run: Run | undefined): void {
+  if (!stderr.isTTY) return;
+  const { text = '', rows, percent } = run?.activity ?? {};
+  const amount = rows === undefined ? percent && `${Math.floor(percent)}%` : countOfRows(rows);
+  const line = run ? [seconds(run), text, amount].filter(Boolean).join('  ') : '';
+  stderr.write(`\r${printable(line).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+}
+
+/** A line for each path that was counted, from the sources on. */
+function pathLines({ rowCounts }: Run, document: PackageDocument): string[] {
+  const counted = dataFlowIds(document).flatMap((taskId) => {
+    const task = document.tasks[taskId] as Task;
+    const graph = graphOf(task);
+    const paths = graph.order.flatMap((id) => graph.pathsAt('output', id));
+    return paths.flatMap(({ id, from, to }) => {
+      const port = from.port === 'Output' ? '' : ` (${from.port})`;
+      const route = `${task.components[from.component]?.name}${port} → ${task.components[to.component]?.name}`;
+      const count = rowCounts[id]?.toLocaleString('en-US');
+      return count === undefined ? [] : { count, route };
+    });
+  });
+  const width = Math.max(...counted.map(({ count }) => count.length));
+  return counted.map(({ count, route }) => `  ${count.padStart(width)}  ${route}`);
+}
+
+export async function runInTerminal(worker: Worker, file: string, options: RunOptions): Promise<void> {
+  const cancellation = new AbortController();
+  const cancel = (): void => cancellation.abort();
+  const runToEnd = async (): Promise<{ run: Run; document: PackageDocument }> => {
+    const [{ document, environment, scope }] = await Promise.all([
+      openPackage(file, options.connection ?? {}),
+      removeAbandonedScratch(),
+    ]);
+    const { workspace } = environment;
+    for (const name of Object.keys(options.set ?? {})) declaredAs({ document, workspace }, name);
+    const run = newRun(relative(scope.root, scope.file ?? resolve(file)).replaceAll(sep, '/'));
+    const job = { document, workspace, scope, run, settings: options.set, memoryLimit: options.memory };
+    return { document, run: await supervise(worker, { ...job, kind: 'run' }, cancellation.signal, showProgress) };
+  };
+
+  for (const signal of stopSignals) process.on(signal, cancel);
+  const { run, document } = await runToEnd().catch((error: unknown) => {
+    if (options.json && error instanceof UserError) {
+      stdout.write(`${JSON.stringify({ file, status: 'failed', error: { message: error.message } }, null, 2)}\n`);
+    }
+    throw error;
+  });
+  for (const signal of stopSignals) process.off(signal, cancel);
+
+  showProgress(undefined);
+  const succeeded = run.status === 'succeeded';
+  const lines = [
+    ...run.log.map(({ message }) => message),
+    ...run.warnings.map(({ message }) => `Warning: ${message}`),
+    ...(succeeded && !options.json ? [`${file} succeeded in ${seconds(run)}.`, ...pathLines(run, document)] : []),
+  ];
+  stderr.write(printable(lines.map((line) => `${line}\n`).join('')));
+  if (options.json) stdout.write(`${JSON.stringify(run, null, 2)}\n`);
+  if (succeeded) return;
+  throw new UserError(printable(run.error?.message ?? 'The run was cancelled. The data flow under way saved nothing.'));
+}

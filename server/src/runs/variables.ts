@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { hostname } from 'node:os';
+import {
+  type Id,
+  type PackageDocument,
+  type Parameter,
+  type SystemVariable,
+  visibleVariables,
+  type WorkspaceDocument,
+} from '@millrace/shared/document';
+import type { TypedValue, Value } from '@millrace/shared/types';
+
+/** What the `System::` variables are made from. */
+export interface Execution {
+  readonly id: string;
+  readonly packageName: string;
+  readonly startedAt: Date;
+}
+
+/** A run keeps its variables' current values in its own copies of these two. */
+export interface Declarations {
+  readonly document: PackageDocument;
+  readonly workspace: WorkspaceDocument;
+}
+
+/** Millrace has no GUIDs of its own, so it derives ones that stay the same for the same thing. */
+const guidOf = (text: string): string =>
+  createHash('sha256')
+    .update(text)
+    .digest('hex')
+    .toUpperCase()
+    .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '{$1-$2-$3-$4-$5}');
+
+function localTimestamp(date: Date): string {
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, -1).replace('T', ' ').replace('.000', '');
+}
+
+/** The variables that a task starts with, by qualified name. */
+export function taskVariables(
+  { document, workspace }: Declarations,
+  taskId: Id,
+  { id, packageName, startedAt }: Execution,
+): Map<string, TypedValue> {
+  const system: Record<SystemVariable, string> = {
+    ExecutionInstanceGUID: guidOf(id),
+    MachineName: hostname(),
+    PackageID: guidOf(packageName),
+    PackageName: packageName,
+    StartTime: localTimestamp(startedAt),
+    TaskID: guidOf(`${packageName}/${taskId}`),
+    TaskName: document.tasks[taskId]?.name ?? '',
+    UserName: process.env.USER ?? process.env.USERNAME ?? '',
+    VersionGUID: guidOf(JSON.stringify(document.tasks)),
+  };
+  const supplied = new Map(Object.entries(system).map(([name, value]) => [`System::${name}`, value]));
+  return new Map(
+    visibleVariables(document, workspace, taskId).map(({ name, type, value }) => [
+      name,
+      { type, value: supplied.get(name) ?? value },
+    ]),
+  );
+}
+
+function withValues<Declared extends Parameter>(
+  declared: Record<Id, Declared>,
+  values: ReadonlyMap<Parameter, Value>,
+): Record<Id, Declared> {
+  return Object.fromEntries(
+    Object.entries(declared).map(([id, each]) => [
+      id,
+      values.has(each) ? { ...each, value: values.get(each) ?? null } : each,
+    ]),
+  );
+}
+
+export const assign = ({ document, workspace }: Declarations, values: ReadonlyMap<Parameter, Value>): Declarations => ({
+  document: {
+    ...document,
+    variables: withValues(document.variables, values),
+    parameters: withValues(document.parameters, values),
+  },
+  workspace: { ...workspace, parameters: withValues(workspace.parameters, values) },
+});
+
+/** Carries what a task left in its variables on to the tasks after it. */
+export function keepVariables(
+  declarations: Declarations,
+  taskId: Id,
+  variables: ReadonlyMap<string, TypedValue>,
+): Declarations {
+  const { tasks } = declarations.document;
+  const scopes = new Set<Id | undefined>([taskId]);
+  for (const scope of scopes) scopes.add(scope && tasks[scope]?.parent);
+  const declared = Object.values(declarations.document.variables);
+  const outermostFirst = [...scopes].reverse().flatMap((scope) => declared.filter((each) => each.scope === scope));
+  const visible = new Map(outermostFirst.map((each) => [`User::${each.name}`, each]));
+  return assign(declarations, new Map([...visible].map(([name, each]) => [each, variables.get(name)?.value ?? null])));
+}

@@ -1,0 +1,35 @@
+import { openWorkbench, type Workbench } from '../engine/index.ts';
+
+/** Lends each piece of work an empty workbench, which may have been opened ahead of need. */
+export class Workbenches {
+  #ready: Promise<Workbench> | undefined;
+  #current: Workbench | undefined;
+
+  /** The one that is lent out. */
+  get current(): Workbench | undefined {
+    return this.#current;
+  }
+
+  openAhead(): void {
+    this.#ready ??= openWorkbench();
+    // Whoever borrows it hears of the failure.
+    this.#ready.catch(() => {});
+  }
+
+  async use<Result>(work: (workbench: Workbench) => Promise<Result>): Promise<Result> {
+    const opening = this.#ready ?? openWorkbench();
+    this.#ready = undefined;
+    const workbench = await opening;
+    this.#current = workbench;
+    try {
+      return await work(workbench);
+    } finally {
+      this.#current = undefined;
+      await workbench.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    if (this.#ready) await this.use(async () => {});
+  }
+}

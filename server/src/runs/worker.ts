@@ -1,0 +1,79 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { createRequire } from 'node:module';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { removeAbandonedScratch } from '../engine/scratch.ts';
+import type { Ending, FromChild, Job, Progress, ToChild } from './jobs.ts';
+
+/** How long a child has to stop by itself before it is killed. */
+const patience = 1500;
+
+/** The build puts child.js beside every other chunk. Source needs a loader. */
+function forkChild(): ChildProcess {
+  const fromSource = import.meta.url.endsWith('.ts');
+  const loader = fromSource ? ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href] : [];
+  const entry = fileURLToPath(new URL(`./child.${fromSource ? 'ts' : 'js'}`, import.meta.url));
+  return fork(entry, { execArgv: loader, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+}
+
+/** A child process, which starts loading at once. */
+export class Worker {
+  readonly #child = forkChild();
+  /** Says how the process ended, once its temporary files are gone. */
+  readonly #ended: Promise<string>;
+
+  constructor() {
+    this.#ended = new Promise<string>((resolve) => {
+      this.#child.on('exit', (code, signal) => resolve(signal ? `signal ${signal}` : `exit code ${code}`));
+      this.#child.on('error', ({ message }) => resolve(message));
+    }).finally(removeAbandonedScratch);
+  }
+
+  get isAlive(): boolean {
+    return this.#child.connected && !this.#child.killed;
+  }
+
+  async perform(job: Job, signal: AbortSignal, onProgress?: (progress: Progress) => void): Promise<Ending> {
+    const child = this.#child;
+    let saving = false;
+    let killing: NodeJS.Timeout | undefined;
+    const cancel = (): void => {
+      this.#send({ kind: 'cancel' });
+      killing = setInterval(() => saving || child.kill('SIGKILL'), patience);
+    };
+    const answered = new Promise<Ending>((resolve) => {
+      child.on('message', (message: FromChild) => {
+        if (message.kind !== 'progress') return resolve(message);
+        saving = message.saving;
+        onProgress?.(message);
+      });
+    });
+    const died = this.#ended.then((cause): Ending => {
+      const outcome = saving
+        ? 'It was saving a data flow, so check which destinations have changed.'
+        : 'The data flow under way saved nothing. If the machine ran out of memory, set a lower memory limit.';
+      return { kind: 'failed', message: `The engine's process ended unexpectedly (${cause}). ${outcome}` };
+    });
+
+    this.#send(job);
+    if (signal.aborted) cancel();
+    signal.addEventListener('abort', cancel);
+    try {
+      return await Promise.race([answered, died]);
+    } finally {
+      signal.removeEventListener('abort', cancel);
+      clearInterval(killing);
+      child.removeAllListeners('message');
+    }
+  }
+
+  /** Call it only between jobs, when the child has nothing to lose. */
+  async stop(): Promise<void> {
+    this.#child.kill('SIGKILL');
+    await this.#ended;
+  }
+
+  #send(message: ToChild): void {
+    // A child that has died is noticed on `exit`.
+    this.#child.send(message, () => {});
+  }
+}
