@@ -1,3 +1,8 @@
+export { canCast } from './casts.ts';
+export * from './check.ts';
+export { datePartNames } from './date-parts.ts';
+export { type ExpressionFunction, expressionFunctions } from './functions.ts';
 export * from './references.ts';
 export type { ExpressionScope, NamedColumn, ScopeColumn, ScopeVariable } from './scope.ts';
+export type { ExpressionFault } from './syntax.ts';
 export { type Span, type Token, type TokenKind, tokenize } from './tokenize.ts';
