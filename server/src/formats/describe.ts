@@ -9,6 +9,7 @@ import { namesOf, positionsOf } from './records.ts';
 import { formatOf } from './registry.ts';
 import { profileFile, type ValueGroup } from './suggest/profile.ts';
 import { suggestTypes } from './suggest/types.ts';
+import { withWorkbench } from './with-workbench.ts';
 
 export type FileSubject = Extract<Subject, { kind: 'file' }>;
 
@@ -24,15 +25,11 @@ async function withTypes(
   fresh: readonly number[],
 ): Promise<DescribedColumn[]> {
   const profiles = new Map(fresh.map((index) => [index, [] as ValueGroup[]]));
-  const { openWorkbench } = await import('../engine/open-workbench.ts');
-  const workbench = await openWorkbench({ memoryLimit: '1GB' });
-  try {
+  await withWorkbench(async (workbench) => {
     for (const path of paths.slice(0, filesStudied)) {
       await profileFile(format, { path, layout, fields, workbench }, profiles);
     }
-  } finally {
-    await workbench.close();
-  }
+  });
   // Where semicolons or tabs separate values, 1.234 may well be a thousand.
   const suggestions = suggestTypes([...profiles.values()], (layout.delimiter ?? ',') === ',' ? '.' : undefined);
   return fields.map((field, index) => {

@@ -33,7 +33,7 @@ export function positionsOf(names: readonly string[], candidates: readonly strin
   });
 }
 
-export const namesOf = (columns: readonly DescribedColumn[]): string[] => columns.map(({ name }) => name);
+export const namesOf = (columns: readonly { name: string }[]): string[] => columns.map(({ name }) => name);
 
 export const textColumn = (name: string): DescribedColumn => ({ name, type: unboundedText, typeIsAssumed: true });
 

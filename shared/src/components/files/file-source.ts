@@ -1,14 +1,15 @@
 import type { z } from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { PlanContext } from '../../analysis/plan-context.ts';
-import type { ExternalColumn, Properties } from '../../document/index.ts';
-import { parseSettings } from '../../fields/index.ts';
-import { choose, compare, convert, errorCodesFrom, literal, type Rows, type Scalar } from '../../plan/index.ts';
-import { type DataType, familyOf, isNumeric, isTemporal, unboundedText } from '../../types/index.ts';
+import type { Properties } from '../../document/index.ts';
+import { errorCodesFrom, type Rows } from '../../plan/index.ts';
+import { unboundedText } from '../../types/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
 import { columnFailureSites, readText, sourceCapabilities, sourceSubtitle, typeColumns } from '../sources.ts';
 import { fileNameOf } from './file-name.ts';
-import { fileNameColumn, spellingSettings } from './layouts.ts';
+import { fileNameColumn } from './layouts.ts';
+import { fieldParser } from './parse-field.ts';
+import { fileSubject, type SourceFormat } from './source-formats.ts';
 
 const codes = errorCodesFrom(-1071607676);
 const wholeRow = { side: 'output', port: 'Output' } as const;
@@ -16,32 +17,10 @@ const wholeRow = { side: 'output', port: 'Output' } as const;
 const rawId = (view: ComponentView): string => `${view.id}.raw`;
 const fileNameId = (view: ComponentView): string => `${view.id}.fileName`;
 
-/** A file's text as a value of a type, in its column's spelling. Where the type has no empty value, empty is NULL. */
-export function parseSpelled(text: Scalar, type: DataType, { properties }: Pick<ExternalColumn, 'properties'>): Scalar {
-  if (familyOf(type) === 'text' || familyOf(type) === 'binary') return convert(text, type);
-  const { decimalSeparator, groupSeparator, dateFormat } = parseSettings(spellingSettings, properties).values;
-  const spelling = {
-    ...(isNumeric(type) && decimalSeparator === ',' && { decimalSeparator }),
-    ...(isNumeric(type) && groupSeparator && { groupSeparator }),
-    ...(isTemporal(type) && dateFormat && { dateFormat }),
-  };
-  const present = choose(compare(text, '==', literal(text.type, '')), literal(text.type, null), text);
-  return convert(present, type, { style: 'exact', ...(Object.keys(spelling).length > 0 && { spelling }) });
-}
-
-/** A note says why a column is text, so it goes once the user has chosen another type. */
-const knownColumn = ({ name, type, typeIsAssumed, note, properties }: ExternalColumn): Properties => ({
-  name,
-  type: { ...type },
-  ...(typeIsAssumed && { typeIsAssumed }),
-  ...(note && familyOf(type) === 'text' && { note }),
-  ...(properties && { properties }),
-});
-
-function planRead(context: PlanContext, parse: typeof parseSpelled): Record<string, Rows> {
+function planRead(context: PlanContext): Record<string, Rows> {
   const [raw, fileName] = [rawId(context), context.properties.fileNameColumn ? fileNameId(context) : undefined];
   const read = readText(context, { rawColumn: raw, fileNameColumn: fileName, guard: context.guard(wholeRow, codes) });
-  const typed = typeColumns(context, read, codes, parse);
+  const typed = typeColumns(context, read, codes, fieldParser(context.properties));
   const errorIds = context.outputColumns('Errors').columns.map(({ id }) => id);
   const rejects = [read, typed].map((step) => step.rejects(context.errorColumns).keep(errorIds));
   return {
@@ -50,34 +29,34 @@ function planRead(context: PlanContext, parse: typeof parseSpelled): Record<stri
   };
 }
 
-interface FileSource extends Pick<ComponentDefinition, 'kind' | 'title' | 'summary' | 'icon' | 'validate'> {
-  /** The name by which the server knows its format. */
-  readonly format: string;
-  readonly properties: z.ZodObject;
-  readonly externalColumnProperties?: z.ZodObject;
-  /** How it types a column's text, if not simply by `parseSpelled`. */
-  parser?(properties: Properties): typeof parseSpelled;
+interface FileSource
+  extends Pick<ComponentDefinition, 'title' | 'summary' | 'icon' | 'externalColumnProperties' | 'validate'> {
+  readonly reads: SourceFormat;
+  /** Those besides the format's layout. */
+  readonly properties?: z.ZodRawShape;
 }
 
 /** What all file sources share: patterns, suggested columns, the file's name, and whole records as error rows. */
-export const defineFileSource = ({ format, parser, properties, ...own }: FileSource): ComponentDefinition =>
+export const defineFileSource = ({
+  reads: { format, kind, layout },
+  properties,
+  ...own
+}: FileSource): ComponentDefinition =>
   defineComponent<z.ZodObject>({
     ...own,
+    kind,
     role: 'source',
     connection: ['file'],
     allows: sourceCapabilities,
-    properties: properties.extend({ fileNameColumn }),
+    properties: layout.extend({ ...properties, fileNameColumn }),
 
     provideComponentProperties({ component }) {
       component.addOutput('Output', { externalMetadata: true });
       component.addErrorOutput();
     },
 
-    /** The snapshot goes along, so that the server studies the whole file only for columns that are new to it. */
-    describe(view) {
-      const columns = (view.output('Output').externalMetadata?.columns ?? []).map(knownColumn);
-      return { kind: 'file', format, layout: { ...(view.properties as Properties), columns } };
-    },
+    describe: (view) =>
+      fileSubject(format, view.properties as Properties, view.output('Output').externalMetadata?.columns ?? []),
 
     reinitializeMetadata({ component, description }) {
       const output = component.output('Output');
@@ -111,5 +90,5 @@ export const defineFileSource = ({ format, parser, properties, ...own }: FileSou
       own.validate?.(view, report);
     },
 
-    plan: (context) => planRead(context, parser?.(context.properties as Properties) ?? parseSpelled),
+    plan: planRead,
   });

@@ -8,8 +8,9 @@ import { jsonSource } from './json-source/index.ts';
 import { parquetDestination } from './parquet-destination/index.ts';
 import { parquetSource } from './parquet-source/index.ts';
 
-export { parseSpelled } from './file-source.ts';
 export * from './layouts.ts';
+export * from './parse-field.ts';
+export * from './source-formats.ts';
 export { widthOf } from './widths.ts';
 
 export const fileComponents: readonly ComponentDefinition[] = [
@@ -22,13 +23,3 @@ export const fileComponents: readonly ComponentDefinition[] = [
   jsonDestination,
   parquetDestination,
 ];
-
-const sourcesByExtension: readonly [RegExp, ComponentDefinition][] = [
-  [/\.xls[xmb]?$/i, excelSource],
-  [/\.(json|jsonl|ndjson)$/i, jsonSource],
-  [/\.(parquet|pq)$/i, parquetSource],
-];
-
-/** The source that reads a file of this name. */
-export const sourceForFile = (path: string): ComponentDefinition =>
-  sourcesByExtension.find(([extension]) => extension.test(path))?.[1] ?? flatFileSource;

@@ -1,12 +1,11 @@
 import { defineFileSource } from '../file-source.ts';
-import { excelSourceLayout, spellingSettings } from '../layouts.ts';
+import { spellingSettings } from '../layouts.ts';
+import { excelFormat } from '../source-formats.ts';
 
 export const excelSource = defineFileSource({
-  kind: 'excelSource',
   title: 'Excel Source',
   summary: 'Reads a sheet or a range of an .xlsx workbook.',
   icon: 'file-spreadsheet',
-  format: 'excel',
-  properties: excelSourceLayout,
+  reads: excelFormat,
   externalColumnProperties: spellingSettings,
 });

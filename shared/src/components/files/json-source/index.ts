@@ -1,12 +1,11 @@
 import { defineFileSource } from '../file-source.ts';
-import { jsonSourceLayout, spellingSettings } from '../layouts.ts';
+import { spellingSettings } from '../layouts.ts';
+import { jsonFormat } from '../source-formats.ts';
 
 export const jsonSource = defineFileSource({
-  kind: 'jsonSource',
   title: 'JSON Source',
   summary: 'Reads JSON Lines, or an array of records.',
   icon: 'braces',
-  format: 'json',
-  properties: jsonSourceLayout,
+  reads: jsonFormat,
   externalColumnProperties: spellingSettings,
 });

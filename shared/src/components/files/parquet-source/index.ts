@@ -1,11 +1,9 @@
-import { z } from 'zod';
 import { defineFileSource } from '../file-source.ts';
+import { parquetFormat } from '../source-formats.ts';
 
 export const parquetSource = defineFileSource({
-  kind: 'parquetSource',
   title: 'Parquet Source',
   summary: 'Reads a Parquet file, with the types that it declares.',
   icon: 'file-box',
-  format: 'parquet',
-  properties: z.object({}),
+  reads: parquetFormat,
 });

@@ -1,0 +1,114 @@
+import { basename } from 'node:path';
+import { type ExcelSourceLayout, excelSourceLayout } from '@millrace/shared/components/files';
+import { UserError } from '../../user-error.ts';
+import type { FileFormat, LaidOutFile } from '../file-format.ts';
+import { type FileRecord, firstRecords, type Records, stageRecords } from '../records.ts';
+import { settingsFrom, suggested } from '../settings.ts';
+import { findTable, hasHeader } from '../suggest/table.ts';
+import { bindFields, extentOf, hasNoText, namesFields, sampleSize, tableBody, tableColumns } from '../table.ts';
+import { columnIndex, columnLetters } from './cell-values.ts';
+import { type Range, type Sheet, Workbook } from './workbook.ts';
+import { writeExcel } from './write-excel.ts';
+
+function rangeOf(text = 'A1'): Range {
+  const [start = '', end = ''] = text.split(':');
+  const rowOf = (reference: string): number => Number(reference.replace(/\D/g, ''));
+  return {
+    left: columnIndex(start),
+    top: rowOf(start),
+    right: end ? columnIndex(end) : Infinity,
+    bottom: rowOf(end) || Infinity,
+  };
+}
+
+const sampleOf = (workbook: Workbook, sheet: Sheet, range?: string): Promise<FileRecord[]> =>
+  firstRecords(workbook.rows(sheet, rangeOf(range)), sampleSize);
+
+const widthOf = (records: readonly FileRecord[]): number => Math.max(0, ...records.map(extentOf));
+
+/** The named sheet, or else the first visible one that has a table, and not just a column of notes. */
+async function chooseSheet(workbook: Workbook, path: string, name: string | undefined): Promise<Sheet> {
+  const { sheets } = workbook;
+  if (name) {
+    const named = sheets.find((sheet) => sheet.name.toLowerCase() === name.toLowerCase());
+    if (named) return named;
+    const names = sheets.map((sheet) => sheet.name).join(', ');
+    throw new UserError(`${basename(path)} has no sheet named ${name}. Set Sheet to one of ${names}.`);
+  }
+  let narrow: Sheet | undefined;
+  for (const sheet of sheets.filter(({ isHidden }) => !isHidden)) {
+    const sample = await sampleOf(workbook, sheet);
+    if (sample.some(({ values }) => values.filter(Boolean).length > 1)) return sheet;
+    if (widthOf(sample) > 0) narrow ??= sheet;
+  }
+  const sheet = narrow ?? sheets[0];
+  if (!sheet) throw new UserError(`${basename(path)} has no worksheet.`);
+  return sheet;
+}
+
+const leftEdgeOf = (records: readonly FileRecord[]): number =>
+  Math.min(...records.filter((record) => !hasNoText(record)).map(({ values }) => values.findIndex(Boolean)));
+
+/** The first cell of the table, below any title. */
+function suggestRange(sample: readonly FileRecord[]): string {
+  const margin = leftEdgeOf(sample);
+  const table = findTable(sample.map((record) => ({ ...record, values: record.values.slice(margin) })));
+  return table[0] ? `${columnLetters(margin + leftEdgeOf(table))}${table[0].line}` : 'A1';
+}
+
+/** A sheet leaves empty rows out. Those between the others are put back. */
+async function* withEmptyRows(records: Records, top: number): Records {
+  let next = top;
+  for await (const batch of records) {
+    yield batch.flatMap((record) => {
+      const gap = Array.from({ length: record.line - next }, (_, index) => ({
+        values: [],
+        line: next + index,
+        raw: '',
+      }));
+      next = record.line + 1;
+      return [...gap, record];
+    });
+  }
+}
+
+async function bodyOf(workbook: Workbook, file: LaidOutFile, open: ExcelSourceLayout): Promise<Records> {
+  const layout = { ...open, header: open.header ?? true };
+  const sheet = await chooseSheet(workbook, file.path, layout.sheet);
+  const range = rangeOf(layout.range);
+  const binding = await bindFields(file, layout, await sampleOf(workbook, sheet, layout.range), async () => {
+    const header = (await sampleOf(workbook, sheet)).find((record) => namesFields(record, file.fields));
+    const cell = header && `${columnLetters(leftEdgeOf([header]))}${header.line}`;
+    return cell && `Its column names start in ${cell}. Start Range there.`;
+  });
+  const last = columnLetters(range.left + binding.width - 1);
+  const fault = `The row has a value to the right of the table. To leave such cells out, end Range with :${last}.`;
+  const isTooWide = (record: FileRecord): boolean => range.right === Infinity && extentOf(record) > binding.width;
+  const rows = workbook.rows(sheet, range);
+  return tableBody(layout.skipBlankRows ? rows : withEmptyRows(rows, range.top), layout, binding, (record) =>
+    isTooWide(record) ? { ...record, fault } : record,
+  );
+}
+
+export const excel: FileFormat = {
+  outline: (file) =>
+    Workbook.use(file.path, async (workbook) => {
+      const open = settingsFrom(excelSourceLayout, file.layout);
+      const sheet = await chooseSheet(workbook, file.path, open.sheet);
+      const range = open.range ?? suggestRange(await sampleOf(workbook, sheet));
+      const sample = await sampleOf(workbook, sheet, range);
+      const header = open.header ?? hasHeader(sample.filter((record) => !hasNoText(record)));
+      const layout = { ...open, sheet: sheet.name, range, header };
+      const width = Math.max(widthOf(sample), header ? 0 : file.fields.length);
+      const padded = sample.map((record) => ({
+        ...record,
+        values: Array.from({ length: width }, (_, at) => record.values[at] ?? null),
+      }));
+      return { columns: tableColumns(file, layout, padded), properties: suggested(open, layout) };
+    }),
+  read: (request) =>
+    Workbook.use(request.path, async (workbook) =>
+      stageRecords(request, await bodyOf(workbook, request, settingsFrom(excelSourceLayout, request.layout))),
+    ),
+  write: writeExcel,
+};

@@ -1,0 +1,18 @@
+import { resolve } from 'node:path';
+import type { FilePreview } from '@millrace/shared/api';
+import { fileSubject, flatFileFormat, formatOfFile } from '@millrace/shared/components/files';
+import type { Properties } from '@millrace/shared/document';
+import type { Access } from '../access.ts';
+import { UserError } from '../user-error.ts';
+import { previewFile } from './preview.ts';
+
+const unconfined: Access = { resolvePath: (_, path) => resolve(path), secretOf: () => undefined };
+
+/** A file as a new source would read it, given only these settings. A row that would fail a run is an error. */
+export async function inspectFile(path: string, settings: Properties, rows: number): Promise<FilePreview> {
+  const { format } = formatOfFile(path) ?? flatFileFormat;
+  const connection = { name: path, kind: 'file', settings: { path } };
+  const preview = await previewFile(connection, fileSubject(format, settings, []), unconfined, rows);
+  if (preview.problems[0]) throw new UserError(preview.problems[0].message);
+  return preview;
+}
