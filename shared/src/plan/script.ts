@@ -3,6 +3,7 @@ import type { Relation } from './relation.ts';
 
 export interface ScriptColumn {
   readonly id: string;
+  /** What the script calls it: unique on its row. */
   readonly name: string;
   readonly type: DataType;
   readonly writable: boolean;
@@ -11,19 +12,36 @@ export interface ScriptColumn {
 export interface ScriptPort {
   readonly name: string;
   readonly synchronous: boolean;
+  /** 0 unless it gets only the rows that are directed to it. */
   readonly exclusionGroup: number;
   /** The output's own columns. */
   readonly columns: readonly ScriptColumn[];
 }
 
-/** Runs a script once over its input. It has no rows of its own: each of its outputs is a `ScriptOutput`. */
-export interface ScriptRun {
-  readonly op: 'script';
-  readonly input?: Relation;
-  readonly source: string;
+export interface ScriptVariable {
+  /** With its namespace. */
+  readonly name: string;
+  readonly type: DataType;
+  readonly writable: boolean;
+}
+
+/** All of a flow that a script can see. */
+export interface ScriptShape {
   readonly inputColumns: readonly ScriptColumn[];
   readonly outputs: readonly ScriptPort[];
-  readonly variables: readonly { readonly name: string; readonly type: DataType; readonly writable: boolean }[];
+  readonly variables: readonly ScriptVariable[];
+}
+
+/** Runs a script once over its input. It has no rows of its own: each of its outputs is a `ScriptOutput`. */
+export interface ScriptRun extends ScriptShape {
+  readonly op: 'script';
+  readonly input?: Relation;
+  /** TypeScript. */
+  readonly source: string;
+  /** The seconds that one call of one of its functions may take. */
+  readonly timeLimit: number;
+  /** In megabytes. */
+  readonly memoryLimit: number;
 }
 
 /** A synchronous output has the input's rows that were sent to it, in order; an asynchronous one, the rows added. */

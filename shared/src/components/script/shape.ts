@@ -1,0 +1,81 @@
+import type { ComponentView } from '../../analysis/component-view.ts';
+import { freeName } from '../../document/index.ts';
+import type { ScriptColumn, ScriptShape, ScriptVariable } from '../../plan/index.ts';
+import type { ScriptProperties } from './properties.ts';
+
+export type ScriptView = ComponentView<ScriptProperties>;
+
+type OwnedColumn = ScriptColumn & { readonly owner: string };
+
+/**
+ * Names the columns of one row, by lineage id. Columns that share a name all become `Owner.Name`: were one to keep
+ * the short name, a script could come to read the other without a word.
+ */
+function uniqueNames(columns: readonly OwnedColumn[]): Map<string, string> {
+  const uses = new Map<string, number>();
+  for (const { name } of columns) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const taken = new Set(uses.keys());
+  return new Map(
+    columns.map(({ id, name, owner }) => {
+      const unique = uses.get(name) === 1 ? name : freeName(`${owner}.${name}`, taken);
+      taken.add(unique);
+      return [id, unique];
+    }),
+  );
+}
+
+function selectedColumns(view: ScriptView): OwnedColumn[] {
+  return view.component.inputs
+    .flatMap(({ name }) => view.selectedColumns(name))
+    .map(({ selection, column }) => ({
+      ...column,
+      owner: column.componentName,
+      writable: selection.usage === 'readWrite',
+    }));
+}
+
+function listedVariables({ variables, properties }: ScriptView): ScriptVariable[] {
+  return variables.flatMap(({ name, type }) => {
+    const writable = properties.readWriteVariables.includes(name);
+    return writable || properties.readOnlyVariables.includes(name) ? [{ name, type, writable }] : [];
+  });
+}
+
+/** The one account of a script's columns, outputs and variables, for both its editor and its run. */
+export function shapeOf(view: ScriptView): ScriptShape {
+  const selected = selectedColumns(view);
+  const outputs = view.component.outputs.map(({ name, synchronousWith, exclusionGroup = 0, columns }) => {
+    const { byId } = view.outputColumns(name);
+    const synchronous = synchronousWith !== undefined;
+    const own = columns
+      .flatMap(({ id }) => byId.get(id) ?? [])
+      .map((each) => ({ ...each, owner: name, writable: true }));
+    return { name, synchronous, exclusionGroup: synchronous ? exclusionGroup : 0, columns: own };
+  });
+  const inputRow = [...selected, ...outputs.flatMap(({ synchronous, columns }) => (synchronous ? columns : []))];
+  const rows = [inputRow, ...outputs.flatMap(({ synchronous, columns }) => (synchronous ? [] : [columns]))];
+  const names = new Map(rows.flatMap((columns) => [...uniqueNames(columns)]));
+  const named = (columns: readonly ScriptColumn[]): ScriptColumn[] =>
+    columns.map(({ id, name, type, writable }) => ({ id, name: names.get(id) ?? name, type, writable }));
+  return {
+    inputColumns: named(selected),
+    outputs: outputs.map((output) => ({ ...output, columns: named(output.columns) })),
+    variables: listedVariables(view),
+  };
+}
+
+/** The members of `row`: the selected input columns, then the own columns of each synchronous output. */
+export const rowColumnsOf = ({ inputColumns, outputs }: ScriptShape): ScriptColumn[] => [
+  ...inputColumns,
+  ...outputs.flatMap(({ synchronous, columns }) => (synchronous ? columns : [])),
+];
+
+/** `User::Total` is `variables.User.Total`: this gives each namespace with its members, under their short names. */
+export function namespacesOf<Variable extends ScriptVariable>(variables: readonly Variable[]): [string, Variable[]][] {
+  const namespaces = new Map<string, Variable[]>(['User', '$Package', '$Project', 'System'].map((name) => [name, []]));
+  for (const variable of variables) {
+    const [namespace = '', ...rest] = variable.name.split('::');
+    namespaces.get(namespace)?.push({ ...variable, name: rest.join('::') });
+  }
+  return [...namespaces];
+}

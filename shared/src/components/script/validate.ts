@@ -1,0 +1,53 @@
+import type { Fix, Report } from '../../analysis/diagnostic.ts';
+import { compileScript } from './compile.ts';
+import type { ScriptView } from './shape.ts';
+
+function checkVariables(view: ScriptView, property: 'readOnlyVariables' | 'readWriteVariables', report: Report): void {
+  const listed = view.properties[property];
+  for (const name of listed) {
+    const others = listed.filter((other) => other !== name);
+    const unlist: Fix = {
+      title: `Stop using ${name}`,
+      apply: (edit) => edit.component(view.id).setComponentProperty(property, others),
+    };
+    const details = { at: { property }, fixes: [unlist] };
+    const variable = view.variable(name);
+    if (!variable)
+      report.error('variable-missing', `There is no variable ${name}. Add it, or choose another.`, details);
+    else if (property === 'readWriteVariables' && !variable.writable)
+      report.error('variable-read-only', `${name} cannot be set. List it under Read-only variables.`, details);
+  }
+}
+
+/** A word that the script never mentions is certainly never called or defined. */
+function checkOmissions({ component, properties }: ScriptView, report: Report): void {
+  const warnUnless = (word: string, message: string): void => {
+    if (!properties.script.includes(word)) report.warning('script-incomplete', message, { at: { property: 'script' } });
+  };
+  if (component.inputs.length > 0)
+    warnUnless('processInputRow', 'The script has no processInputRow function, so it never sees a row.');
+  for (const { name, synchronousWith, exclusionGroup } of component.outputs) {
+    if (synchronousWith === undefined)
+      warnUnless('addRow', `${name} gets only the rows that the script adds, and the script never calls addRow.`);
+    else if (exclusionGroup)
+      warnUnless('directRow', `${name} is in an exclusion group, and the script never calls directRow to fill it.`);
+  }
+}
+
+export function validateScript(view: ScriptView, report: Report): void {
+  const { script } = view.properties;
+  const compiled = compileScript(script);
+  if ('fault' in compiled) {
+    const { message, line, offset } = compiled.fault;
+    const span = { from: offset, to: Math.min(offset + 1, script.length) };
+    report.error('script-syntax', `Line ${line} of the script: ${message}.`, { at: { property: 'script', span } });
+  } else checkOmissions(view, report);
+  checkVariables(view, 'readOnlyVariables', report);
+  checkVariables(view, 'readWriteVariables', report);
+  for (const { name: port, synchronousWith, columns } of view.component.outputs) {
+    if (synchronousWith !== undefined || columns.length > 0) continue;
+    report.warning('no-columns', `${port} has no columns. Add those that the script will fill.`, {
+      at: { side: 'output', port },
+    });
+  }
+}
