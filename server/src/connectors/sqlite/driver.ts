@@ -63,6 +63,10 @@ async function* readBatches(database: Database, request: ReadRequest): AsyncIter
       await setImmediate();
     }
     if (batch.length > 0) yield batch;
+  } catch (error) {
+    // A query that has failed is over, and asking it for another row would start it again.
+    rows = undefined;
+    throw error;
   } finally {
     if (rows) abandon(database, rows);
     database.exec('PRAGMA query_only = OFF');
