@@ -20,11 +20,16 @@ export function restsOnUnresolved(view: ComponentView, expression: string): bool
   return referencedColumnIds(expression).some((id) => byId.get(id)?.isUnresolved);
 }
 
-function defaultType(
+/** The type that a column has unless one is declared. */
+export function inferredType(
   view: ComponentView,
+  output: Output,
   column: OutputColumn,
   external: ExternalColumn | undefined,
 ): DataType | undefined {
+  if (view.sourcesOf(column).some(({ isUnresolved }) => isUnresolved)) return undefined;
+  const own = view.surroundings.definition.inferType?.(view, column, output);
+  if (own) return own;
   if (column.expression !== undefined) {
     const checked = view.check(column.expression);
     return 'scalar' in checked && !restsOnUnresolved(view, column.expression) ? checked.scalar.type : undefined;
@@ -38,12 +43,8 @@ function ownColumns(view: ComponentView, output: Output): Column[] {
   const { definition } = view.surroundings;
   const origin = { componentId: view.id, componentName: view.component.name };
   const externals = new Map(view.mappingsOf(output).map(({ lineageId, external }) => [lineageId, external]));
-  const infer = (column: OutputColumn): DataType | undefined =>
-    view.sourcesOf(column).some(({ isUnresolved }) => isUnresolved)
-      ? undefined
-      : (definition.inferType?.(view, column, output) ?? defaultType(view, column, externals.get(column.id)));
   const stored = output.columns.map((column): Column => {
-    const type = column.type ?? infer(column);
+    const type = column.type ?? inferredType(view, output, column, externals.get(column.id));
     const typed = type && !typeFault(type) ? { type } : { type: unboundedText, isUnresolved: true };
     return { id: column.id, name: column.name, ...typed, ...origin };
   });

@@ -3,7 +3,7 @@ import type { ComponentView } from '../analysis/component-view.ts';
 import type { Report } from '../analysis/diagnostic.ts';
 import type { PlanContext } from '../analysis/plan-context.ts';
 import type { ConnectionFamily } from '../connections/index.ts';
-import type { Id, Output, OutputColumn, Part, Side } from '../document/index.ts';
+import type { Connection, Id, Output, OutputColumn, Part, Side } from '../document/index.ts';
 import type { ComponentEditor } from '../editing/component-editor.ts';
 import type { InputEditor } from '../editing/input-editor.ts';
 import type { OutputEditor } from '../editing/output-editor.ts';
@@ -85,10 +85,13 @@ export interface ComponentDefinition<Schema extends z.ZodObject = z.ZodObject, V
   /** Before a column is deselected. Its mappings, and the output columns made only from it, then go with it. */
   onDeletingInputColumn?(context: Edit<Values, { input: InputEditor; lineageId: Id }>): void;
   onPropertyChanged?(context: Edit<Values, { name: string }>): void;
+  onConnectionChanged?(context: Edit<Values, { connection: Connection }>): void;
   onOutputAdded?(context: Edit<Values, { output: OutputEditor }>): void;
 
   /** What the server should describe for it, once its properties say. */
   describe?(view: ComponentView<Values>): Subject | undefined;
+  /** The external columns that it needs although they are not mapped, such as a lookup's keys. */
+  usedExternalColumns?(view: ComponentView<Values>): readonly Id[];
   /** A few words under its name on the canvas. */
   subtitle?(view: ComponentView<Values>): string | undefined;
   /** Its main tab, which also shows the form of its properties. */

@@ -19,14 +19,14 @@ import { dropReferences } from './references.ts';
 import { refuse, requireFreeName } from './refusal.ts';
 
 interface NewPort {
-  /** Gives the port a snapshot, and the component a Column Mapping tab. */
-  readonly externalMetadata?: boolean;
+  /** Gives the port a snapshot, and the component a Column Mapping tab unless it is `hidden`. */
+  readonly externalMetadata?: boolean | 'hidden';
 }
 
 type NewOutput = NewPort & Pick<Output, 'synchronousWith' | 'exclusionGroup' | 'isErrorOut' | 'properties'>;
 
 const snapshotFor = ({ externalMetadata }: NewPort): ExternalMetadata | undefined =>
-  externalMetadata ? { isUsed: true, columns: [], mappings: {} } : undefined;
+  externalMetadata ? { isUsed: externalMetadata !== 'hidden', columns: [], mappings: {} } : undefined;
 
 const refusals: Record<Capability, string> = {
   outputs: 'manages its own outputs',

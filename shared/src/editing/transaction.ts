@@ -80,14 +80,18 @@ export class Transaction extends Declarations {
 
   setConnection(componentId: Id, connectionId: Id | undefined): void {
     const host = this.#hostFor(componentId);
+    const connection =
+      connectionId === undefined ? undefined : connectionOf(this.document, this.environment, connectionId);
     if (connectionId !== undefined) {
-      const connection = connectionOf(this.document, this.environment, connectionId);
       const fault = connection
         ? connectionFault(host.definition, connection)
         : `There is no connection ${connectionId}.`;
       if (fault) refuse(fault);
     }
     host.update((component) => Object.assign(component, { connection: connectionId }));
+    if (!connection) return;
+    host.notify('onConnectionChanged', connection.name);
+    host.definition.onConnectionChanged?.({ component: new ComponentEditor(host).forHooks(), connection });
   }
 
   /** Returns the path's id. Columns that were lost downstream are bound again by name. */

@@ -3,6 +3,7 @@ import {
   type Component,
   type ExternalColumn,
   type ExternalMetadata,
+  type Id,
   portsOf,
   type Side,
 } from '../../document/index.ts';
@@ -40,9 +41,13 @@ function subjectName({ subject, connection }: Question): string {
 }
 
 /** Whether a run on the old snapshot would go wrong. */
-function isHarmful(change: ColumnChange<ExternalColumn>, { side, mappings, isUsed }: Snapshot): boolean {
+function isHarmful(
+  change: ColumnChange<ExternalColumn>,
+  { side, mappings, isUsed }: Snapshot,
+  used: readonly Id[],
+): boolean {
   if (change.kind === 'added') return side === 'input' && isUsed && isRequired(change.actual);
-  if (isUsed && !mappings[change.stored.id]) return false;
+  if (!mappings[change.stored.id] && !used.includes(change.stored.id)) return false;
   if (change.kind !== 'retyped') return change.kind === 'removed';
   const [from, to] = side === 'output' ? [change.actual, change.stored] : [change.stored, change.actual];
   return fit(from.type, to.type).level !== 'safe';
@@ -94,7 +99,8 @@ export function checkSnapshot(
   }
   const changes = snapshot && checked ? driftOf(snapshot.columns, checked.description.columns) : [];
   if (!snapshot || changes.length === 0) return;
-  const harmful = changes.filter((change) => isHarmful(change, snapshot));
+  const used = view.surroundings.definition.usedExternalColumns?.(view) ?? [];
+  const harmful = changes.filter((change) => isHarmful(change, snapshot, used));
   const worstFirst = [...new Set([...harmful, ...changes])];
   const externalColumn = worstFirst.flatMap((change) => ('stored' in change ? [change.stored.id] : []))[0];
   const message = `${subjectName(question)} differs from the stored metadata: ${listOf(worstFirst.map(describeChange))}.`;
