@@ -1,0 +1,55 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test as base, expect } from '@playwright/test';
+import { findChromium } from './chromium.ts';
+import { Designer } from './designer.ts';
+import { millrace, Server } from './product.ts';
+
+export { expect, millrace };
+
+interface Fixtures {
+  /** The folder of a fresh sample workspace. */
+  workspace: string;
+  server: Server;
+  /** Not yet opened, so that a test can first put files in the workspace. */
+  designer: Designer;
+}
+
+export const test = base.extend<Fixtures, { needsChromium: undefined }>({
+  needsChromium: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+    async ({}, use) => {
+      base.skip(!findChromium(), 'There is no Chromium on PATH.');
+      await use(undefined);
+    },
+    { auto: true, scope: 'worker' },
+  ],
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async workspace({}, use) {
+    const folder = await mkdtemp(join(tmpdir(), 'millrace-e2e-'));
+    await millrace('init', join(folder, 'sample'));
+    await use(join(folder, 'sample'));
+    await rm(folder, { recursive: true, force: true });
+  },
+
+  async server({ workspace }, use) {
+    const server = new Server(workspace);
+    await server.start();
+    await use(server);
+    await server.stop();
+  },
+
+  async designer({ page, server }, use) {
+    const errors: string[] = [];
+    page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+    page.on('console', (message) => {
+      // The browser logs every refused request, and the designer shows those itself.
+      const isRefusal = message.text().startsWith('Failed to load resource');
+      if (message.type() === 'error' && !isRefusal) errors.push(message.text());
+    });
+    await use(new Designer(page, server));
+    expect(errors, 'errors in the page').toEqual([]);
+  },
+});
