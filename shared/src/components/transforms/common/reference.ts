@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { ComponentView, type Surroundings } from '../../../analysis/component-view.ts';
+import type { Report } from '../../../analysis/diagnostic.ts';
+import { PlanContext } from '../../../analysis/plan-context.ts';
+import { connectionKindOf } from '../../../connections/index.ts';
+import {
+  type Connection,
+  type ExternalColumn,
+  type Id,
+  type Properties,
+  pairByName,
+  sameName,
+} from '../../../document/index.ts';
+import type { ComponentEditor } from '../../../editing/index.ts';
+import { field, fieldsOf } from '../../../fields/index.ts';
+import { formatTableName, type Subject } from '../../../metadata/index.ts';
+import type { Rows, Scalar } from '../../../plan/index.ts';
+import { databaseSource } from '../../database/source/index.ts';
+import type { ComponentDefinition } from '../../definition.ts';
+import { fileComponents, flatFileFormat, formatOfFile } from '../../files/index.ts';
+import { fix } from './checks.ts';
+import type { View } from './columns.ts';
+import { type Context, validated } from './planning.ts';
+
+// Reference rows are read by an ordinary source that works inside the component, and so have all its settings.
+
+const sources = [databaseSource, ...fileComponents.filter(({ role }) => role === 'source')];
+
+/** Every source's fields, each shown only while a source that has it is chosen. */
+function sourceFields(): Record<string, z.ZodType> {
+  const entries = sources.flatMap(({ kind, properties }) =>
+    fieldsOf(properties).map((entry) => ({ ...entry, kind, schema: properties.shape[entry.name] as z.ZodType })),
+  );
+  const applies = (name: string, values: Properties): boolean =>
+    entries.some((entry) => entry.name === name && entry.kind === values.reference && (entry.when?.(values) ?? true));
+  return Object.fromEntries(
+    entries
+      .filter(({ name }) => name !== 'fileNameColumn')
+      .map(({ name, schema, kind: _, ...shown }) => [
+        name,
+        field(schema, { ...shown, when: (values) => applies(name, values) }),
+      ]),
+  );
+}
+
+export const referenceProperties = z.object({
+  reference: field(z.enum(sources.map(({ kind }) => kind)).default(databaseSource.kind), {
+    label: 'Reference',
+    options: Object.fromEntries(sources.map(({ kind, title }) => [kind, title.replace(/ Source$/, '')])),
+  }),
+  ...sourceFields(),
+});
+
+export const referenceColumnProperties = z.object(
+  Object.assign({}, ...sources.map(({ externalColumnProperties }) => externalColumnProperties?.shape)),
+);
+
+const sourceFor = ({ kind, settings }: Connection): Pick<ComponentDefinition, 'kind' | 'title'> =>
+  connectionKindOf(kind)?.family === 'file' ? (formatOfFile(String(settings.path)) ?? flatFileFormat) : databaseSource;
+
+export const followConnection = (component: ComponentEditor<unknown>, connection: Connection): void =>
+  component.setComponentProperty('reference', sourceFor(connection).kind);
+
+/** The rows that a component compares its input with. `port` is the output that holds their snapshot. */
+export class Reference {
+  readonly columns: readonly ExternalColumn[];
+  readonly #view: View;
+  readonly #source: ComponentDefinition;
+
+  constructor(view: ComponentView<{ reference: string }>, port: string) {
+    this.columns = view.output(port).externalMetadata?.columns ?? [];
+    this.#view = view;
+    this.#source = sources.find(({ kind }) => kind === view.properties.reference) ?? databaseSource;
+  }
+
+  /** By name, and failing that in any letter case. */
+  column(name: string | undefined): ExternalColumn | undefined {
+    if (name === undefined) return undefined;
+    const exact = this.columns.find((column) => column.name === name);
+    return exact ?? [...pairByName([{ name }], this.columns, sameName).values()][0];
+  }
+
+  get subject(): Subject | undefined {
+    return this.#fitsConnection ? this.#source.describe?.(new ComponentView(this.#surroundings([]))) : undefined;
+  }
+
+  get title(): string | undefined {
+    const { subject } = this;
+    if (subject?.kind === 'table') return formatTableName(subject.table);
+    return subject && (subject.kind === 'file' ? this.#view.connection?.name : 'Query');
+  }
+
+  validate(report: Report): void {
+    const { connection } = this.#view;
+    if (!connection) return;
+    if (this.#fitsConnection) {
+      this.#source.validate?.(new ComponentView(this.#surroundings([])), report);
+      return;
+    }
+    const { title } = sourceFor(connection);
+    report.error(
+      'wrong-reference',
+      `${connection.name} cannot be read by a ${this.#source.title}. Change the reference.`,
+      {
+        at: { property: 'reference' },
+        fixes: [
+          fix(this.#view, `Change it to ${title.replace(/ Source$/, '')}`, (component) =>
+            followConnection(component, connection),
+          ),
+        ],
+      },
+    );
+  }
+
+  /** Reads these columns. A value that does not take its type fails the run. */
+  read(context: Context, columns: readonly ExternalColumn[]): { rows: Rows; column(column: ExternalColumn): Scalar } {
+    const inner = new PlanContext(this.#surroundings([...new Set(columns)]), context.builder, new Map());
+    const rows = validated(this.#source.plan(inner).Output);
+    return { rows, column: (column) => rows.column(this.#idOf(column)) };
+  }
+
+  get #fitsConnection(): boolean {
+    const family = connectionKindOf(this.#view.connection?.kind ?? '')?.family;
+    return family !== undefined && Boolean(this.#source.connection?.includes(family));
+  }
+
+  #idOf({ id }: ExternalColumn): Id {
+    return `${this.#view.id}.reference.${id}`;
+  }
+
+  #surroundings(read: readonly ExternalColumn[]): Surroundings {
+    const { surroundings, component } = this.#view;
+    const columns = read.map((column) => ({ id: this.#idOf(column), name: column.name }));
+    const mappings = Object.fromEntries(read.map((column) => [column.id, this.#idOf(column)]));
+    const outputs = [
+      { name: 'Output', columns, externalMetadata: { isUsed: true, columns: [...this.columns], mappings } },
+      { name: 'Errors', columns: [], isErrorOut: true },
+    ];
+    return { ...surroundings, definition: this.#source, component: { ...component, inputs: [], outputs } };
+  }
+}
