@@ -75,9 +75,9 @@ export const describeKeys = (view: View, port: Part): string =>
     })
     .join(', ');
 
-export function checkKeys(view: View, report: Report, port: Part, whenNone: string): void {
+export function checkKeys(view: View, report: Report, port: Part, whenNone?: string): void {
   const keys = keysOf(portOf(view, port));
-  if (keys.length === 0) report.error('no-keys', whenNone, { at: port });
+  if (keys.length === 0 && whenNone) report.error('no-keys', whenNone, { at: port });
   for (const [index, { position, column, settings }] of keys.entries()) {
     const before = keys[index - 1];
     if (before?.position !== position) continue;

@@ -31,6 +31,14 @@ export const expressionCodes: ErrorCodes = {
 
 export const truth = (value: boolean): Scalar => literal(dt('DT_BOOL'), String(value));
 
+/** False where the condition is NULL. */
+export const isTrue = (condition: Scalar): Scalar => ({
+  op: 'call',
+  name: 'REPLACENULL',
+  type: condition.type,
+  args: [condition, truth(false)],
+});
+
 export const wholeNumber = (value: number): Scalar => literal(dt('DT_I8'), String(value));
 
 /** A value that validation has already shown to be there. */

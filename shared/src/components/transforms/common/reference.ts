@@ -75,7 +75,7 @@ export class Reference {
 
   /** By name, and failing that in any letter case. */
   column(name: string | undefined): ExternalColumn | undefined {
-    if (name === undefined) return undefined;
+    if (!name) return undefined;
     const exact = this.columns.find((column) => column.name === name);
     return exact ?? [...pairByName([{ name }], this.columns, sameName).values()][0];
   }

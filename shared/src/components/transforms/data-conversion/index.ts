@@ -19,7 +19,7 @@ export const dataConversion = defineComponent({
 
   onInputColumnSelected: ({ component, lineageId }) => addNamedCopy(component, lineageId),
 
-  subtitle: (view) => describeWritten(view),
+  subtitle: describeWritten,
 
   worksheet(view) {
     const cells = new Cells(view);
@@ -30,7 +30,7 @@ export const dataConversion = defineComponent({
     return [{ title: 'Conversions', headings: ['Input column', 'Output name', 'Type'], rows, actions }];
   },
 
-  failureSites: (view) => writtenSites(view),
+  failureSites: writtenSites,
 
   validate: (view, report) => checkSources(view, report, view.output('Output').columns, { isCast: true }),
 

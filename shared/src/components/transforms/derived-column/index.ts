@@ -83,11 +83,11 @@ export const derivedColumn = defineComponent({
 
   provideComponentProperties: ({ component }) => addSynchronousPorts(component, { errors: true }),
 
-  subtitle: (view) => describeWritten(view),
+  subtitle: describeWritten,
 
   worksheet: (view) => [columnsGrid(view)],
 
-  failureSites: (view) => writtenSites(view),
+  failureSites: writtenSites,
 
   validate(view, report) {
     for (const [at, { expression }] of derivations(view)) {
