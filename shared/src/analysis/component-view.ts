@@ -103,9 +103,21 @@ export class ComponentView<Values = Record<string, unknown>> {
     return Object.entries(sources).flatMap(([input, id]) => this.getVirtualInput(input).byId.get(id) ?? []);
   }
 
+  /** A component that describes nothing creates its target, so there an assumed type follows the mapped column. */
+  externalColumnsOf(port: Input | Output): readonly ExternalColumn[] {
+    const { columns = [], mappings = {} } = port.externalMetadata ?? {};
+    if (this.surroundings.definition.describe) return columns;
+    const { byId } = this.getVirtualInput(port.name);
+    return columns.map((external) => {
+      const column = external.typeIsAssumed && byId.get(mappings[external.id] ?? '');
+      return column ? { ...external, type: column.type } : external;
+    });
+  }
+
   /** In the order of the snapshot. */
-  mappingsOf({ externalMetadata }: Input | Output): Mapping[] {
-    return (externalMetadata?.isUsed ? externalMetadata.columns : []).flatMap((external, field) => {
+  mappingsOf(port: Input | Output): Mapping[] {
+    const { externalMetadata } = port;
+    return (externalMetadata?.isUsed ? this.externalColumnsOf(port) : []).flatMap((external, field) => {
       const lineageId = externalMetadata?.mappings[external.id];
       return lineageId ? [{ external, field, lineageId }] : [];
     });

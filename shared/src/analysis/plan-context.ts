@@ -53,7 +53,7 @@ export class PlanContext<Values = Record<string, unknown>> extends ComponentView
     const described = subject ?? definition.describe?.(this as ComponentView);
     if (!connection || !component.connection || !described)
       throw new Error(`${component.name} has nothing to connect to.`);
-    const fields = (port.externalMetadata?.columns ?? []).map(({ id: _, foreign: __, ...field }) => field);
+    const fields = this.externalColumnsOf(port).map(({ id: _, foreign: __, ...field }) => field);
     return { connectionId: component.connection, connection, subject: described, fields, bindings };
   }
 }

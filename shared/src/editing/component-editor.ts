@@ -105,9 +105,10 @@ export class ComponentEditor<Values = Record<string, unknown>> {
   }
 
   /** Binds lost input columns again by name and, given the server's description, brings the snapshot up to date. */
-  reinitializeMetadata(description?: Description): void {
+  reinitializeMetadata(given?: Description): void {
     this.#host.notify('reinitializeMetadata');
     for (const input of this.inputs) input.rebindByName();
+    const description = this.#host.definition.describe ? given : { columns: [] };
     if (!description) return;
     this.#host.update((draft) => Object.assign(draft.properties, description.properties));
     this.#host.definition.reinitializeMetadata?.({ component: this.forHooks(), description });

@@ -90,7 +90,8 @@ export abstract class PortEditor<Port extends Input | Output> {
 
   setExternalDataTypeProperties(id: Id, type: DataType): void {
     this.require('externalColumns');
-    this.updateExternalColumn(id, { type: checkedType(type), nativeType: undefined });
+    const stopFollowing = !this.host.definition.describe && { typeIsAssumed: undefined };
+    this.updateExternalColumn(id, { type: checkedType(type), nativeType: undefined, ...stopFollowing });
   }
 
   setExternalColumnProperty(id: Id, name: string, value: Json | undefined): void {

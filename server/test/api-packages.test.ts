@@ -1,0 +1,70 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoutes, workspaceRoutes } from '@millrace/shared/api';
+import { newPackage, serialize } from '@millrace/shared/document';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { serveSample } from './serve.ts';
+
+let server: Awaited<ReturnType<typeof serveSample>>;
+beforeAll(async () => {
+  server = await serveSample();
+});
+afterAll(() => server.close());
+
+const { list, open, create, save, rename, remove } = packageRoutes;
+const described = (description) => ({ ...newPackage(), description });
+
+test('a package is created, saved, listed and removed', async () => {
+  const file = 'sales/Load orders.mill.json';
+  const { version } = (await server.call(create, { file })).body;
+  const saved = await server.call(save, { file, version, document: described('one') });
+  expect((await server.call(open, { file })).body).toEqual({ version: saved.body.version, document: described('one') });
+  expect((await server.call(list)).body.packages).toContainEqual({ file });
+  await server.call(remove, { file });
+  expect((await server.call(open, { file })).status).toBe(404);
+});
+
+test('nothing is overwritten by a stale save, a second creation or a rename', async () => {
+  const file = 'contested.mill.json';
+  const { version } = (await server.call(create, { file })).body;
+  await server.call(create, { file: 'other.mill.json' });
+  expect((await server.call(save, { file, version, document: described('first tab') })).status).toBe(200);
+  expect((await server.call(save, { file, version, document: described('second tab') })).status).toBe(409);
+  expect((await server.call(create, { file })).status).toBe(409);
+  expect((await server.call(rename, { file: 'other.mill.json', to: file })).status).toBe(409);
+  expect((await server.call(open, { file })).body.document.description).toBe('first tab');
+});
+
+test('a package that moves to another folder still reaches its files', async () => {
+  const connections = { orders: { name: 'Orders', kind: 'file', settings: { path: 'data/orders.csv' } } };
+  await server.call(create, { file: 'mover.mill.json', document: { ...newPackage(), connections } });
+  await server.call(rename, { file: 'mover.mill.json', to: 'a/b/moved.mill.json' });
+  const { document } = (await server.call(open, { file: 'a/b/moved.mill.json' })).body;
+  expect(document.connections.orders.settings.path).toBe('../../data/orders.csv');
+  expect(existsSync(join(server.root, 'mover.mill.json'))).toBe(false);
+});
+
+test('a package saved with a byte-order mark and CRLF opens', async () => {
+  writeFileSync(join(server.root, 'windows.mill.json'), `\uFEFF${serialize(newPackage()).replaceAll('\n', '\r\n')}`);
+  expect((await server.call(open, { file: 'windows.mill.json' })).body.document).toEqual(newPackage());
+});
+
+test('a damaged package is explained, and left as it is', async () => {
+  const path = join(server.root, 'damaged.mill.json');
+  writeFileSync(path, '{"formatVersion": 1,');
+  expect((await server.call(open, { file: 'damaged.mill.json' })).body.fault.message).toContain('not valid JSON');
+  expect(readFileSync(path, 'utf8')).toBe('{"formatVersion": 1,');
+});
+
+test('shared connections are saved, unless their file is damaged', async () => {
+  const { version, document } = (await server.call(workspaceRoutes.open)).body;
+  expect(document.connections.shop.shared).toBe(true);
+  document.connections.shop.name = 'Store';
+  expect((await server.call(workspaceRoutes.save, { version, document })).status).toBe(200);
+  expect(readFileSync(join(server.root, 'millrace.json'), 'utf8')).toContain('"Store"');
+
+  appendFileSync(join(server.root, 'millrace.json'), '}');
+  const damaged = (await server.call(workspaceRoutes.open)).body;
+  expect(damaged.fault).toContain('millrace.json: The file is not valid JSON');
+  expect((await server.call(workspaceRoutes.save, { version: damaged.version, document })).status).toBe(400);
+});
