@@ -22,6 +22,12 @@ export const standardControl: Driver['control'] = {
   undo: 'ROLLBACK TO SAVEPOINT millrace; RELEASE SAVEPOINT millrace',
 };
 
+/** Selects values from a query whose columns are renamed `c0`, `c1`…, so that its own names never matter. */
+export function withSourceSql(query: string, columnCount: number, values: readonly string[]): string {
+  const aliases = Array.from({ length: columnCount }, (_, index) => `c${index}`).join(', ');
+  return `WITH millrace_source (${aliases}) AS (${query}) SELECT ${values.join(', ') || 'NULL'} FROM millrace_source`;
+}
+
 /** A column type for DDL, with a remark where the choice would surprise. */
 export type ProposedType = string | { readonly sql: string; readonly remark: string };
 

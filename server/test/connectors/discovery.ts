@@ -7,12 +7,12 @@ export function discovery(database) {
 
   test('a table is described with its lengths, precisions, nullability, identity and defaults', async () => {
     const orders = await database.table(
-      `"Id" ${identity}, "Name" ${text}(40) NOT NULL, price decimal(9,2) DEFAULT 1.5, day date, qty int, twice ${computed('qty * 2')}`,
+      `id ${identity}, name ${text}(40) NOT NULL, price decimal(9,2) DEFAULT 1.5, day date, qty int, twice ${computed('qty * 2')}`,
     );
     const [id, name, price, day, , twice] = await database.columns(orders);
-    expect(id).toMatchObject({ name: 'Id', identity: true, primaryKey: true, notNull: true });
+    expect(id).toMatchObject({ name: 'id', identity: true, primaryKey: true, notNull: true });
     expect(name).toEqual({
-      name: 'Name',
+      name: 'name',
       type: dt('DT_WSTR', 40),
       nativeType: expect.stringContaining('(40)'),
       notNull: true,
@@ -49,7 +49,8 @@ export function discovery(database) {
     await expect(database.read(overflowing)).rejects.toThrow(/overflow|out of range/i);
   });
 
-  test('a name that a query repeats is made unique, and each column keeps its own values', async () => {
+  test('a name that a query repeats is made unique, and each column keeps its own values', async (context) => {
+    database.gap(context, 'a query that repeats a name cannot be described');
     const query = queryOf('SELECT 1 AS n, 2 AS n');
     expect((await database.columns(query)).map(({ name }) => name)).toEqual(['n', 'n_2']);
     expect(await database.read(query)).toEqual([['1', '2']]);

@@ -35,7 +35,7 @@ async function relayTo({ connection }, defaultPort = 1433) {
 }
 
 export function failures(database) {
-  const { text, slowQuery } = database.sql;
+  const { text } = database.sql;
   const filled = async (count) => {
     const table = await database.table(`id int, name ${text}(20)`);
     await database.load(table, numbered(count));
@@ -146,7 +146,7 @@ export function failures(database) {
     test('a command timeout ends a slow query', async () => {
       const session = await database.open();
       const columns = [{ name: 'slept', type: unboundedText }];
-      const read = session.read({ subject: queryOf(slowQuery), parameters: [], columns, timeout: 0.2 });
+      const read = session.read({ subject: queryOf(database.slowQuery(10)), parameters: [], columns, timeout: 0.2 });
       await expect(collect(read)).rejects.toThrow('did not answer within 0.2 s');
     });
 

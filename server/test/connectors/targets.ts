@@ -28,6 +28,7 @@ class Target {
   /** True where the TDS server is Babelfish, which cannot pass everything that SQL Server documents. */
   isBabelfish = false;
   folder = '';
+  #session;
   access = { resolvePath: (_, path) => resolve(this.folder, path), secretOf: () => this.secret };
 
   constructor(kind, spellings) {
@@ -36,9 +37,24 @@ class Target {
     this.sql = spellings;
   }
 
+  /** Works in a session of its own, which then closes. */
   use = (work) => withSession(this.connection, this.access, work);
 
-  execute = (sql) => this.use((session) => session.execute(sql));
+  /** Works in the session that set-up and checks share, since a new one is slow on some servers. */
+  async #reuse(work) {
+    this.#session ??= await openSession(this.connection, this.access);
+    return work(this.#session).catch(async (error) => {
+      await this.disconnect();
+      throw error;
+    });
+  }
+
+  async disconnect() {
+    await this.#session?.close();
+    this.#session = undefined;
+  }
+
+  execute = (sql) => this.#reuse((session) => session.execute(sql));
 
   /** A session that closes with the test. */
   async open(connection = this.connection) {
@@ -60,11 +76,11 @@ class Target {
     return { table, kind: 'table', sql: quoted(table.name) };
   }
 
-  columns = async (subject) => (await this.use((session) => session.describe(subject))).columns;
+  columns = async (subject) => (await this.#reuse((session) => session.describe(subject))).columns;
 
   async read(subject, { parameters = [], ...request } = {}) {
     const columns = await this.columns(subject);
-    return this.use((session) => collect(session.read({ subject, parameters, columns, ...request })));
+    return this.#reuse((session) => collect(session.read({ subject, parameters, columns, ...request })));
   }
 
   /** A table's rows, by their first column. */
@@ -72,15 +88,18 @@ class Target {
 
   /** Loads and commits, unless a row stopped it. `only` names the columns that the rows are for. */
   load = (subject, rows, { only = undefined, onRejection = 'continue', ...options } = {}) =>
-    this.use(async (session) => {
+    this.#reuse(async (session) => {
       const all = (await session.describe(subject)).columns;
       const columns = only?.map((name) => all.find((column) => column.name === name)) ?? all;
       await session.begin();
       const stream = Array.isArray(rows) ? rowStreamOf(rows) : rows;
       const rejections = await session.load({ table: subject.table, columns, rows: stream, options, onRejection });
       if (onRejection === 'continue' || rejections.length === 0) await session.commit();
+      else await this.disconnect();
       return rejections;
     });
+
+  slowQuery = (seconds) => this.sql.slowQuery(seconds, this);
 
   /** Skips the rest of a test on Babelfish, and says what that server lacks. */
   gap(context, lack) {
@@ -108,7 +127,7 @@ const databases = {
       identity: 'int GENERATED ALWAYS AS IDENTITY PRIMARY KEY',
       text: 'varchar',
       computed: (sql) => `int GENERATED ALWAYS AS (${sql}) STORED`,
-      slowQuery: 'SELECT pg_sleep(20)::text AS slept',
+      slowQuery: (seconds) => `SELECT pg_sleep(${seconds})::text AS slept`,
     },
     isAvailable: hasPostgres,
     async start(target) {
@@ -122,7 +141,11 @@ const databases = {
       identity: 'int IDENTITY PRIMARY KEY',
       text: 'nvarchar',
       computed: (sql) => `AS (${sql}) PERSISTED`,
-      slowQuery: "EXEC ('WAITFOR DELAY ''00:00:20''; SELECT 1 AS slept')",
+      // Babelfish has no WAITFOR, and passes PostgreSQL's function through.
+      slowQuery: (seconds, { isBabelfish }) =>
+        isBabelfish
+          ? `SELECT CAST(pg_sleep(${seconds}) AS text) AS slept`
+          : `WAITFOR DELAY '00:00:${seconds}'; SELECT 1 AS slept`,
     },
     isAvailable() {
       if (!mssqlString)
@@ -149,7 +172,7 @@ export function onDatabases(kinds, body) {
       beforeAll(async () => {
         stop = await start(target);
       });
-      afterAll(() => stop());
+      afterAll(() => target.disconnect().finally(stop));
       body(target);
     });
   }

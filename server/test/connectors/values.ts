@@ -1,4 +1,4 @@
-import { dt, typeKinds, unboundedText } from '@millrace/shared/types';
+import { dt, formatType, typeKinds, unboundedText } from '@millrace/shared/types';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { quoted } from './targets.ts';
 
@@ -54,12 +54,20 @@ export function values(database) {
     return (await database.rows(table)).map(([, value]) => value);
   }
 
-  test('every type has samples', () => {
+  test('the edges of every type come back exactly', async () => {
     expect(new Set(samples.map(([{ kind }]) => kind))).toEqual(new Set(typeKinds));
-  });
-
-  test.each(samples)('%j comes back exactly', async (type, values) => {
-    expect(await roundTrip(type, [...values, null])).toEqual([...values, null]);
+    const table = await database.table({
+      n: dt('DT_I4'),
+      ...Object.fromEntries(samples.map(([type], index) => [`c${index}`, type])),
+    });
+    const length = Math.max(...samples.map(([, values]) => values.length)) + 1;
+    const rows = Array.from({ length }, (_, row) => [String(row), ...samples.map(([, values]) => values[row] ?? null)]);
+    expect(await database.load(table, rows)).toEqual([]);
+    const stored = await database.rows(table);
+    for (const [index, [type]] of samples.entries()) {
+      const column = (row) => row[index + 1];
+      expect.soft(stored.map(column), formatType(type)).toEqual(rows.map(column));
+    }
   });
 
   test('rows of one column keep their NULLs, empty strings and end-of-data marks', async () => {

@@ -3,7 +3,7 @@ import type { Client } from 'pg';
 import { to as copyTo } from 'pg-copy-streams';
 import { locateColumns } from '../columns.ts';
 import type { ReadRequest } from '../connector.ts';
-import { doubleQuoted as quote } from '../sql.ts';
+import { doubleQuoted as quote, withSourceSql } from '../sql.ts';
 import { describe, describeQuery, withValues } from './describe.ts';
 import { canonicalSql } from './types.ts';
 
@@ -14,9 +14,7 @@ async function copySql(client: Client, { subject, parameters, columns, limit }: 
   const values = locateColumns(columns, present, subject).map(({ current, index }) =>
     canonicalSql(`c${index}`, current),
   );
-  const aliases = present.map((_, index) => `c${index}`).join(', ');
-  const select = `SELECT ${values.join(', ')} FROM source LIMIT ${limit ?? 'ALL'}`;
-  return `COPY (WITH source (${aliases}) AS (${sql}) ${select}) TO STDOUT (FORMAT csv)`;
+  return `COPY (${withSourceSql(sql, present.length, values)} LIMIT ${limit ?? 'ALL'}) TO STDOUT (FORMAT csv)`;
 }
 
 /** `cancel` stops the server when the consumer leaves early. */

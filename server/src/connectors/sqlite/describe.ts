@@ -4,7 +4,7 @@ import { unboundedText } from '@millrace/shared/types';
 import type { Database } from 'libsql';
 import { markerName, missingTable, returnsNoRows } from '../columns.ts';
 import type { DatabaseSubject, ListedTable } from '../connector.ts';
-import { singleStatement } from './statements.ts';
+import { singleQuery, singleStatement } from './statements.ts';
 import { describeType } from './types.ts';
 
 interface ColumnInfo {
@@ -48,8 +48,8 @@ function describeTable(database: Database, table: TableName): DescribedColumn[] 
 
 export function describe(database: Database, subject: DatabaseSubject): DescribedColumn[] {
   if (subject.kind === 'table') return describeTable(database, subject.table);
-  const statement = database.prepare(singleStatement(subject.sql));
   if (subject.kind === 'statement') {
+    database.prepare(singleStatement(subject.sql));
     const length = countMarkers(subject.sql, sqlite);
     return Array.from({ length }, (_, index) => ({
       name: markerName(index),
@@ -57,7 +57,7 @@ export function describe(database: Database, subject: DatabaseSubject): Describe
       typeIsAssumed: true,
     }));
   }
-  const columns = statement.columns();
+  const columns = database.prepare(singleQuery(subject.sql)).columns();
   if (columns.length === 0) throw returnsNoRows();
   return columns.map(({ name, type }) => ({ name, ...describeType(type ?? '') }));
 }

@@ -4,19 +4,18 @@ import { sqlite } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import Libsql, { type Database } from 'libsql';
 import type { Access } from '../../access.ts';
-import { type Row, rowStreamFromBatches } from '../../rows/row-stream.ts';
+import { rowStreamFromBatches } from '../../rows/row-stream.ts';
 import { ConnectionError, messageOf, UserError } from '../../user-error.ts';
-import { locateColumns, withChosenType } from '../columns.ts';
-import type { OpenOptions, ReadRequest } from '../connector.ts';
+import type { OpenOptions } from '../connector.ts';
 import { type Driver, Refusal } from '../driver.ts';
 import { settingsOf } from '../settings.ts';
 import { doubleQuoted as quote, standardControl } from '../sql.ts';
 import { describe, listTables } from './describe.ts';
 import { prepareLoad } from './loader.ts';
+import { readBatches } from './reader.ts';
 import { confined, singleStatement } from './statements.ts';
-import { readerFor, type Stored, writerFor } from './values.ts';
+import { writerFor } from './values.ts';
 
-const rowsPerBatch = 5000;
 const lockWaitMilliseconds = 5000;
 
 /** SQLite's primary result codes. */
@@ -35,52 +34,6 @@ function explain(error: unknown): unknown {
     );
   }
   return new UserError(`SQLite says: ${message}`);
-}
-
-async function* readBatches(database: Database, request: ReadRequest): AsyncIterable<Row[]> {
-  const { subject, limit = Infinity } = request;
-  const readers = locateColumns(request.columns, describe(database, subject), subject).map(
-    ({ designed, current, index }) => ({ index, read: readerFor(withChosenType(current, designed).type) }),
-  );
-  const sql = subject.kind === 'table' ? `SELECT * FROM ${quote.table(subject.table)}` : singleStatement(subject.sql);
-  const parameters = request.parameters.map(({ type, value }) => writerFor({ type })(value));
-
-  let rows: Iterator<unknown> | undefined;
-  database.exec(`PRAGMA query_only = ${request.limit === undefined ? 'OFF' : 'ON'}`);
-  try {
-    rows = database.prepare(sql).raw().safeIntegers().iterate(parameters);
-    let batch: Row[] = [];
-    for (let count = 0; count < limit; count++) {
-      const next = rows.next();
-      if (next.done) {
-        rows = undefined;
-        break;
-      }
-      const stored = next.value as Stored[];
-      if (batch.push(readers.map(({ index, read }) => read(stored[index] ?? null))) < rowsPerBatch) continue;
-      yield batch;
-      batch = [];
-      await setImmediate();
-    }
-    if (batch.length > 0) yield batch;
-  } catch (error) {
-    // A query that has failed is over, and asking it for another row would start it again.
-    rows = undefined;
-    throw error;
-  } finally {
-    if (rows) abandon(database, rows);
-    database.exec('PRAGMA query_only = OFF');
-  }
-}
-
-/** An unfinished query holds its lock on the file, and libsql can end one only by running it into an interrupt. */
-function abandon(database: Database, rows: Iterator<unknown>): void {
-  (database as Database & { interrupt(): void }).interrupt();
-  try {
-    while (!rows.next().done);
-  } catch {
-    // The interrupt itself.
-  }
 }
 
 function open(connection: Connection, access: Access, { create }: OpenOptions): Database {

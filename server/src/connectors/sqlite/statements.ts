@@ -24,3 +24,10 @@ export function singleStatement(sql: string): string {
   if (code.includes(';')) throw new UserError('SQLite runs one statement here. Remove the others.');
   return statement;
 }
+
+/** Being a query, it cannot write, so a preview needs no other guard. */
+export function singleQuery(sql: string): string {
+  const statement = singleStatement(sql);
+  if (/^\s*(select|with|values)\b/i.test(maskSql(statement, sqlite))) return statement;
+  throw new UserError('A SQLite source is read-only, so its SQL must be a query that starts with SELECT or WITH.');
+}

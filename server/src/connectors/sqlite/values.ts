@@ -6,8 +6,6 @@ import { convertsNumbers, realDigits } from './types.ts';
 /** A value in one of SQLite's five storage classes. Any column can hold any of them. */
 export type Stored = null | bigint | number | string | Uint8Array;
 
-const hexOf = (bytes: Uint8Array | string): string => Buffer.from(bytes).toString('hex').toUpperCase();
-
 function withoutExponent(number: number): string {
   const text = String(number);
   return text.includes('e')
@@ -22,25 +20,29 @@ function decimalOf(real: number, scale: number): string {
   return fraction.length <= scale ? text : withoutExponent(Number(real.toPrecision(realDigits)));
 }
 
-/** Gives canonical text. A value that does not suit the type is passed on as it is, for the engine to flag. */
-export function readerFor(type: DataType): (stored: Stored) => Value {
+/** A value that does not suit the type is passed on as it is, here and below, for the engine to flag. */
+export function canonicalNumber(type: DataType): (stored: number | bigint) => string {
   const family = familyOf(type);
+  if (family === 'boolean')
+    return (stored) => (stored === 0n || stored === 1n ? String(stored === 1n) : String(stored));
+  if (family !== 'decimal' && family !== 'integer') return String;
   const { scale } = exactRange(type);
-  return (stored) => {
-    if (stored === null) return null;
-    if (typeof stored === 'number') {
-      return family === 'decimal' || family === 'integer' ? decimalOf(stored, scale) : String(stored);
-    }
-    if (typeof stored === 'bigint') {
-      return family === 'boolean' && (stored === 0n || stored === 1n) ? String(stored === 1n) : String(stored);
-    }
-    if (typeof stored !== 'string' || family === 'binary') return hexOf(stored);
-    if (family === 'guid') return stored.replace(/^\{?([\da-f-]{36})\}?$/i, (_, id: string) => `{${id.toUpperCase()}}`);
-    if (family !== 'timestamp') return stored;
-    return stored
-      .replace(/^(\d{4}-\d\d-\d\d)T/, '$1 ')
-      .replace(/(?<=\d)(Z|[+-]\d\d:\d\d)$/, (offset) => ` ${offset === 'Z' ? '+00:00' : offset}`);
-  };
+  return (stored) => (typeof stored === 'number' ? decimalOf(stored, scale) : String(stored));
+}
+
+export function canonicalText(type: DataType): (stored: string) => string {
+  switch (familyOf(type)) {
+    case 'guid':
+      return (stored) => stored.replace(/^\{?([\da-f-]{36})\}?$/i, (_, id: string) => `{${id.toUpperCase()}}`);
+    case 'timestamp':
+      return (stored) =>
+        stored
+          .replace(/^(\d{4}-\d\d-\d\d)T/, '$1 ')
+          .replace(/(?<=\d)Z$/, '+00:00')
+          .replace(/(?<=\d)[+-]\d\d:\d\d$/, ' $&');
+    default:
+      return String;
+  }
 }
 
 function exactNumber(value: string, { name, nativeType }: Partial<DescribedColumn>): Stored {

@@ -12,7 +12,11 @@ type Fields = Record<string, Value | undefined>;
 
 const clrTypeId = '240';
 
-export const objectIdOf = (table: TableName): string => `OBJECT_ID(${textLiteral(quote.table(table))})`;
+export async function objectIdOf(connection: Connection, table: TableName): Promise<string> {
+  const [found] = await query(connection, `SELECT OBJECT_ID(${textLiteral(quote.table(table))}) AS id`);
+  if (!found?.id) throw missingTable(table);
+  return found.id;
+}
 
 export async function listTables(connection: Connection): Promise<ListedTable[]> {
   const sql = 'SELECT TABLE_SCHEMA AS s, TABLE_NAME AS n, TABLE_TYPE AS t FROM INFORMATION_SCHEMA.TABLES ORDER BY 1, 2';
@@ -52,30 +56,43 @@ async function describeResults(connection: Connection, sql: string, declarations
   }));
 }
 
-/** Each column's traits, with "true" for those that it has. */
+/** The table's rows in `sys.columns`. */
 export async function catalogOf(connection: Connection, table: TableName): Promise<(Fields & { name: string })[]> {
   const columns = await query(
     connection,
-    `SELECT c.name, c.collation_name, c.is_nullable, c.is_identity, c.is_computed, c.generated_always_type,
-       OBJECT_DEFINITION(c.default_object_id) AS default_sql, k.column_id AS key_column
-     FROM sys.columns AS c
-     LEFT JOIN sys.indexes AS i ON i.object_id = c.object_id AND i.is_primary_key = 1
-     LEFT JOIN sys.index_columns AS k ON k.object_id = c.object_id AND k.index_id = i.index_id AND k.column_id = c.column_id
-     WHERE c.object_id = ${objectIdOf(table)}`,
+    `SELECT column_id, name, collation_name, is_nullable, is_identity, is_computed, generated_always_type,
+       CASE WHEN default_object_id <> 0 THEN OBJECT_DEFINITION(default_object_id) END AS default_sql
+     FROM sys.columns WHERE object_id = ${await objectIdOf(connection, table)}`,
   );
   return columns.map((fields) => ({ ...fields, name: fields.name ?? '' }));
 }
 
+async function primaryKeyIds(connection: Connection, table: TableName): Promise<Fields[string][]> {
+  const id = await objectIdOf(connection, table);
+  const [key] = await query(
+    connection,
+    `SELECT index_id FROM sys.indexes WHERE object_id = ${id} AND is_primary_key = 1`,
+  );
+  if (!key) return [];
+  const sql = `SELECT column_id FROM sys.index_columns WHERE object_id = ${id} AND index_id = ${key.index_id}`;
+  return (await query(connection, sql)).map(({ column_id }) => column_id);
+}
+
+/** Names and types only. */
+export async function columnsOf(connection: Connection, table: TableName): Promise<DescribedColumn[]> {
+  await objectIdOf(connection, table);
+  return describeResults(connection, `SELECT * FROM ${quote.table(table)}`);
+}
+
 async function describeTable(connection: Connection, table: TableName): Promise<DescribedColumn[]> {
-  const [found] = await query(connection, `SELECT ${objectIdOf(table)} AS id`);
-  if (!found?.id) throw missingTable(table);
   const catalog = await catalogOf(connection, table);
-  return (await describeResults(connection, `SELECT * FROM ${quote.table(table)}`)).map((column) => {
+  const keyIds = await primaryKeyIds(connection, table);
+  return (await columnsOf(connection, table)).map((column) => {
     const traits = findByName(catalog, column.name);
     return {
       ...column,
       ...(traits?.is_nullable === 'false' && { notNull: true }),
-      ...(traits?.key_column && { primaryKey: true }),
+      ...(keyIds.includes(traits?.column_id) && { primaryKey: true }),
       ...(traits?.is_identity === 'true' && { identity: true }),
       ...((traits?.is_computed === 'true' || Number(traits?.generated_always_type) > 0) && { computed: true }),
       ...(traits?.default_sql && { default: traits.default_sql }),

@@ -43,8 +43,9 @@ async function keyCollations(connection: Connection, { table, columns }: Load): 
 }
 
 async function enabledConstraints(connection: Connection, { table }: Load): Promise<string> {
+  const id = await objectIdOf(connection, table);
   const selects = ['sys.check_constraints', 'sys.foreign_keys'].map(
-    (view) => `SELECT name FROM ${view} WHERE parent_object_id = ${objectIdOf(table)} AND is_disabled = 0`,
+    (view) => `SELECT name FROM ${view} WHERE parent_object_id = ${id} AND is_disabled = 0`,
   );
   return (await query(connection, selects.join(' UNION ALL '))).map(({ name }) => quote.name(name ?? '')).join(', ');
 }

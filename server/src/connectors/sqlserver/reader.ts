@@ -4,7 +4,7 @@ import type { Row } from '../../rows/row-stream.ts';
 import { UserError } from '../../user-error.ts';
 import { locateColumns, returnsNoRows } from '../columns.ts';
 import type { ReadRequest } from '../connector.ts';
-import { describe } from './describe.ts';
+import { columnsOf } from './describe.ts';
 import { quote } from './sql-text.ts';
 import { run, type Statement, stream } from './wire.ts';
 
@@ -13,7 +13,7 @@ async function statementOf(
   { subject, parameters, columns, limit }: ReadRequest,
 ): Promise<Statement> {
   if (subject.kind !== 'table') return { sql: subject.sql, parameters };
-  const located = locateColumns(columns, await describe(connection, subject), subject);
+  const located = locateColumns(columns, await columnsOf(connection, subject.table), subject);
   const names = [...new Set(located.map(({ current }) => quote.name(current.name)))].join(', ');
   const top = limit === undefined ? '' : `TOP (${limit}) `;
   return { sql: `SELECT ${top}${names || '1'} FROM ${quote.table(subject.table)}` };

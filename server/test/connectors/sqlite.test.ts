@@ -1,0 +1,111 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { dt, unboundedText } from '@millrace/shared/types';
+import { expect, test } from 'vitest';
+import { withSession } from '../../src/connectors/index.ts';
+import { ConnectionError } from '../../src/user-error.ts';
+import { collect, onDatabases, queryOf } from './targets.ts';
+
+onDatabases(['sqlite'], (database) => {
+  const at = (path) => ({ ...database.connection, settings: { path } });
+
+  test('a missing file is made only on request', async () => {
+    await expect(database.open(at('missing.db'))).rejects.toThrow('missing.db does not exist');
+    expect(existsSync(join(database.folder, 'missing.db'))).toBe(false);
+    await withSession(at('new.db'), database.access, (session) => session.execute('CREATE TABLE t (a)'), {
+      create: true,
+    });
+    expect(await (await database.open(at('new.db'))).listTables()).toEqual([{ name: 't', isView: false }]);
+  });
+
+  test('a file that is no database, or a folder, is refused', async () => {
+    writeFileSync(join(database.folder, 'notes.txt'), 'These are notes, and not a database.');
+    await expect(database.open(at('notes.txt'))).rejects.toThrow('cannot be opened as a SQLite database');
+    await expect(database.open(at('.'))).rejects.toThrow(ConnectionError);
+  });
+
+  test("undeclared and computed columns have an assumed type, and the user's choice decides how they are read", async () => {
+    const table = await database.table('anything, amount NUMERIC, note TEXT');
+    await database.execute(`INSERT INTO ${table.sql} VALUES (1, 2.5, 'a')`);
+    const subject = queryOf(`SELECT *, amount * 2 AS twice FROM ${table.sql}`);
+    const columns = await database.columns(subject);
+    expect(columns.map(({ type, typeIsAssumed }) => [type, typeIsAssumed])).toEqual([
+      [unboundedText, true],
+      [dt('DT_NUMERIC', 38, 10), true],
+      [unboundedText, undefined],
+      [unboundedText, true],
+    ]);
+    const chosen = columns.with(0, { ...columns[0], type: dt('DT_BOOL') });
+    const rows = await collect((await database.open()).read({ subject, parameters: [], columns: chosen }));
+    expect(rows).toEqual([['true', '2.5', 'a', '5']]);
+  });
+
+  test('only an INTEGER primary key of a table with rowids is an identity', async () => {
+    const [byInt] = await database.columns(await database.table('id INT PRIMARY KEY'));
+    expect(byInt).toMatchObject({ primaryKey: true });
+    expect(byInt.identity).toBeUndefined();
+  });
+
+  test('a decimal that would become a lossy REAL is rejected, and so is NaN', async () => {
+    const table = await database.table('amount numeric(21,2), ratio REAL');
+    const rows = [
+      ['12345678901234567.89', null],
+      ['9007199254740993.00', null],
+      ['19.99', 'NaN'],
+      ['0.10', '-Infinity'],
+    ];
+    expect(await database.load(table, rows)).toMatchObject([
+      { row: 0, column: 'amount', reason: expect.stringContaining('DECIMAL_TEXT') },
+      { row: 2, column: 'ratio' },
+    ]);
+    expect(await database.read(table)).toEqual([
+      ['9007199254740993', null],
+      ['0.1', '-Infinity'],
+    ]);
+  });
+
+  test('values that other programs stored are read in canonical form, or else as they are', async () => {
+    const table = await database.table('amount DECIMAL(9,2), at DATETIME, zoned TIMESTAMPTZ, qty INTEGER');
+    await database.execute(
+      `INSERT INTO ${table.sql} VALUES (0.1 + 0.2, '2024-03-01T08:00:00', '2024-03-01T08:00:00Z', 'n/a')`,
+    );
+    expect(await database.read(table)).toEqual([['0.3', '2024-03-01 08:00:00', '2024-03-01 08:00:00 +00:00', 'n/a']]);
+  });
+
+  test.each([
+    (file) => `ATTACH '${file}' AS other; CREATE TABLE other.t (a)`,
+    (file) => `SELECT ';'; /* first */ attach database'${file}' AS other`,
+    (file) => `VACUUM INTO '${file}'`,
+    (file) => `vacuum "main"\n-- copy\ninto'${file}'`,
+    (file) => `SELECT $a('); VACUUM INTO '${file}'; --')`,
+  ])('SQL cannot reach another file (%#)', async (sqlFor) => {
+    const sql = sqlFor(join(database.folder, 'other.db'));
+    await expect(database.execute(sql)).rejects.toThrow(/another file|named parameter/);
+    await expect(database.columns(queryOf(sql))).rejects.toThrow(/another file|named parameter/);
+    await expect((await database.open()).runForEachRow({ sql, columns: [] })).rejects.toThrow(
+      /another file|named parameter/,
+    );
+    expect(readdirSync(database.folder)).not.toContain('other.db');
+  });
+
+  test('those words are ordinary text inside a string, and ordinary names', async () => {
+    expect(await database.read(queryOf("SELECT '; ATTACH x; VACUUM INTO y' AS attach"))).toEqual([
+      ['; ATTACH x; VACUUM INTO y'],
+    ]);
+  });
+
+  test('a second statement in a query is refused, not ignored', async () => {
+    await expect(database.columns(queryOf('SELECT 1; SELECT 2'))).rejects.toThrow('one statement');
+  });
+
+  test('text that is not UTF-8 gives an error, and no crash', async () => {
+    const read = database.read(queryOf("SELECT CAST(x'636166E9' AS TEXT) AS name"));
+    await expect(read).rejects.toThrow('not UTF-8');
+  });
+
+  test('text keeps a NUL character', async () => {
+    const table = await database.table('name TEXT');
+    await database.load(table, [['a\0b']]);
+    expect(await database.read(table)).toEqual([['a\0b']]);
+  });
+});
