@@ -1,0 +1,128 @@
+import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
+import { connectionKindOf } from '@millrace/shared/connections';
+import type { Id } from '@millrace/shared/document';
+import { RefreshCw, X } from 'lucide-react';
+import { type ComponentType, type ReactElement, useState } from 'react';
+import { edit, refreshMetadata, useComponentAnalysis, useDesigner, useIsRefreshing } from '../state/index.ts';
+import { Button, ComponentIcon, IconButton, Tabs } from '../ui/index.ts';
+import styles from './advanced-editor.module.css';
+import { ErrorOutputTab } from './columns/error-output-tab.tsx';
+import { InputColumnsTab } from './columns/input-columns-tab.tsx';
+import { PortsTab } from './columns/ports-tab.tsx';
+import { ConnectionTab } from './connection/connection-tab.tsx';
+import { type Editing, EditingContext } from './context.ts';
+import { PropertiesTab } from './form/properties-tab.tsx';
+import { ScriptTab } from './form/script-tab.tsx';
+import { allPorts, openingTab, type TabName, tabFor, tabsOf } from './layout.ts';
+import { MappingTab } from './mapping/mapping-tab.tsx';
+import { ProblemCard } from './problem-card.tsx';
+import { WorksheetTab } from './worksheet/worksheet-tab.tsx';
+
+/** A tab without a label goes by the component's title. */
+const panels: Record<TabName, { readonly label?: string; readonly Panel: ComponentType }> = {
+  connection: { label: 'Connection Properties', Panel: ConnectionTab },
+  script: { label: 'Script', Panel: ScriptTab },
+  worksheet: { Panel: WorksheetTab },
+  properties: { label: 'Properties', Panel: PropertiesTab },
+  mapping: { label: 'Column Mapping', Panel: MappingTab },
+  inputs: { label: 'Input Columns', Panel: InputColumnsTab },
+  ports: { label: 'Inputs and Outputs', Panel: PortsTab },
+  errors: { label: 'Error Output', Panel: ErrorOutputTab },
+};
+
+interface Props {
+  readonly componentId: Id;
+  onClose(): void;
+}
+
+export function AdvancedEditor({ componentId, onClose }: Props): ReactElement | null {
+  const analysis = useComponentAnalysis(componentId);
+  return analysis ? <Editor key={componentId} analysis={analysis} onClose={onClose} /> : null;
+}
+
+interface EditorProps {
+  readonly analysis: ComponentAnalysis;
+  onClose(): void;
+}
+
+function Editor({ analysis, onClose }: EditorProps): ReactElement {
+  const { id, definition } = analysis;
+  const asked = useDesigner(({ focus }) => (focus?.component === id ? focus : undefined));
+  const [followed, setFollowed] = useState<Place>();
+  const [chosenTab, setChosenTab] = useState(() => openingTab(analysis));
+  const [focus, setFocus] = useState<Place>();
+  const [attended, setAttended] = useState<Place>();
+
+  function goTo(place: Place): void {
+    setChosenTab((current) => tabFor(analysis, place) ?? current);
+    setFocus({ ...place, span: place.span && { ...place.span } });
+    setAttended(place);
+  }
+
+  if (asked !== followed) {
+    setFollowed(asked);
+    if (asked) goTo(asked);
+  }
+
+  const tabs = tabsOf(analysis);
+  const tab = tabs.includes(chosenTab) ? chosenTab : openingTab(analysis);
+  const { Panel } = panels[tab];
+  const editing: Editing = {
+    analysis,
+    focus,
+    change: (change) => void edit((transaction) => change(transaction.component(id))),
+    highlight: setFocus,
+    attendTo: setAttended,
+  };
+  return (
+    <EditingContext value={editing}>
+      <div className={styles.editor}>
+        <Header analysis={analysis} onClose={onClose} />
+        <Tabs
+          label="Editor tabs"
+          className={styles.tabs}
+          value={tab}
+          tabs={tabs.map((value) => ({ value, label: panels[value].label ?? definition.title }))}
+          onChange={(chosen) => {
+            setChosenTab(chosen);
+            setFocus(undefined);
+          }}
+        >
+          <Panel />
+        </Tabs>
+        <ProblemCard diagnostics={analysis.diagnostics} attended={attended} onGoTo={goTo} />
+      </div>
+    </EditingContext>
+  );
+}
+
+function Header({ analysis, onClose }: EditorProps): ReactElement {
+  const { id, component, definition, view, status, questionKey } = analysis;
+  const { connection } = view;
+  const isRefreshing = useIsRefreshing(id);
+  const isAsking = useDesigner(({ asking }) => asking.has(questionKey ?? ''));
+  const connectionText =
+    connection && `${connection.name} (${connectionKindOf(connection.kind)?.title ?? connection.kind})`;
+  const subtitle = ['Advanced Editor', definition.title, connectionText].filter(Boolean).join(' · ');
+  const hasMetadata = status === 'VS_NEEDSNEWMETADATA' || allPorts(component).some(({ port }) => port.externalMetadata);
+  return (
+    <div className={styles.header}>
+      <ComponentIcon definition={definition} tile />
+      <div className={styles.titles}>
+        <h2 title={component.name}>{component.name}</h2>
+        <p title={subtitle}>{subtitle}</p>
+      </div>
+      {hasMetadata && (
+        <Button
+          icon={RefreshCw}
+          className={isAsking ? styles.asking : undefined}
+          busy={isRefreshing}
+          onClick={() => void refreshMetadata(id)}
+        >
+          Refresh metadata
+        </Button>
+      )}
+      <IconButton icon={X} label="Close the editor" onClick={onClose} />
+    </div>
+  );
+}

@@ -1,0 +1,184 @@
+import { connectionRoutes } from '@millrace/shared/api';
+import { type ConnectionFamily, connectionKindOf, connectionKinds } from '@millrace/shared/connections';
+import { type Connection, freeName, type Id } from '@millrace/shared/document';
+import { ClipboardPaste, PlugZap } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { call, revalidate, useDesigner } from '../../state/index.ts';
+import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
+import { Labelled } from '../controls/labelled.tsx';
+import { useAction } from '../controls/use-request.ts';
+import form from '../form/form.module.css';
+import { SettingsForm, valuesOf } from '../form/settings-form.tsx';
+import styles from './connection.module.css';
+import { type ConnectionEntry, saveConnection, useConnections } from './connections.ts';
+
+interface Props {
+  /** Absent for a new one. */
+  readonly existing?: ConnectionEntry;
+  readonly families?: readonly ConnectionFamily[];
+  /** The component that is to use it. */
+  readonly componentId?: Id;
+  onClose(): void;
+}
+
+const homes = [
+  { value: 'package', label: 'This package' },
+  { value: 'workspace', label: 'The workspace, shared' },
+];
+
+export function ConnectionDialog({ existing, families, componentId, onClose }: Props): ReactElement {
+  const file = useDesigner((state) => state.file);
+  const takenNames = useConnections().flatMap(({ id, connection }) => (id === existing?.id ? [] : [connection.name]));
+  const kinds = connectionKinds.filter(({ family }) => families?.includes(family) ?? true);
+  const [draft, setDraft] = useState<Connection>(
+    existing?.connection ?? { name: '', kind: kinds[0]?.kind ?? '', settings: {}, shared: file ? undefined : true },
+  );
+  const [password, setPassword] = useState('');
+  const [pasted, setPasted] = useState('');
+  const [verdict, setVerdict] = useState<{ ok: boolean; message: string; about: string }>();
+  const action = useAction();
+
+  const kind = connectionKindOf(draft.kind);
+  const settings = kind ? valuesOf(kind.settings, draft.settings) : draft.settings;
+  const secretLabel = kind?.secretLabel?.(settings);
+  const baseName = String(settings.database || settings.path || kind?.title).replace(/^.*\/|\.\w+$/g, '');
+  const suggestedName = freeName(baseName || 'Connection', takenNames);
+  const connection = { ...draft, name: draft.name.trim() || suggestedName, settings };
+  const newPassword = secretLabel && password ? password : undefined;
+  const tested = JSON.stringify([draft.kind, settings, draft.shared, password]);
+  const update = (changes: Partial<Connection>): void => setDraft((current) => ({ ...current, ...changes }));
+
+  async function fillIn(): Promise<void> {
+    const { secret, ...parsed } = await call(connectionRoutes.parse, { name: connection.name, text: pasted });
+    update({ ...parsed, secret });
+    setPasted('');
+    setPassword('');
+  }
+
+  async function test(): Promise<void> {
+    setVerdict(undefined);
+    setVerdict({ ...(await call(connectionRoutes.test, { file, connection, password: newPassword })), about: tested });
+  }
+
+  async function save(): Promise<void> {
+    if (takenNames.includes(connection.name))
+      throw new Error(`A connection named "${connection.name}" is already there.`);
+    const stored = newPassword && (await call(connectionRoutes.storePassword, { connection, password: newPassword }));
+    if (!(await saveConnection({ ...connection, ...(stored || {}) }, existing?.id, componentId))) return;
+    revalidate();
+    onClose();
+  }
+
+  const shownVerdict = verdict?.about === tested ? verdict : undefined;
+  const failure = action.error ?? (shownVerdict?.ok === false ? shownVerdict.message : undefined);
+  return (
+    <Dialog
+      title={existing ? `Edit ${existing.connection.name}` : 'New connection'}
+      width={520}
+      onClose={onClose}
+      onSubmit={() => (pasted ? action.run('fill', fillIn) : action.run('save', save))}
+      footer={
+        <div className={styles.footer}>
+          {failure && <Notice tone="error">{failure}</Notice>}
+          {!failure && shownVerdict && (
+            <Notice tone="info" className={styles.success}>
+              {shownVerdict.message}
+            </Notice>
+          )}
+          <div className={styles.row}>
+            <Button icon={PlugZap} busy={action.busy === 'test'} onClick={() => action.run('test', test)}>
+              Test Connection
+            </Button>
+            <Button className={styles.far} onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" variant="primary" busy={action.busy === 'save'}>
+              {existing ? 'Save' : 'Create'}
+            </Button>
+          </div>
+        </div>
+      }
+    >
+      <div className={styles.identity}>
+        <Labelled label="Kind">
+          {(id) => (
+            <Select
+              id={id}
+              value={draft.kind}
+              placeholder={draft.kind}
+              options={kinds.map((each) => ({ value: each.kind, label: each.title }))}
+              onChange={(chosen) => update({ kind: chosen, settings: {}, secret: undefined })}
+            />
+          )}
+        </Labelled>
+        <Labelled label="Name">
+          {(id) => (
+            <TextInput
+              id={id}
+              value={draft.name}
+              placeholder={suggestedName}
+              onChange={({ target }) => update({ name: target.value })}
+            />
+          )}
+        </Labelled>
+        <Labelled label="Kept in">
+          {(id) => (
+            <Select
+              id={id}
+              value={draft.shared ? 'workspace' : 'package'}
+              options={homes}
+              disabled={Boolean(existing) || !file}
+              onChange={(home) => update({ shared: home === 'workspace' || undefined })}
+            />
+          )}
+        </Labelled>
+      </div>
+      {kind?.secretLabel && (
+        <div className={styles.row}>
+          <TextInput
+            type="password"
+            icon={ClipboardPaste}
+            aria-label="Connection string"
+            placeholder="Paste a connection string, or fill in the form"
+            value={pasted}
+            onChange={({ target }) => setPasted(target.value)}
+          />
+          <Button disabled={!pasted} busy={action.busy === 'fill'} onClick={() => action.run('fill', fillIn)}>
+            Fill in
+          </Button>
+        </div>
+      )}
+      {kind && (
+        <SettingsForm
+          key={kind.kind}
+          schema={kind.settings}
+          stored={draft.settings}
+          isShared={draft.shared}
+          onChange={(name, value) =>
+            setDraft(({ settings: { [name]: _, ...others }, ...rest }) => ({
+              ...rest,
+              settings: value === undefined ? others : { ...others, [name]: value },
+            }))
+          }
+        >
+          {secretLabel && (
+            <div className={form.field}>
+              <Labelled label={secretLabel} help="Kept by the server, outside the package.">
+                {(id) => (
+                  <TextInput
+                    id={id}
+                    type="password"
+                    autoComplete="new-password"
+                    value={password}
+                    placeholder={draft.secret && 'Stored. Type to replace it.'}
+                    onChange={({ target }) => setPassword(target.value)}
+                  />
+                )}
+              </Labelled>
+            </div>
+          )}
+        </SettingsForm>
+      )}
+    </Dialog>
+  );
+}

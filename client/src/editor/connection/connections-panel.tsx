@@ -1,0 +1,39 @@
+import { connectionKindOf } from '@millrace/shared/connections';
+import { Database, FileText, Plug, Plus } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { Button, EmptyState } from '../../ui/index.ts';
+import styles from '../controls/declaration-list.module.css';
+import { type Declaration, DeclarationList } from '../controls/declaration-list.tsx';
+import { ConnectionDialog } from './connection-dialog.tsx';
+import { type ConnectionEntry, removeConnection, summaryOf, useConnections } from './connections.ts';
+
+export function ConnectionsPanel(): ReactElement {
+  const connections = useConnections();
+  const [dialog, setDialog] = useState<{ existing?: ConnectionEntry }>();
+  const itemsOf = (isShared: boolean): Declaration[] =>
+    connections
+      .filter(({ connection }) => Boolean(connection.shared) === isShared)
+      .map((entry) => ({
+        id: entry.id,
+        icon: connectionKindOf(entry.connection.kind)?.family === 'file' ? FileText : Database,
+        name: entry.connection.name,
+        detail: summaryOf(entry.connection),
+        open: () => setDialog({ existing: entry }),
+        remove: () => removeConnection(entry),
+      }));
+  return (
+    <div className={styles.panel}>
+      <Button icon={Plus} onClick={() => setDialog({})}>
+        New connection…
+      </Button>
+      <DeclarationList title="In this package" items={itemsOf(false)} />
+      <DeclarationList title="Shared by the workspace" items={itemsOf(true)} isShared />
+      {connections.length === 0 && (
+        <EmptyState icon={Plug} title="No connections yet">
+          Add one for each database or file that the package reads or writes.
+        </EmptyState>
+      )}
+      {dialog && <ConnectionDialog existing={dialog.existing} onClose={() => setDialog(undefined)} />}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { fileRoutes } from '@millrace/shared/api';
+import { FolderOpen, Upload } from 'lucide-react';
+import { type ReactElement, useRef, useState } from 'react';
+import { call, uploadFile, useDesigner } from '../../state/index.ts';
+import { Button } from '../../ui/index.ts';
+import { DraftInput } from '../controls/draft-input.tsx';
+import { Remark } from '../controls/labelled.tsx';
+import { useAction, useRequest } from '../controls/use-request.ts';
+import type { ControlProps } from '../form/field-control.tsx';
+import styles from './connection.module.css';
+import { relativeTo } from './paths.ts';
+import { SearchList } from './search-list.tsx';
+
+/** A path that is typed, picked from the workspace's files, or given by an upload. */
+export function PathInput({ id, field, value, isShared, onChange }: ControlProps): ReactElement {
+  const packageFile = useDesigner(({ file }) => (isShared ? undefined : file));
+  const [isBrowsing, setIsBrowsing] = useState(false);
+  const listing = useRequest(isBrowsing ? 'files' : undefined, (signal) => call(fileRoutes.list, {}, signal));
+  const chooser = useRef<HTMLInputElement>(null);
+  const browseButton = useRef<HTMLButtonElement>(null);
+  const action = useAction();
+
+  function choose(path: string): void {
+    onChange(relativeTo(packageFile, path));
+    setIsBrowsing(false);
+    browseButton.current?.focus();
+  }
+
+  return (
+    <>
+      <div className={styles.row}>
+        <DraftInput id={id} aria-label={field.label} value={String(value ?? '')} onCommit={onChange} />
+        <Button
+          ref={browseButton}
+          icon={FolderOpen}
+          aria-expanded={isBrowsing}
+          onClick={() => setIsBrowsing(!isBrowsing)}
+        >
+          Browse
+        </Button>
+        <Button icon={Upload} busy={Boolean(action.busy)} onClick={() => chooser.current?.click()}>
+          Upload
+        </Button>
+        <input
+          ref={chooser}
+          type="file"
+          hidden
+          onChange={({ target }) => {
+            const file = target.files?.[0];
+            if (file) action.run('upload', async () => choose((await uploadFile(file)).path));
+            target.value = '';
+          }}
+        />
+      </div>
+      {isBrowsing && (
+        <SearchList
+          label="files"
+          itemsFor={() => (listing.value?.files ?? []).map(({ path }) => ({ text: path, choose: () => choose(path) }))}
+          empty={listing.isPending ? 'Looking…' : (listing.error ?? 'No such file in the workspace. Upload one.')}
+        />
+      )}
+      <Remark fault={action.error} />
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+import { connectionRoutes } from '@millrace/shared/api';
+import { formatTableName, type TableName, tableNameSchema } from '@millrace/shared/metadata';
+import { CircleHelp, Eye, Plus, RefreshCw, Table2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { call, useDesigner } from '../../state/index.ts';
+import { Button, IconButton } from '../../ui/index.ts';
+import { useEditing } from '../context.ts';
+import { Remark } from '../controls/labelled.tsx';
+import { useRequest } from '../controls/use-request.ts';
+import type { ControlProps } from '../form/field-control.tsx';
+import { NewTableDialog } from './new-table-dialog.tsx';
+import { type SearchItem, SearchList } from './search-list.tsx';
+
+/** Takes the first dot as the end of a schema's name. */
+function typedTable(text: string): TableName {
+  const dot = text.indexOf('.');
+  return dot > 0 ? { schema: text.slice(0, dot), name: text.slice(dot + 1) } : { name: text };
+}
+
+/** The tables and views of the component's connection. A name that is not among them can be typed. */
+export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
+  const { view, definition } = useEditing().analysis;
+  const { connection } = view;
+  const file = useDesigner((state) => state.file);
+  const isOffline = useDesigner((state) => state.isOffline);
+  const [round, setRound] = useState(0);
+  const [isCreating, setIsCreating] = useState(false);
+  const key = connection && !isOffline ? JSON.stringify([connection, round]) : undefined;
+  const listing = useRequest(key, async (signal) =>
+    connection ? (await call(connectionRoutes.tables, { file, connection }, signal)).tables : [],
+  );
+  if (!connection) return <Remark help="Its tables appear here once you have chosen a connection." />;
+
+  const chosen = tableNameSchema.safeParse(value).data;
+  const tables = listing.value ?? [];
+  const itemOf = ({ schema, name }: TableName): SearchItem => ({
+    text: formatTableName({ schema, name }),
+    prefixLength: schema ? schema.length + 1 : 0,
+    isChosen: name === chosen?.name && (chosen.schema ?? schema) === schema,
+    choose: () => onChange(schema === undefined ? { name } : { schema, name }),
+  });
+  const listed = tables.map((table) => ({
+    ...itemOf(table),
+    ...(table.isView ? { icon: Eye, detail: 'view' } : { icon: Table2 }),
+  }));
+
+  function itemsFor(search: string): SearchItem[] {
+    const isListed = listed.some(({ isChosen }) => isChosen);
+    const detail = listing.value && !listing.isPending ? 'not found' : undefined;
+    const unlisted = chosen && !isListed ? [{ ...itemOf(chosen), icon: CircleHelp, detail }] : [];
+    const known = [...unlisted, ...listed];
+    const isKnown = known.some(({ text }) => text.toLowerCase().includes(search.toLowerCase()));
+    return search && !isKnown ? [{ ...itemOf(typedTable(search)), icon: Plus, detail: 'use this name' }] : known;
+  }
+
+  const nothing = isOffline ? "You are working offline. Type the table's name." : 'No tables to show.';
+  return (
+    <>
+      <SearchList
+        label="tables and views"
+        itemsFor={itemsFor}
+        empty={listing.isPending ? 'Looking…' : nothing}
+        actions={
+          <>
+            {definition.role === 'destination' && (
+              <Button icon={Plus} onClick={() => setIsCreating(true)}>
+                New table…
+              </Button>
+            )}
+            <IconButton icon={RefreshCw} label="List the tables again" onClick={() => setRound(round + 1)} />
+          </>
+        }
+      />
+      <Remark fault={listing.isPending || chosen ? undefined : listing.error} />
+      {isCreating && (
+        <NewTableDialog
+          connection={connection}
+          missing={listed.some(({ isChosen }) => isChosen) ? undefined : chosen}
+          onCreated={(table) => {
+            itemOf(table).choose();
+            setRound(round + 1);
+          }}
+          onClose={() => setIsCreating(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { type ReactElement, type ReactNode, useId } from 'react';
+import styles from './controls.module.css';
+
+interface Props {
+  readonly label: string;
+  readonly help?: string;
+  readonly fault?: string;
+  /** Is given the id that ties the control to its label. */
+  children(id: string): ReactNode;
+}
+
+export function Labelled({ label, help, fault, children }: Props): ReactElement {
+  const id = useId();
+  return (
+    <div className={styles.labelled}>
+      <label htmlFor={id}>{label}</label>
+      {children(id)}
+      <Remark help={help} fault={fault} />
+    </div>
+  );
+}
+
+/** The line under a control: what is wrong with it, or else what it is for. */
+export function Remark({ help, fault }: Pick<Props, 'help' | 'fault'>): ReactNode {
+  if (!fault) return help && <p className={styles.help}>{help}</p>;
+  return (
+    <p className={styles.fault} role="alert">
+      {fault}
+    </p>
+  );
+}

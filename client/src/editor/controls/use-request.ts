@@ -1,0 +1,51 @@
+import { useEffect, useEffectEvent, useState } from 'react';
+import { messageOf } from '../../state/index.ts';
+
+interface Reply<Value> {
+  readonly value?: Value;
+  readonly error?: string;
+}
+
+/** Asks the server each time `key` changes, and not while it is undefined. The last reply stands until the next. */
+export function useRequest<Value>(
+  key: string | undefined,
+  request: (signal: AbortSignal) => Promise<Value>,
+): Reply<Value> & { readonly isPending: boolean } {
+  const [reply, setReply] = useState<Reply<Value> & { key?: string }>({});
+  const send = useEffectEvent(request);
+  useEffect(() => {
+    if (key === undefined) return;
+    const controller = new AbortController();
+    const settle = (settled: Reply<Value>): void => {
+      if (!controller.signal.aborted) setReply({ ...settled, key });
+    };
+    send(controller.signal).then(
+      (value) => settle({ value }),
+      (error: unknown) => settle({ error: messageOf(error) }),
+    );
+    return () => controller.abort();
+  }, [key]);
+  return key === undefined ? { isPending: false } : { ...reply, isPending: reply.key !== key };
+}
+
+export interface Action {
+  /** The name of the work in hand. */
+  readonly busy?: string;
+  readonly error?: string;
+  run(name: string, work: () => Promise<void>): void;
+}
+
+/** For buttons that call the server. A failure's message is kept until the next run. */
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'run'>>({});
+  return {
+    ...state,
+    run(busy, work) {
+      setState({ busy });
+      work().then(
+        () => setState({}),
+        (error: unknown) => setState({ error: messageOf(error) }),
+      );
+    },
+  };
+}

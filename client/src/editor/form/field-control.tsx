@@ -1,0 +1,91 @@
+import type { Place } from '@millrace/shared/analysis';
+import type { Json } from '@millrace/shared/document';
+import type { FieldEditor, FieldEntry } from '@millrace/shared/fields';
+import type { ComponentType, ReactElement } from 'react';
+import { z } from 'zod';
+import { Checkbox, Select } from '../../ui/index.ts';
+import { CodeEditor } from '../code/code-editor.tsx';
+import { PathInput } from '../connection/path-input.tsx';
+import { TableBrowser } from '../connection/table-browser.tsx';
+import { DraftInput } from '../controls/draft-input.tsx';
+import { CharactersInput } from './characters-input.tsx';
+import { ComparisonPicker } from './comparison-picker.tsx';
+import {
+  ExternalColumnChoice,
+  ExternalColumnChoices,
+  ParameterChoices,
+  ScriptField,
+  SqlField,
+  VariableChoice,
+  VariableChoices,
+} from './component-fields.tsx';
+
+export interface FieldSurroundings {
+  /** Relative paths start at the workspace, and not at the package. */
+  readonly isShared?: boolean;
+}
+
+export interface ControlProps extends FieldSurroundings {
+  /** That of its visible label. Without one, the control names itself. */
+  readonly id?: string;
+  /** It stands in a table, under a heading, and shows no label of its own. */
+  readonly isBare?: boolean;
+  readonly field: FieldEntry;
+  readonly value: Json | undefined;
+  readonly span?: Place['span'];
+  /** With undefined, the setting returns to its default. */
+  onChange(value: Json | undefined): void;
+}
+
+const editors: Record<FieldEditor, ComponentType<ControlProps>> = {
+  table: TableBrowser,
+  sql: SqlField,
+  path: PathInput,
+  multiline: ({ field, value, onChange }) => (
+    <CodeEditor label={field.label} value={String(value ?? '')} lines={3} onCommit={onChange} />
+  ),
+  characters: CharactersInput,
+  variable: VariableChoice,
+  variables: VariableChoices,
+  parameters: ParameterChoices,
+  externalColumn: ExternalColumnChoice,
+  externalColumns: ExternalColumnChoices,
+  comparison: ({ id, field, value, onChange }) => (
+    <ComparisonPicker id={id} label={field.label} value={Object(value)} onChange={(rules) => onChange({ ...rules })} />
+  ),
+  script: ScriptField,
+};
+
+const narrowEditors: readonly FieldEditor[] = ['characters', 'variable', 'externalColumn', 'comparison'];
+
+export const isWide = ({ editor, schema }: FieldEntry): boolean =>
+  editor ? !narrowEditors.includes(editor) : schema instanceof z.ZodBoolean;
+
+/** What is not a number stays text, so that the schema can say what is wrong with it. */
+function numberFrom(text: string): Json | undefined {
+  if (text.trim() === '') return undefined;
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+/** The control that a field's editor names, or else the one that its schema implies. */
+export function FieldControl(props: ControlProps): ReactElement {
+  const { id, isBare, field, value, onChange } = props;
+  const { editor, schema, label, options } = field;
+  if (editor) {
+    const Editor = editors[editor];
+    return <Editor {...props} />;
+  }
+  if (schema instanceof z.ZodBoolean) {
+    return <Checkbox label={label} hideLabel={isBare} checked={value === true} onChange={onChange} />;
+  }
+  const named = { id, 'aria-label': label, value: String(value ?? '') };
+  if (schema instanceof z.ZodEnum) {
+    const choices = schema.options.map(String).map((option) => ({ value: option, label: options?.[option] ?? option }));
+    return <Select {...named} options={choices} placeholder="Not set" onChange={onChange} />;
+  }
+  if (schema instanceof z.ZodNumber) {
+    return <DraftInput {...named} inputMode="decimal" onCommit={(text) => onChange(numberFrom(text))} />;
+  }
+  const emptyValue = schema.safeParse('').success ? '' : undefined;
+  return <DraftInput {...named} onCommit={(text) => onChange(text || emptyValue)} />;
+}
