@@ -1,0 +1,1 @@
+export { ScriptEditor as default } from './lazy-editor.tsx';

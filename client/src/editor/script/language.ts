@@ -1,0 +1,73 @@
+import { acceptCompletion, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { indentWithTab } from '@codemirror/commands';
+import { typescriptLanguage } from '@codemirror/lang-javascript';
+import { indentOnInput } from '@codemirror/language';
+import { type Action, type Diagnostic, linter, lintKeymap } from '@codemirror/lint';
+import { type Extension, Prec } from '@codemirror/state';
+import { EditorView, hoverTooltip, keymap, lineNumbers } from '@codemirror/view';
+import { ask } from './ask.ts';
+import { complete } from './completion.ts';
+import { explanationElement } from './explanation.ts';
+import type { InputColumns } from './input-columns.ts';
+import type { Problem } from './service.ts';
+
+const readOnlyProperty = 2540;
+
+/** CodeMirror's own underline is an image, in one colour for both themes. */
+const theme = EditorView.theme({
+  '.cm-lintRange.cm-lintRange-error': {
+    backgroundImage: 'none',
+    textDecoration: 'underline wavy var(--danger)',
+    textDecorationSkipInk: 'none',
+    textUnderlineOffset: '3px',
+  },
+  '.cm-lintPoint:after': { borderBottomColor: 'var(--danger)' },
+  '.cm-diagnostic': { maxWidth: '460px', padding: '6px 10px', borderLeftColor: 'var(--danger)' },
+  '.cm-diagnosticAction': {
+    display: 'block',
+    margin: '6px 0 0',
+    background: 'var(--accent-soft)',
+    color: 'var(--accent-text)',
+  },
+  '.cm-tooltip-section:not(:first-child)': { borderTopColor: 'var(--border)' },
+  '.cm-tooltip.cm-completionInfo.cm-completionInfo': { padding: '0', maxWidth: '360px' },
+});
+
+/** A column that is not selected, or not read-write, can be made so from where it is underlined. */
+function actionsFor({ code, from, to, message }: Problem, source: string, inputs: InputColumns): Action[] {
+  const named = source.slice(from, to).replace(/^(['"])(.*)\1$/, '$2');
+  const column = inputs.columns.find(({ name }) => name === named);
+  if (!column) return [];
+  if (code === readOnlyProperty && inputs.mayBeWritten)
+    return [{ name: `Make ${named} read-write`, apply: () => column.use('readWrite') }];
+  if (column.isSelected || !message.includes("'InputRow'")) return [];
+  return [{ name: `Select ${named} as an input column`, apply: () => column.use('readOnly') }];
+}
+
+/** TypeScript with a script's own globals: highlighting, completion, errors, and types under the pointer. */
+export function scriptLanguage(declarations: string, inputColumns: () => InputColumns): Extension {
+  async function lint({ state }: EditorView): Promise<Diagnostic[]> {
+    const source = state.doc.toString();
+    return (await ask('problems', { declarations, source })).map((problem) => ({
+      ...problem,
+      severity: 'error',
+      actions: actionsFor(problem, source, inputColumns()),
+    }));
+  }
+
+  return [
+    typescriptLanguage,
+    typescriptLanguage.data.of({
+      autocomplete: (context: Parameters<typeof complete>[0]) => complete(context, declarations, inputColumns()),
+    }),
+    linter(lint, { delay: 300 }),
+    hoverTooltip(async ({ state }, position) => {
+      const explanation = await ask('explanation', { declarations, source: state.doc.toString(), position });
+      return explanation ? { pos: position, create: () => ({ dom: explanationElement(explanation) }) } : null;
+    }),
+    lineNumbers(),
+    indentOnInput(),
+    Prec.high(keymap.of([{ key: 'Tab', run: acceptCompletion }, indentWithTab, ...closeBracketsKeymap, ...lintKeymap])),
+    theme,
+  ];
+}
