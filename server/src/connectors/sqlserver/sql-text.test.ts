@@ -1,0 +1,46 @@
+import { dt } from '@millrace/shared/types';
+import { expect, test } from 'vitest';
+import { bindMarkers, createStageSql, moveStatements, quote, standInFor } from './sql-text.ts';
+
+test('any name is quoted whole', () => {
+  expect(quote.table({ schema: 'a.b', name: 'Order "Details"]' })).toBe('[a.b]."Order ""Details""]"');
+});
+
+test("markers become variables, which a procedure's call accepts, and numbers reach them as text", () => {
+  expect(bindMarkers("EXEC [p?] ?, ?, '?'", [dt('DT_CY'), dt('DT_WSTR', 5)])).toEqual({
+    sql: "DECLARE @marker1 money = CAST(@marker1text AS money); EXEC [p?] @marker1, @marker2, '?'",
+    names: ['marker1text', 'marker2'],
+  });
+});
+
+test('declared result sets give a query with the same columns', () => {
+  const sql = 'EXEC p ? with result sets (([a, b] decimal(9, 2) NOT NULL, c nvarchar(max)), (d int))';
+  expect(standInFor(sql, [dt('DT_I4')])).toBe(
+    'SELECT CAST(NULL AS decimal(9, 2)) AS [a, b], CAST(NULL AS nvarchar(max)) AS c',
+  );
+});
+
+const load = {
+  table: { name: 'T' },
+  tableLock: true,
+  columns: [
+    { name: 'Code', type: dt('DT_STR', 5, 1252), isKey: true, isStored: true },
+    { name: 'Price', type: dt('DT_NUMERIC', 38, 18), isKey: false, isStored: true, whenNull: '0' },
+  ],
+};
+
+test('the stage holds only text', () => {
+  expect(createStageSql(load)).toBe(
+    'CREATE TABLE #millrace_stage (n int NOT NULL, c0 nvarchar(5) NULL, c1 nvarchar(64) NULL)',
+  );
+});
+
+test("an upsert is two statements, which convert on the server and compare keys by the column's collation", () => {
+  const [update, insert, ...more] = moveStatements(load, new Map([['Code', 'Latin1_General_CS_AS']]));
+  expect(update).toMatch(
+    /^UPDATE \[T\] WITH \(TABLOCKX\) SET \[Price\] = incoming.c1 FROM .* \[T\].\[Code\] = incoming.c0$/,
+  );
+  expect(update).toContain('PARTITION BY c0 COLLATE Latin1_General_CS_AS ORDER BY n DESC');
+  expect(insert).toContain('COALESCE(CAST(c1 AS decimal(38,18)), (0)) AS c1');
+  expect(more).toEqual([]);
+});
