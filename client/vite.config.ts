@@ -5,7 +5,9 @@ import { builtInComponents, placeholder } from '../shared/src/components/index.t
 /** Bundles the icons that the registry names, and none of Lucide's other thousands. */
 function componentIcons(): Plugin {
   const id = 'virtual:component-icons';
-  const names = [...new Set([placeholder, ...builtInComponents].map(({ icon }) => icon))];
+  const names = [
+    ...new Set([placeholder, ...builtInComponents].flatMap(({ icon, family }) => [icon, family?.icon ?? icon])),
+  ];
   const exportOf = (name: string): string => name.replace(/(?:^|-)(\w)/g, (_, first: string) => first.toUpperCase());
   const source = `import * as lucide from 'lucide-react';
     export default { ${names.map((name) => `'${name}': lucide.${exportOf(name)}`).join(', ')} };`;

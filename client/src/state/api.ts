@@ -1,5 +1,6 @@
 import { apiErrorSchema, type Route } from '@millrace/shared/api';
 import type { z } from 'zod';
+import { toast } from '../ui/toast.tsx';
 
 /** A request that failed. Its message is fit to show. */
 export class ApiError extends Error {
@@ -13,6 +14,8 @@ export class ApiError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const toastError = (error: unknown): void => toast(messageOf(error), { kind: 'error' });
 
 export const hasStatus = (error: unknown, ...statuses: number[]): boolean =>
   error instanceof ApiError && statuses.includes(error.status);

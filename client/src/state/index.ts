@@ -1,7 +1,20 @@
 export * from './api.ts';
 export { edit, redoEdit, tryEdit, undoEdit } from './edit.ts';
-export { loadFiles, uploadFile, useFiles } from './files.ts';
-export { refreshMetadata, revalidate } from './questions.ts';
+export * from './files.ts';
+export { followLocation } from './location.ts';
+export * from './packages.ts';
+export { isBeingRead, refreshMetadata, revalidate } from './questions.ts';
+export * from './runs.ts';
+export { keepMine, saveNow, takeTheirs, useSaving } from './saving.ts';
 export * from './selection.ts';
-export { shownFlow, useComponentAnalysis, useDesigner, useDocument, useIsRefreshing } from './store.ts';
+export * from './start.ts';
+export {
+  type DesignerState,
+  shownFlow,
+  useComponentAnalysis,
+  useDesigner,
+  useDocument,
+  useIsRefreshing,
+} from './store.ts';
+export * from './view.ts';
 export { saveWorkspace, useWorkspace } from './workspace.ts';

@@ -1,12 +1,12 @@
-import type { ComponentAnalysis } from '@millrace/shared/analysis';
+import type { ComponentAnalysis, Diagnostic } from '@millrace/shared/analysis';
 import { connectionRoutes } from '@millrace/shared/api';
 import type { Id } from '@millrace/shared/document';
 import type { Answer, Question } from '@millrace/shared/metadata';
 import { toast } from '../ui/toast.tsx';
-import { call, hasStatus, messageOf } from './api.ts';
+import { call, hasStatus, messageOf, toastError } from './api.ts';
 import { applyAwaitedColumns, hasNoColumns, isAwaited, reinitialize } from './discovery.ts';
 import { edit } from './edit.ts';
-import { updateModel, useDesigner } from './store.ts';
+import { type DesignerState, updateModel, useDesigner } from './store.ts';
 
 const debounceMilliseconds = 200;
 /** A browser has six connections to a server, and saving needs one. */
@@ -127,8 +127,12 @@ export async function refreshMetadata(id: Id): Promise<void> {
     if ('error' in answer) toast(answer.error, { kind: 'error' });
     else edit(reinitialize(id, answer.description));
   } catch (error) {
-    toast(messageOf(error), { kind: 'error' });
+    toastError(error);
   } finally {
     setRefreshing(id, false);
   }
 }
+
+/** The diagnostic only says that columns are missing, and the server is about to give them. */
+export const isBeingRead = ({ analysis, asking }: DesignerState, { code, place }: Diagnostic): boolean =>
+  code === 'metadata-missing' && asking.has(analysis.components.get(place.component ?? '')?.questionKey ?? '');

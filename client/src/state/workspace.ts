@@ -1,8 +1,7 @@
 import { packageRoutes, workspaceRoutes } from '@millrace/shared/api';
 import type { WorkspaceDocument } from '@millrace/shared/document';
 import { create } from 'zustand';
-import { toast } from '../ui/toast.tsx';
-import { call, messageOf } from './api.ts';
+import { call, toastError } from './api.ts';
 import { awaitColumns, hasNoColumns } from './discovery.ts';
 import { updateModel, useDesigner } from './store.ts';
 
@@ -40,7 +39,7 @@ export async function saveWorkspace(change: (workspace: WorkspaceDocument) => Wo
     awaitColumns(hasNoColumns);
     return true;
   } catch (error) {
-    toast(messageOf(error), { kind: 'error' });
+    toastError(error);
     return false;
   }
 }

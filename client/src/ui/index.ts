@@ -2,6 +2,7 @@ export * from './button.tsx';
 export * from './component-icon.tsx';
 export * from './data-grid.tsx';
 export * from './dialog.tsx';
+export * from './format.ts';
 export * from './inputs.tsx';
 export * from './menu.tsx';
 export * from './messages.tsx';

@@ -71,3 +71,18 @@ export const Checkbox = ({ label, hideLabel, onChange, className, ...rest }: Tog
 );
 
 export const Switch = (props: ToggleProps): ReactElement => <Checkbox role="switch" {...props} />;
+
+/** A label above the one control that it names. */
+export const Field = ({
+  label,
+  children,
+}: {
+  readonly label: string;
+  readonly children: ReactElement;
+}): ReactElement => (
+  // biome-ignore lint/a11y/noLabelWithoutControl: the child is the control
+  <label className={styles.field}>
+    <span>{label}</span>
+    {children}
+  </label>
+);

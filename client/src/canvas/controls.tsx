@@ -1,0 +1,22 @@
+import { Panel, useReactFlow, useViewportStore } from '@xyflow/react';
+import { Maximize, Minus, Plus, WandSparkles } from 'lucide-react';
+import { memo, type ReactElement } from 'react';
+import { Button, IconButton } from '../ui/index.ts';
+import { fitFlow, tidyLayout } from './actions.ts';
+import styles from './canvas.module.css';
+
+export const CanvasControls = memo(function CanvasControls(): ReactElement {
+  const { zoomIn, zoomOut, zoomTo } = useReactFlow();
+  const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
+  return (
+    <Panel position="bottom-left" className={styles.controls}>
+      <IconButton size="small" icon={Minus} label="Zoom out" onClick={() => zoomOut()} />
+      <Button size="small" variant="ghost" className={styles.zoom} title="Zoom to 100%" onClick={() => zoomTo(1)}>
+        {percent}%
+      </Button>
+      <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => zoomIn()} />
+      <IconButton size="small" icon={Maximize} label="Fit the flow" onClick={fitFlow} />
+      <IconButton size="small" icon={WandSparkles} label="Tidy the layout" onClick={tidyLayout} />
+    </Panel>
+  );
+});

@@ -1,0 +1,124 @@
+import {
+  type Component,
+  type Edge,
+  graphOf,
+  type Id,
+  type Position,
+  type Side,
+  type Task,
+} from '@millrace/shared/document';
+
+export const nodeWidth = 216;
+export const gridStep = 8;
+/** From one node's corner to its neighbour's, in a tidy flow. */
+export const rowStep = 112;
+export const columnStep = 328;
+/** The square around a port that takes the pointer. */
+export const portSize = 16;
+
+export type Face = 'top' | 'right' | 'bottom' | 'left';
+
+export interface Box extends Position {
+  readonly height: number;
+}
+
+/** A port's centre, from its node's corner. */
+export interface PlacedPort extends Position {
+  readonly side: Side;
+  readonly name: string;
+  readonly face: Face;
+  readonly isAttached: boolean;
+  readonly isError: boolean;
+}
+
+/** Tall enough for all outputs but one to stand on one face. */
+export const heightOf = ({ outputs }: Component): number => Math.max(52, portSize * (outputs.length - 1) + 4);
+
+export const snapped = ({ x, y }: Position): Position => ({
+  x: Math.round(x / gridStep) * gridStep,
+  y: Math.round(y / gridStep) * gridStep,
+});
+
+const clearance = 24;
+
+/** A path flows down where it can, across to a neighbour, and out of the side when it branches far off. */
+function facesOf(from: Box, to: Box, isBranch: boolean): Record<Side, Face> {
+  const across = to.x - from.x;
+  const [near, far] = across < 0 ? (['left', 'right'] as const) : (['right', 'left'] as const);
+  if (to.y >= from.y + from.height + clearance) {
+    return { output: isBranch && Math.abs(across) > nodeWidth * 0.75 ? near : 'bottom', input: 'top' };
+  }
+  return { output: near, input: Math.abs(across) >= nodeWidth + clearance ? far : near };
+}
+
+interface Slot extends Omit<PlacedPort, 'x' | 'y'> {
+  /** Where its path leads. Ports stand in this order, so that their paths do not cross. */
+  readonly towards?: Position;
+}
+
+const isLevel = (face: Face): boolean => face === 'top' || face === 'bottom';
+
+/** Attached ports share the middle of a face, which keeps a lone path straight. Free ones stand outside them. */
+function spread(slots: readonly Slot[], face: Face, height: number): [Slot, PlacedPort][] {
+  const along = ({ towards }: Slot): number => (isLevel(face) ? towards?.x : towards?.y) ?? 0;
+  const attached = slots.filter((slot) => slot.isAttached).sort((a, b) => along(a) - along(b));
+  const middle = attached.length > 0 ? attached : slots;
+  const reach = (middle.length - 1) / 2;
+  const steps = new Map(middle.map((slot, index) => [slot, index - reach]));
+  for (const [index, slot] of slots.filter((each) => !steps.has(each)).entries()) {
+    steps.set(slot, (index % 2 === 0 ? 1 : -1) * (reach + 1 + Math.floor(index / 2)));
+  }
+  const half = (isLevel(face) ? nodeWidth : height) / 2;
+  const pitch = Math.min(isLevel(face) ? 64 : portSize, (half - 8) / Math.max(...[...steps.values()].map(Math.abs)));
+  return [...steps].map(([slot, step]) => {
+    const { side, name, isAttached, isError } = slot;
+    const offset = Math.round(half + step * pitch);
+    const x = isLevel(face) ? offset : face === 'left' ? 0 : nodeWidth;
+    const y = isLevel(face) ? (face === 'top' ? 0 : height) : offset;
+    return [slot, { side, name, face, isAttached, isError, x, y }];
+  });
+}
+
+export const isErrorPath = (flow: Task, { from }: Edge): boolean =>
+  flow.components[from.component]?.outputs.find(({ name }) => name === from.port)?.isErrorOut === true;
+
+/** A component's ports in their own order, each placed to face what it is attached to. */
+export function placePorts(flow: Task, id: Id, component: Component, boxOf: (id: Id) => Box): PlacedPort[] {
+  const graph = graphOf(flow);
+  const routed = (side: Side, port: string): Pick<Slot, 'face' | 'towards'> | undefined => {
+    const edge = graph.pathAt(side, { component: id, port });
+    if (!edge) return undefined;
+    const [from, to] = [boxOf(edge.from.component), boxOf(edge.to.component)];
+    const isBranch = isErrorPath(flow, edge) || graph.pathsAt('output', edge.from.component).length > 1;
+    return { face: facesOf(from, to, isBranch)[side], towards: side === 'input' ? from : to };
+  };
+  const ports = [
+    ...component.inputs.map(({ name }) => ({ side: 'input' as const, name, isError: false })),
+    ...component.outputs.map(({ name, isErrorOut }) => ({ side: 'output' as const, name, isError: !!isErrorOut })),
+  ].map((port) => ({ ...port, route: routed(port.side, port.name) }));
+
+  const taken = new Set(ports.map(({ route }) => route?.face));
+  const freeFace = (side: Side, isError: boolean): Face => {
+    if (side === 'input') return 'top';
+    if (isError || taken.has('bottom')) return taken.has('right') && !taken.has('left') ? 'left' : 'right';
+    taken.add('bottom');
+    return 'bottom';
+  };
+  const slots = ports.map(
+    ({ route, ...port }): Slot => ({
+      ...port,
+      isAttached: route !== undefined,
+      ...(route ?? { face: freeFace(port.side, port.isError) }),
+    }),
+  );
+  const placed = new Map(
+    [...new Set(slots.map(({ face }) => face))].flatMap((face) =>
+      spread(
+        slots.filter((slot) => slot.face === face),
+        face,
+        heightOf(component),
+      ),
+    ),
+  );
+  return slots.flatMap((slot) => placed.get(slot) ?? []);
+}

@@ -1,0 +1,56 @@
+import type { ComponentAnalysis, Diagnostic } from '@millrace/shared/analysis';
+import type { Id } from '@millrace/shared/document';
+import clsx from 'clsx';
+import { Check, RefreshCw, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { isBeingRead, shownRun, useDesigner, useRuns } from '../state/index.ts';
+import { counted, formatCount, Spinner } from '../ui/index.ts';
+import styles from './status-badge.module.css';
+
+/** A tick, or the numbers of errors and warnings. */
+export function StatusBadge({ analysis }: { readonly analysis: ComponentAnalysis }): ReactElement {
+  const { diagnostics, status } = analysis;
+  const isReading = useDesigner((state) => diagnostics.some((diagnostic) => isBeingRead(state, diagnostic)));
+  const severities: Diagnostic['severity'][] = ['error', 'warning'];
+  const counts = severities
+    .map((severity) => ({ severity, count: diagnostics.filter((each) => each.severity === severity).length }))
+    .filter(({ count }) => count > 0);
+  const summary = counts.map(({ severity, count }) => counted(count, severity)).join(', ') || 'Valid';
+  const details = [status, ...diagnostics.slice(0, 5).map(({ message }) => message)].join('\n');
+  return (
+    <span className={styles.status} role="img" aria-label={isReading ? 'Reading columns' : summary} title={details}>
+      {isReading && <Spinner />}
+      {!isReading && counts.length === 0 && <Check size={15} className={styles.valid} />}
+      {!isReading &&
+        counts.map(({ severity, count }, index) => (
+          <span key={severity} className={clsx(styles.count, styles[severity])}>
+            {index === 0 && status === 'VS_NEEDSNEWMETADATA' ? <RefreshCw size={10} strokeWidth={3} /> : count}
+          </span>
+        ))}
+    </span>
+  );
+}
+
+/** How the component is doing in the run that is shown. */
+export function RunBadge({ id }: { readonly id: Id }): ReactElement | null {
+  const { state, rows } = useRuns(
+    useShallow((runs) => {
+      const run = shownRun(runs);
+      const progress = run?.components[id];
+      const wasCutShort = progress?.state === 'running' && run?.status !== 'running';
+      const own = wasCutShort ? undefined : progress?.state;
+      return { state: run?.error?.componentId === id ? 'failed' : own, rows: progress?.rows };
+    }),
+  );
+  if (state === undefined || (state === 'succeeded' && rows === undefined)) return null;
+  const text = state === 'failed' ? 'Failed' : rows === undefined ? 'Running' : formatCount(rows);
+  return (
+    <span className={clsx(styles.run, styles[state])} title={rows === undefined ? undefined : counted(rows, 'row')}>
+      {state === 'running' && <Spinner size={10} />}
+      {state === 'succeeded' && <Check size={10} strokeWidth={3} />}
+      {state === 'failed' && <X size={10} strokeWidth={3} />}
+      {text}
+    </span>
+  );
+}

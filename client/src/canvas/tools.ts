@@ -1,0 +1,30 @@
+import type { ComponentDefinition } from '@millrace/shared/components';
+import type { Position } from '@millrace/shared/document';
+import { create } from 'zustand';
+import { useDesigner } from '../state/index.ts';
+import { addComponent } from './actions.ts';
+
+/** An entry of the toolbox: one kind of component, or a family from which the user then chooses. */
+export interface Tool extends Pick<ComponentDefinition, 'title' | 'summary' | 'icon' | 'role'> {
+  readonly question?: string;
+  readonly members: readonly ComponentDefinition[];
+}
+
+export function allTools(): Tool[] {
+  const { components } = useDesigner.getState().environment;
+  return components.flatMap((definition): Tool[] => {
+    const { family } = definition;
+    if (!family) return [{ ...definition, members: [definition] }];
+    const members = components.filter((each) => each.family?.title === family.title);
+    return members[0] === definition ? [{ ...family, role: 'transform', members }] : [];
+  });
+}
+
+/** The family that has been dropped, until the user has chosen a member. */
+export const usePendingTool = create<{ tool?: Tool; position?: Position }>(() => ({}));
+
+export function applyTool(tool: Tool, position?: Position): void {
+  const [only, ...others] = tool.members;
+  if (only && others.length === 0) addComponent(only, position);
+  else usePendingTool.setState({ tool, position });
+}

@@ -1,0 +1,74 @@
+import type { Place } from '@millrace/shared/analysis';
+import type { Id } from '@millrace/shared/document';
+import { getViewportForBounds, type Rect, useReactFlow, useViewportStore, type Viewport } from '@xyflow/react';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import { shownFlow, useDesigner } from '../state/index.ts';
+import { soleComponent } from './actions.ts';
+import { positionOf } from './arrange.ts';
+import { heightOf, nodeWidth } from './geometry.ts';
+
+export const minZoom = 0.15;
+const margin = 24;
+
+/** The rectangle around these components, or around all. */
+function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
+  const state = useDesigner.getState();
+  const flow = shownFlow(state);
+  const boxes = Object.entries(flow?.components ?? {}).flatMap(([id, component]) =>
+    flow && (ids?.includes(id) ?? true)
+      ? [{ ...positionOf(state.history.present, flow, id), height: heightOf(component) }]
+      : [],
+  );
+  if (boxes.length === 0) return undefined;
+  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
+  const width = Math.max(...boxes.map((box) => box.x)) + nodeWidth - x;
+  return { x, y, width, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
+}
+
+function boundsOfPlace({ component, path }: Place): Rect | undefined {
+  const ends = shownFlow(useDesigner.getState())?.paths[path ?? ''];
+  return boundsOf([component, ends?.from.component, ends?.to.component]);
+}
+
+/** The least shift that brings a span within a length. */
+const shiftInto = (start: number, size: number, length: number): number =>
+  Math.max(margin - start, Math.min(0, length - margin - start - size));
+
+/** Fits the flow when it opens, centres what is revealed, and keeps the selected component in view. */
+export function useViewportFollowing(): void {
+  const { getViewport, setViewport } = useReactFlow();
+  const width = useViewportStore((state) => state.width);
+  const height = useViewportStore((state) => state.height);
+  const focus = useDesigner((state) => state.focus);
+  const selected = useDesigner(soleComponent);
+  const followed = useRef<{ focus?: Place; selected?: Id; width: number; height: number }>(undefined);
+
+  const follow = useEffectEvent(() => {
+    const earlier = followed.current;
+    followed.current = { focus, selected, width, height };
+    const { x, y, zoom } = getViewport();
+    const isNewFocus = focus !== undefined && focus !== earlier?.focus;
+    const isResized = width !== earlier?.width || height !== earlier.height;
+    const target = focus && (isNewFocus || (isResized && focus.component === selected)) && boundsOfPlace(focus);
+    const [all, chosen] = [boundsOf(), boundsOf([selected])];
+    const move = (to: Viewport): void => void setViewport(to);
+
+    if (target) {
+      const near = earlier ? Math.max(zoom, 0.8) : 1;
+      move(getViewportForBounds(target, width, height, near, near, 0));
+    } else if (!earlier || isNewFocus) {
+      const padding = { top: '44px', bottom: '44px', left: '72px', right: '72px' } as const;
+      move(all ? getViewportForBounds(all, width, height, minZoom, 1, padding) : { x: 64, y: 64, zoom: 1 });
+    } else if (chosen && (isResized || selected !== earlier.selected)) {
+      const dx = shiftInto(x + chosen.x * zoom, chosen.width * zoom, width);
+      const dy = shiftInto(y + chosen.y * zoom, chosen.height * zoom, height);
+      // A component that the pointer has just pressed must not slide from under it.
+      const isPressed = document.querySelector('.react-flow__node:hover') !== null && !isResized;
+      if (!isPressed && (dx !== 0 || dy !== 0)) move({ x: x + dx, y: y + dy, zoom });
+    }
+  });
+
+  useEffect(() => {
+    if (width > 0 && height > 0) follow();
+  }, [width, height, focus, selected]);
+}

@@ -1,0 +1,7 @@
+export * from './files.tsx';
+export * from './notifications.tsx';
+export * from './preview.tsx';
+export * from './problems.tsx';
+export { RunChip } from './run-state.tsx';
+export * from './runs.tsx';
+export * from './toolbox.tsx';

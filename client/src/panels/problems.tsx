@@ -1,0 +1,64 @@
+import type { Diagnostic } from '@millrace/shared/analysis';
+import { CircleCheck } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { type DesignerState, edit, isBeingRead, reveal, useDesigner } from '../state/index.ts';
+import { Button, EmptyState, formatCount, ToneIcon } from '../ui/index.ts';
+import styles from './lists.module.css';
+
+const pageSize = 100;
+
+const problemsOf = (state: DesignerState): Diagnostic[] =>
+  state.analysis.diagnostics.filter((diagnostic) => !isBeingRead(state, diagnostic));
+
+export const useProblems = (): Diagnostic[] => useDesigner(useShallow(problemsOf));
+
+function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElement {
+  const { severity, message, place, fixes, status, code } = diagnostic;
+  const name = useDesigner(({ analysis }) => analysis.components.get(place.component ?? '')?.component.name);
+  return (
+    <li className={styles.row}>
+      <button type="button" className={styles.main} title={`${code} · ${status}`} onClick={() => reveal(place)}>
+        <ToneIcon tone={severity} />
+        <span>
+          {name && <strong className={styles.subject}>{name}</strong>} {message}
+        </span>
+      </button>
+      {status === 'VS_NEEDSNEWMETADATA' && <code className={styles.aside}>{status}</code>}
+      {fixes.map(({ title, apply }) => (
+        <Button key={title} variant="link" className={styles.fix} onClick={() => edit(apply)}>
+          {title}
+        </Button>
+      ))}
+    </li>
+  );
+}
+
+export function ProblemsPanel(): ReactElement {
+  const problems = useProblems();
+  const isOffline = useDesigner((state) => state.isOffline);
+  const isChecking = useDesigner((state) => state.asking.size > 0);
+  const [shown, setShown] = useState(pageSize);
+  if (problems.length === 0) {
+    const connected = isChecking ? 'Checking tables and files…' : 'Every edit is checked as you make it.';
+    return (
+      <EmptyState icon={CircleCheck} title="No problems">
+        {isOffline ? 'You are working offline, so only the stored metadata is checked.' : connected}
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <ul aria-label="Problems">
+        {problems.slice(0, shown).map((diagnostic, index) => (
+          <Problem key={index} diagnostic={diagnostic} />
+        ))}
+      </ul>
+      {problems.length > shown && (
+        <Button variant="ghost" onClick={() => setShown(shown + pageSize)}>
+          Show more of the {formatCount(problems.length)}
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+import type { Run } from '@millrace/shared/api';
+import type { ReactElement, ReactNode } from 'react';
+import { cancelRun, reveal, toastError, useComponentAnalysis } from '../state/index.ts';
+import { Button, counted, DataGrid, formatCount, formatDuration, Notice } from '../ui/index.ts';
+import { headlineOf, RunIcon } from './run-state.tsx';
+import styles from './runs.module.css';
+
+/** A component that has since been deleted keeps the name that it had in the run. */
+function ComponentLink({ run, id = '' }: { readonly run: Run; readonly id: string | undefined }): ReactNode {
+  const name = useComponentAnalysis(id)?.component.name;
+  if (name === undefined) return run.components[id]?.name;
+  return (
+    <Button variant="link" onClick={() => reveal({ component: id })}>
+      {name}
+    </Button>
+  );
+}
+
+function Steps({ run }: { readonly run: Run }): ReactNode {
+  const steps = Object.entries(run.components).filter(([, step]) => (step.rows ?? step.milliseconds) !== undefined);
+  const unfinished = run.status === 'running' ? 'running' : 'cancelled';
+  return (
+    <ul className={styles.steps} aria-label="Components of the run">
+      {steps.map(([id, { state, rows, milliseconds }]) => (
+        <li key={id}>
+          <RunIcon status={state === 'running' ? unfinished : state} />
+          <ComponentLink run={run} id={id} />
+          <span className={styles.figures}>
+            {[rows !== undefined && counted(rows, 'row'), milliseconds !== undefined && formatDuration(milliseconds)]
+              .filter(Boolean)
+              .join(' · ')}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function RunDetails({ run }: { readonly run: Run }): ReactElement {
+  const variables = Object.entries(run.variables);
+  const messages = [
+    ...(run.error ? [{ ...run.error, tone: 'error' as const }] : []),
+    ...run.warnings.map((warning) => ({ ...warning, tone: 'warning' as const })),
+  ];
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the keyboard
+    <section className={styles.details} aria-label="Run details" tabIndex={0}>
+      <div className={styles.headline}>
+        <RunIcon status={run.status} />
+        <h2>{headlineOf(run)}</h2>
+        {run.status === 'running' && (
+          <Button size="small" onClick={() => cancelRun().catch(toastError)}>
+            Cancel the run
+          </Button>
+        )}
+      </div>
+      {messages.map(({ tone, message, componentId }) => (
+        <Notice key={message} tone={tone} actions={componentId && <ComponentLink run={run} id={componentId} />}>
+          {message}
+        </Notice>
+      ))}
+      <Steps run={run} />
+      {run.errorRows.map(({ componentId, total, columns, rows }) => (
+        <div key={componentId}>
+          <h3>
+            <ComponentLink run={run} id={componentId} /> redirected {counted(total, 'row')}
+            {rows.length < total && `, of which these are the first ${formatCount(rows.length)}`}
+          </h3>
+          <div className={styles.rows}>
+            <DataGrid label={`Error rows of ${run.components[componentId]?.name}`} columns={columns} rows={rows} />
+          </div>
+        </div>
+      ))}
+      {variables.length > 0 && (
+        <div>
+          <h3>Variables</h3>
+          <pre>{variables.map(([name, value]) => `${name} = ${value ?? 'NULL'}`).join('\n')}</pre>
+        </div>
+      )}
+      {run.log.length > 0 && (
+        <div>
+          <h3>Log</h3>
+          <pre>{run.log.map(({ message }) => message).join('\n')}</pre>
+        </div>
+      )}
+    </section>
+  );
+}

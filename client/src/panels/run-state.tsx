@@ -1,0 +1,50 @@
+import type { Run } from '@millrace/shared/api';
+import { Ban, CircleCheck, CircleX, X } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { shownRun, showPanel, showRun, useRuns } from '../state/index.ts';
+import { counted, formatDuration, IconButton, Spinner } from '../ui/index.ts';
+import styles from './runs.module.css';
+
+const icons = { running: Spinner, succeeded: CircleCheck, failed: CircleX, cancelled: Ban };
+
+export const statusNames: Record<Run['status'], string> = {
+  running: 'Running',
+  succeeded: 'Succeeded',
+  failed: 'Failed',
+  cancelled: 'Cancelled',
+};
+
+export function RunIcon({ status }: Pick<Run, 'status'>): ReactElement {
+  const Icon = icons[status];
+  return (
+    <span className={styles[status]}>
+      <Icon size={15} />
+    </span>
+  );
+}
+
+/** `Succeeded in 1.2 s`, or what a run is doing now. */
+export function headlineOf({ status, milliseconds, activity }: Run): string {
+  const duration = formatDuration(milliseconds);
+  if (status !== 'running') return `${statusNames[status]} ${status === 'succeeded' ? 'in' : 'after'} ${duration}`;
+  const { text = statusNames.running, rows, percent } = activity ?? {};
+  const parts = [text, rows !== undefined && counted(rows, 'row'), percent !== undefined && `${Math.round(percent)}%`];
+  return [...parts, duration].filter(Boolean).join(' · ');
+}
+
+/** Says which run the counts on the canvas come from. */
+export function RunChip(): ReactElement | null {
+  const run = useRuns(shownRun);
+  if (!run) return null;
+  return (
+    <div className={styles.chip}>
+      <RunIcon status={run.status} />
+      <button type="button" onClick={() => showPanel('run')}>
+        <span role="status" aria-label="Run state" aria-busy={run.status === 'running'}>
+          {headlineOf(run)}
+        </span>
+      </button>
+      <IconButton size="small" icon={X} label="Hide the row counts" onClick={() => showRun(undefined)} />
+    </div>
+  );
+}

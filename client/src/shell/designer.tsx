@@ -1,0 +1,56 @@
+import type { ReactElement, ReactNode } from 'react';
+import { ConnectDialog, FamilyDialog, soleComponent } from '../canvas/index.ts';
+import { shownFlow, useDesigner, useView } from '../state/index.ts';
+import { Toasts, TooltipProvider } from '../ui/index.ts';
+import { Banners } from './banners.tsx';
+import styles from './designer.module.css';
+import { BottomPanel, EditorDock, Sidebar } from './docks.tsx';
+import { NewPackageDialog, PackagesDialog } from './packages-dialog.tsx';
+import { Palette } from './palette.tsx';
+import { NothingOpen, Stage } from './stage.tsx';
+import { TopBar } from './top-bar.tsx';
+
+function Dialogs(): ReactNode {
+  const dialog = useView((state) => state.dialog);
+  const flow = useDesigner(shownFlow);
+  const from = useDesigner(soleComponent);
+  return (
+    <>
+      {dialog === 'packages' && <PackagesDialog />}
+      {dialog === 'newPackage' && <NewPackageDialog />}
+      {dialog === 'palette' && <Palette />}
+      {dialog === 'connect' && flow && from && <ConnectDialog flow={flow} from={from} />}
+      <FamilyDialog />
+    </>
+  );
+}
+
+export function Designer(): ReactElement {
+  const file = useDesigner((state) => state.file);
+  return (
+    <TooltipProvider>
+      <div className={styles.designer}>
+        <TopBar />
+        <Banners />
+        <main key={file} className={styles.main}>
+          {file === undefined ? (
+            <NothingOpen />
+          ) : (
+            <>
+              <Sidebar />
+              <div className={styles.work}>
+                <div className={styles.upper}>
+                  <Stage />
+                  <EditorDock />
+                </div>
+                <BottomPanel />
+              </div>
+            </>
+          )}
+        </main>
+      </div>
+      <Dialogs />
+      <Toasts />
+    </TooltipProvider>
+  );
+}

@@ -1,0 +1,154 @@
+import { Package, Pencil, Plus, Search, Trash2 } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import {
+  closeDialog,
+  createPackage,
+  currentFile,
+  deletePackage,
+  messageOf,
+  openPackage,
+  packageNameOf,
+  renamePackage,
+  showDialog,
+  useWorkspace,
+} from '../state/index.ts';
+import { Button, Dialog, EmptyState, Field, IconButton, Notice, TextInput } from '../ui/index.ts';
+import styles from './packages-dialog.module.css';
+
+interface ActionProps {
+  readonly title: string;
+  readonly description: string;
+  readonly verb: string;
+  readonly variant?: 'primary' | 'danger';
+  readonly isReady?: boolean;
+  readonly children?: ReactNode;
+  act(): Promise<void>;
+  onClose(): void;
+}
+
+/** Stays open with the server's reason when the action is refused. */
+function ActionDialog(props: ActionProps): ReactElement {
+  const { title, description, verb, variant = 'primary', isReady = true, children, act, onClose } = props;
+  const [{ isBusy, fault }, setProgress] = useState<{ isBusy?: boolean; fault?: string }>({});
+  function submit(): void {
+    setProgress({ isBusy: true });
+    act().then(onClose, (error) => setProgress({ fault: messageOf(error) }));
+  }
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button type="submit" variant={variant} busy={isBusy} disabled={!isReady}>
+        {verb}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={title} description={description} footer={footer} onClose={onClose} onSubmit={submit}>
+      {children}
+      {fault && <Notice tone="error">{fault}</Notice>}
+    </Dialog>
+  );
+}
+
+interface NameProps extends Pick<ActionProps, 'title' | 'verb' | 'onClose'> {
+  readonly initial?: string;
+  act(name: string): Promise<void>;
+}
+
+function NameDialog({ initial = '', act, ...rest }: NameProps): ReactElement {
+  const [name, setName] = useState(initial);
+  const description = 'A slash puts it in a folder, as in sales/Load orders.';
+  return (
+    <ActionDialog {...rest} description={description} isReady={name.trim() !== ''} act={() => act(name)}>
+      <Field label="Name">
+        <TextInput value={name} onChange={(event) => setName(event.target.value)} />
+      </Field>
+    </ActionDialog>
+  );
+}
+
+export const NewPackageDialog = (): ReactElement => (
+  <NameDialog title="New package" verb="Create" act={createPackage} onClose={closeDialog} />
+);
+
+/** A package's folders, dimmed, and then its own name. */
+export function PackageName({ file }: { readonly file: string }): ReactElement {
+  const parts = packageNameOf(file).split('/');
+  return (
+    <span className={styles.name}>
+      <span className={styles.folders}>{parts.slice(0, -1).map((folder) => `${folder} / `)}</span>
+      {parts.at(-1)}
+    </span>
+  );
+}
+
+export function PackagesDialog(): ReactElement {
+  const { name: workspace, packages } = useWorkspace();
+  const [query, setQuery] = useState('');
+  const [{ renaming, deleting }, setAction] = useState<{ renaming?: string; deleting?: string }>({});
+  const shown = packages.filter((file) => packageNameOf(file).toLowerCase().includes(query.toLowerCase()));
+  const back = (): void => setAction({});
+
+  function open(file: string | undefined): void {
+    if (file === undefined) return;
+    closeDialog();
+    void openPackage(file);
+  }
+
+  if (renaming) {
+    const act = (name: string): Promise<void> => renamePackage(renaming, name);
+    return (
+      <NameDialog title="Rename package" verb="Rename" initial={packageNameOf(renaming)} act={act} onClose={back} />
+    );
+  }
+  if (deleting) {
+    return (
+      <ActionDialog
+        title={`Delete ${packageNameOf(deleting)}?`}
+        description={`The file ${deleting} is removed from the workspace. Undo does not bring it back.`}
+        verb="Delete"
+        variant="danger"
+        act={() => deletePackage(deleting)}
+        onClose={back}
+      />
+    );
+  }
+  return (
+    <Dialog title="Packages" description={`In the workspace ${workspace}`} width={520} onClose={closeDialog}>
+      <div className={styles.tools}>
+        <TextInput
+          icon={Search}
+          placeholder="Search packages"
+          aria-label="Search packages"
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+          onKeyDown={({ key }) => key === 'Enter' && open(shown[0])}
+        />
+        <Button variant="primary" icon={Plus} onClick={() => showDialog('newPackage')}>
+          New package
+        </Button>
+      </div>
+      {shown.length === 0 && <EmptyState title="No packages">Make one with New package.</EmptyState>}
+      <ul aria-label="Packages">
+        {shown.map((file) => (
+          <li key={file} className={styles.row} aria-current={file === currentFile()}>
+            <button type="button" className={styles.open} onClick={() => open(file)}>
+              <Package size={15} aria-hidden />
+              <PackageName file={file} />
+            </button>
+            <IconButton
+              icon={Pencil}
+              label={`Rename ${packageNameOf(file)}`}
+              onClick={() => setAction({ renaming: file })}
+            />
+            <IconButton
+              icon={Trash2}
+              label={`Delete ${packageNameOf(file)}`}
+              onClick={() => setAction({ deleting: file })}
+            />
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

@@ -1,0 +1,105 @@
+import clsx from 'clsx';
+import { ChevronDown, Eye, Play, Search, Square, SunMoon } from 'lucide-react';
+import type { ReactElement } from 'react';
+import {
+  activeRun,
+  cancelRun,
+  showDialog,
+  showPanel,
+  startRun,
+  toastError,
+  toggleTheme,
+  useDesigner,
+  useOpening,
+  useRuns,
+  useSaving,
+} from '../state/index.ts';
+import { Button, IconButton, Switch, Tooltip } from '../ui/index.ts';
+import { commands, isEnabled, type UserCommand } from './commands.ts';
+import { PackageName } from './packages-dialog.tsx';
+import { shortcutOf } from './shortcuts.ts';
+import styles from './top-bar.module.css';
+
+const saveStates = { saved: 'Saved', saving: 'Saving…', failed: 'Not saved', conflict: 'Conflict' };
+
+function SaveState(): ReactElement {
+  const status = useSaving((state) => state.status);
+  const isTrouble = status === 'failed' || status === 'conflict';
+  return (
+    <span className={clsx(styles.saveState, isTrouble && styles.trouble)} role="status" aria-label="Save state">
+      {saveStates[status]}
+    </span>
+  );
+}
+
+function CommandButton({ command }: { readonly command: UserCommand }): ReactElement {
+  const isUsable = useDesigner((state) => isEnabled(command, state));
+  return <IconButton icon={command.icon} label={command.label} disabled={!isUsable} onClick={command.run} />;
+}
+
+function RunButton({ disabled }: { readonly disabled: boolean }): ReactElement {
+  const isRunning = useRuns((state) => activeRun(state) !== undefined);
+  const isStarting = useRuns((state) => state.isStarting);
+  return isRunning ? (
+    <Button variant="danger" icon={Square} className={styles.run} onClick={() => cancelRun().catch(toastError)}>
+      Cancel
+    </Button>
+  ) : (
+    <Button
+      variant="primary"
+      icon={Play}
+      className={styles.run}
+      busy={isStarting}
+      disabled={disabled}
+      onClick={startRun}
+    >
+      Run
+    </Button>
+  );
+}
+
+export function TopBar(): ReactElement {
+  const file = useDesigner((state) => state.file);
+  const unopened = useOpening((state) => state.failure?.file);
+  const isOffline = useDesigner((state) => state.isOffline);
+  const named = file ?? unopened;
+  return (
+    <header className={styles.bar}>
+      <div className={styles.group}>
+        <h1 className={styles.brand}>
+          <img src="/favicon.svg" alt="" width={22} height={22} />
+          Millrace
+        </h1>
+        <Button
+          variant="ghost"
+          className={styles.package}
+          aria-label={`Packages: ${named ?? 'none is open'}`}
+          onClick={() => showDialog('packages')}
+        >
+          {named === undefined ? 'Packages' : <PackageName file={named} />}
+          <ChevronDown size={14} aria-hidden />
+        </Button>
+        <CommandButton command={commands.undo} />
+        <CommandButton command={commands.redo} />
+        {file !== undefined && <SaveState />}
+      </div>
+      <button type="button" className={styles.find} onClick={commands.palette.run}>
+        <Search size={14} aria-hidden />
+        <span>Find a command, component or column</span>
+        <kbd>{shortcutOf(commands.palette)}</kbd>
+      </button>
+      <div className={clsx(styles.group, styles.end)}>
+        <Tooltip content="Offline, columns are checked against the stored metadata, and no table or file is asked.">
+          <span className={styles.offline}>
+            <Switch label="Work offline" checked={isOffline} onChange={commands.offline.run} />
+          </span>
+        </Tooltip>
+        <IconButton icon={SunMoon} label={commands.theme.label} onClick={toggleTheme} />
+        <Button icon={Eye} disabled={file === undefined} onClick={() => showPanel('preview')}>
+          Preview
+        </Button>
+        <RunButton disabled={file === undefined} />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,102 @@
+import { packageRoutes } from '@millrace/shared/api';
+import { freeName, newPackage, type PackageDocument, packageExtension } from '@millrace/shared/document';
+import { startHistory } from '@millrace/shared/editing';
+import { create } from 'zustand';
+import { call, messageOf } from './api.ts';
+import { awaitColumns, forgetAwaitedColumns, hasNoColumns } from './discovery.ts';
+import { readDraft, writeDraft } from './drafts.ts';
+import { loadRuns } from './runs.ts';
+import { beginSaving, endSaving, saveNow, useSaving } from './saving.ts';
+import { updateModel, useDesigner } from './store.ts';
+import { loadWorkspace, useWorkspace } from './workspace.ts';
+
+interface OpeningState {
+  readonly isLoading: boolean;
+  /** Why nothing is open. Without a file, the workspace itself could not be reached. */
+  readonly failure?: { readonly file?: string; readonly message: string; readonly isDamaged?: boolean };
+}
+
+export const useOpening = create<OpeningState>(() => ({ isLoading: true }));
+
+/** `sales/Load orders`, for `sales/Load orders.mill.json`. */
+export const packageNameOf = (file: string): string =>
+  file.endsWith(packageExtension) ? file.slice(0, -packageExtension.length) : file;
+
+const fileOf = (name: string): string => packageNameOf(name.trim()) + packageExtension;
+
+function show(file: string | undefined, document: PackageDocument = newPackage()): void {
+  forgetAwaitedColumns();
+  updateModel({
+    file,
+    history: startHistory(document),
+    environment: { ...useDesigner.getState().environment, answers: new Map(), memo: new Map() },
+    flowId: '',
+    selection: [],
+    editing: undefined,
+    focus: undefined,
+    notifications: [],
+  });
+  void loadRuns();
+}
+
+let latestOpening = 0;
+
+/** With no file, it only closes the open package. It never throws: `useOpening` says why a package did not open. */
+export async function openPackage(file: string | undefined): Promise<void> {
+  const opening = ++latestOpening;
+  useOpening.setState({ isLoading: true });
+  await endSaving();
+  const opened =
+    file === undefined
+      ? undefined
+      : await call(packageRoutes.open, { file }).catch((error: unknown) => ({ message: messageOf(error) }));
+  if (opening !== latestOpening) return;
+  if (file !== undefined && opened && 'document' in opened) {
+    show(file, opened.document);
+    beginSaving(file, opened);
+    awaitColumns(hasNoColumns);
+    useOpening.setState({ isLoading: false, failure: undefined });
+    return;
+  }
+  show(undefined);
+  const cause = opened && ('fault' in opened ? { message: opened.fault.message, isDamaged: true } : opened);
+  useOpening.setState({ isLoading: false, failure: cause && 'message' in cause ? { file, ...cause } : undefined });
+}
+
+/** The package that the user is looking at, even if it could not be opened. */
+export const currentFile = (): string | undefined => useDesigner.getState().file ?? useOpening.getState().failure?.file;
+
+export async function createPackage(name: string, document?: PackageDocument): Promise<void> {
+  const file = fileOf(name);
+  await call(packageRoutes.create, { file, document });
+  writeDraft(file, undefined);
+  await Promise.all([loadWorkspace(), openPackage(file)]);
+}
+
+/** Ends a conflict by keeping both: the file stays as it is, and this tab's package gets a new one. */
+export async function saveAsCopy(): Promise<void> {
+  const { file, history } = useDesigner.getState();
+  if (file === undefined) return;
+  const taken = useWorkspace.getState().packages.map(packageNameOf);
+  await createPackage(freeName(`${packageNameOf(file)} copy`, taken), history.present);
+  writeDraft(file, undefined);
+}
+
+export async function renamePackage(file: string, name: string): Promise<void> {
+  const [to, isCurrent] = [fileOf(name), file === currentFile()];
+  if (to === file) return;
+  await saveNow();
+  if (isCurrent ? useSaving.getState().status !== 'saved' : readDraft(file)) {
+    throw new Error(`${packageNameOf(file)} has edits that are not saved yet. Save them before you rename it.`);
+  }
+  await call(packageRoutes.rename, { file, to });
+  await Promise.all([loadWorkspace(), isCurrent && openPackage(to)]);
+}
+
+export async function deletePackage(file: string): Promise<void> {
+  await saveNow();
+  await call(packageRoutes.remove, { file });
+  await loadWorkspace();
+  if (file === currentFile()) await openPackage(useWorkspace.getState().packages[0]);
+  writeDraft(file, undefined);
+}

@@ -1,0 +1,15 @@
+import { startLocation } from './location.ts';
+import { startAsking } from './questions.ts';
+import { startAutosave } from './saving.ts';
+import { startView } from './view.ts';
+import { loadWorkspace } from './workspace.ts';
+
+/** Sets off all that the designer does by itself. */
+export function startDesigner(): void {
+  startView();
+  startAsking();
+  startAutosave();
+  startLocation();
+  // If the server is away, the workspace stays as it was last seen.
+  window.addEventListener('focus', () => loadWorkspace().catch(() => undefined));
+}

@@ -1,0 +1,21 @@
+import type { z } from 'zod';
+
+/** What this browser has kept under a key, if it still has the right shape. */
+export function recall<Value>(key: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(localStorage.getItem(`millrace:${key}`) ?? ''));
+  } catch {
+    return undefined;
+  }
+}
+
+/** With undefined, the key is forgotten. It gives false when the browser's storage is full or turned off. */
+export function remember(key: string, value: unknown): boolean {
+  try {
+    if (value === undefined) localStorage.removeItem(`millrace:${key}`);
+    else localStorage.setItem(`millrace:${key}`, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}

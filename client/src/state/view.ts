@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { create } from 'zustand';
+import { recall, remember } from './storage.ts';
+
+export type SidebarTab = 'toolbox' | 'files' | 'connections';
+export type PanelTab = 'problems' | 'preview' | 'run' | 'variables' | 'notifications';
+
+const preferencesSchema = z.object({
+  theme: z.enum(['light', 'dark']).optional(),
+  editorWidth: z.number().default(560),
+  panelHeight: z.number().default(168),
+  /** For the tabs that show rows. */
+  tallPanelHeight: z.number().default(280),
+});
+
+/** How the window is arranged. None of it is in the package, or in the undo history. */
+interface ViewState extends z.infer<typeof preferencesSchema> {
+  readonly sidebarTab: SidebarTab;
+  readonly panelTab: PanelTab;
+  readonly isPanelOpen: boolean;
+  readonly dialog?: 'packages' | 'newPackage' | 'palette' | 'connect';
+}
+
+export const useView = create<ViewState>(() => ({
+  ...(recall('preferences', preferencesSchema) ?? preferencesSchema.parse({})),
+  sidebarTab: 'toolbox',
+  panelTab: 'problems',
+  isPanelOpen: true,
+}));
+
+export const showPanel = (panelTab: PanelTab): void => useView.setState({ panelTab, isPanelOpen: true });
+
+export const showDialog = (dialog: ViewState['dialog']): void => useView.setState({ dialog });
+
+export const closeDialog = (): void => showDialog(undefined);
+
+export const toggleTheme = (): void =>
+  useView.setState({ theme: document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark' });
+
+/** Applies the theme, which is the system's until the user chooses, and remembers the preferences. */
+export function startView(): void {
+  const systemIsDark = matchMedia('(prefers-color-scheme: dark)');
+  const applyTheme = (): void => {
+    document.documentElement.dataset.theme = useView.getState().theme ?? (systemIsDark.matches ? 'dark' : 'light');
+  };
+  applyTheme();
+  systemIsDark.addEventListener('change', applyTheme);
+  useView.subscribe((state) => {
+    applyTheme();
+    remember('preferences', preferencesSchema.parse(state));
+  });
+}
