@@ -57,6 +57,7 @@ class Parser {
   }
 
   #expression(chained = 0): Syntax {
+    const start = this.#upcoming();
     const condition = this.#binary(0);
     if (!this.#accept('?')) return condition;
     const whenTrue = this.#nested(() => this.#expression());
@@ -64,10 +65,11 @@ class Parser {
     this.#limitChain(chained, condition.span);
     const whenFalse = this.#expression(chained + 1);
     const parts = { condition, whenTrue, whenFalse };
-    return this.#node(condition.span, { kind: 'conditional', ...parts }, Object.values(parts));
+    return this.#node(start, { kind: 'conditional', ...parts }, Object.values(parts));
   }
 
   #binary(loosest: number): Syntax {
+    const start = this.#upcoming();
     let left = this.#operand();
     for (;;) {
       const text = this.#peek()?.text;
@@ -76,7 +78,7 @@ class Parser {
       if (!operator || level < loosest) return left;
       this.#position++;
       const right = this.#binary(level + 1);
-      left = this.#node(left.span, { kind: 'binary', operator, left, right }, [left, right]);
+      left = this.#node(start, { kind: 'binary', operator, left, right }, [left, right]);
     }
   }
 
@@ -127,7 +129,7 @@ class Parser {
     }
     const inner = this.#expression();
     this.#expect(')');
-    return this.#node(opening, inner, [inner]);
+    return inner;
   }
 
   /** `(DT_INT)1` is a cast to a type that does not exist, while `(DT_INT) + 1` may well mean a column. */
@@ -195,6 +197,10 @@ class Parser {
 
   #peek(): Token | undefined {
     return this.#tokens[this.#position];
+  }
+
+  #upcoming(): Span {
+    return this.#peek() ?? this.#previous();
   }
 
   #previous(): Span {

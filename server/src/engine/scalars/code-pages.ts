@@ -15,6 +15,8 @@ const known = new Map<number, CodePage>();
 const encodingNames: Readonly<Record<number, string>> = { 20127: 'ascii', 28591: 'latin1' };
 const doubleBytePages = [932, 936, 949, 950];
 
+const bytesFrom = (first: number): number[] => Array.from({ length: 0x100 - first }, (_, index) => first + index);
+
 const escaped = (code: number): string =>
   code < 0x100 ? `\\x${code.toString(16).padStart(2, '0')}` : String.fromCharCode(code);
 
@@ -29,9 +31,13 @@ function classOtherThan(characters: readonly string[]): string {
 
 function tabulate(number: number): CodePage {
   const encoding = encodingNames[number] ?? `cp${number}`;
-  const codes = Array.from({ length: doubleBytePages.includes(number) ? 0x10000 : 0x100 }, (_, code) => code);
-  const characters = codes
-    .map((code) => iconv.decode(Buffer.from(code < 0x100 ? [code] : [code >> 8, code & 0xff]), encoding))
+  const leads = doubleBytePages.includes(number) ? bytesFrom(0x81) : [];
+  const sequences = [
+    ...bytesFrom(0).map((byte) => [byte]),
+    ...leads.flatMap((lead) => bytesFrom(0x40).map((trail) => [lead, trail])),
+  ];
+  const characters = sequences
+    .map((sequence) => iconv.decode(Buffer.from(sequence), encoding))
     .filter((character) => character.length === 1 && character !== '\uFFFD')
     .sort();
   const bytes = new Map(

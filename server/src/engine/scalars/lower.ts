@@ -1,7 +1,7 @@
 import type { Scalar } from '@millrace/shared/plan';
 import { type DataType, isNumeric, type TypedValue, unboundedText } from '@millrace/shared/types';
 import { UserError } from '../../user-error.ts';
-import { literalOf } from './carriers.ts';
+import { carrierOf, literalOf } from './carriers.ts';
 import { convert } from './conversions/convert.ts';
 import type { Implementations } from './functions/call.ts';
 import { dateFunctions } from './functions/dates.ts';
@@ -87,7 +87,10 @@ export class Lowering {
   #binary(node: Node<'binary'>): string {
     const { operator, type } = node;
     if (operator === '&&' || operator === '||') return this.#logic(node);
-    if (operator === '+' && !isNumeric(type)) return `(${this.#inline(node.left)} || ${this.#inline(node.right)})`;
+    if (operator === '+' && !isNumeric(type)) {
+      // Without the cast, a NULL operand would leave the result with no type.
+      return `(${this.#inline(node.left)} || ${this.#inline(node.right)})::${carrierOf(type)}`;
+    }
     const [left, right] = [this.term(node.left), this.term(node.right)];
     switch (operator) {
       case '+':

@@ -4,6 +4,7 @@ export interface DateFormat {
   /** Without a final `%z`: DuckDB would turn the offset into UTC, so it is handled apart. */
   readonly pattern: string;
   readonly hasDate: boolean;
+  readonly hasTime: boolean;
   readonly hasZone: boolean;
 }
 
@@ -18,5 +19,5 @@ export function splitDateFormat(format: string): DateFormat {
       `The date format "${format}" has the unknown part "${unknown[0]}". Use %Y, %y, %m, %b, %B, %d, %H, %I, %p, %M, %S, %f, and %z at the end.`,
     );
   }
-  return { pattern, hasZone, hasDate: /%-?[dmyYbBj]/.test(pattern) };
+  return { pattern, hasZone, hasDate: /%-?[dmyYbBj]/.test(pattern), hasTime: /%-?[HIMS]/.test(pattern) };
 }

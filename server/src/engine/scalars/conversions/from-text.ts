@@ -6,7 +6,9 @@ import type { Term } from '../steps.ts';
 import type { Conversion } from './conversion.ts';
 import { plainNotation, plainToExact, tryExact } from './numbers.ts';
 
-export const trimmed = (text: string): string => `trim(${text}, ' \t')`;
+/** DuckDB's trim is slow enough to be worth asking first. */
+export const trimmed = (text: string): string =>
+  `CASE WHEN contains(${text}, ' ') OR contains(${text}, '\t') THEN trim(${text}, ' \t') ELSE ${text} END`;
 
 const anyOf = (characters: string): string =>
   `[${[...characters].map((character) => `\\x{${character.codePointAt(0)?.toString(16)}}`).join('')}]`;
@@ -39,13 +41,14 @@ function expectedNumber({ to, spelling: { decimalSeparator = '.' } = {} }: Conve
 
 /**
  * DuckDB's own cast is fast but takes `1.5`, `0x10` and `1_000` for integers, so it is trusted only where its result
- * reads back as the same text. The other rows go through the rules, in steps that cost little while they are NULL.
+ * reads back as the same text, trailing zeros apart. The other rows go through the rules, in steps that cost little
+ * while they are NULL.
  */
 export function textToExact(text: Term, conversion: Conversion): string {
   const { steps, to } = conversion;
   const usual = steps.name(respelled(text.sql, conversion));
   const quick = steps.name(tryExact(steps, usual, to));
-  const odd = steps.name(`CASE WHEN ${quick}::VARCHAR = ${usual} THEN NULL ELSE ${text.sql} END`);
+  const odd = steps.name(`CASE WHEN starts_with(${quick}::VARCHAR, ${usual}) THEN NULL ELSE ${text.sql} END`);
   const number = steps.attempt(
     numberIn(odd, conversion),
     [{ ...text, sql: odd }],

@@ -148,5 +148,5 @@ export function booleanToNumber(value: Term, conversion: Conversion): string {
 
 export function numberToBoolean(value: Term, { steps, to, style }: Conversion): string {
   if (style === 'exact') steps.check(`${value.sql}::DOUBLE NOT IN (0, 1)`, outOfRange(value, to));
-  return `sign(${value.sql}) <> 0`;
+  return `${value.sql}::DOUBLE <> 0`;
 }

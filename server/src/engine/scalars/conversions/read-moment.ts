@@ -23,26 +23,49 @@ const momentPattern =
   '(?i)^(?:(\\d{4}-\\d{1,2}-\\d{1,2})(?:T| +|$))?' +
   `(?:([01]?\\d|2[0-3]):([0-5]?\\d)(?::([0-5]?\\d)(?:[.,:](\\d+))?)? *([AP]M)? *(${zonePattern})?)?$`;
 
+const usualTime = (to: DataType): string => `(?:[01]\\d|2[0-3]):\\d\\d:\\d\\d(?:\\.\\d{0,${fractionDigits(to)}}0*)?`;
+
+/** DuckDB's casts drop the seventh digit of a second, but in the usual form it has a fixed place. */
+function usualTicks(text: string, to: DataType): string {
+  const isTime = familyOf(to) === 'time';
+  const ticks = isTime
+    ? `epoch_us(TRY_CAST(${text} AS TIME)) * 10`
+    : ticksOfTimestamp(`TRY_CAST(${text} AS TIMESTAMP)`);
+  const seventh = `ascii(substring(${text}, ${isTime ? 16 : 27}, 1)) - 48`;
+  return fractionDigits(to) === 7 ? `${ticks} + if(${seventh} BETWEEN 1 AND 9, ${seventh}, 0)` : ticks;
+}
+
+function readUsualWithOffset(steps: Steps, given: string, to: DataType): string {
+  const text = steps.name(
+    `CASE WHEN ends_with(${given}, 'Z') THEN left(${given}, -1) || '+00:00' ` +
+      `WHEN substring(${given}, -3, 1) IN ('+', '-') THEN ${given} || ':00' ELSE ${given} END`,
+  );
+  const pattern = `[1-8]\\d{3}-\\d\\d-\\d\\d[ T]${usualTime(to)} ?[+-](?:0\\d|1[0-3]):[0-5]\\d`;
+  const minutes = `substring(${text}, -5, 2)::BIGINT * 60 + right(${text}, 2)::BIGINT`;
+  const offset = steps.name(
+    `CASE WHEN regexp_full_match(${text}, '${pattern}') THEN (${minutes}) * if(substring(${text}, -6, 1) = '-', -1, 1) END`,
+  );
+  const written = steps.name(
+    `CASE WHEN ${offset} IS NOT NULL THEN left(${text}, if(substring(${text}, -7, 1) = ' ', -7, -6)) END`,
+  );
+  return withOffset(`${usualTicks(written, to)} - ${offset} * ${ticksPerMinute}`, offset);
+}
+
 /** Reads the text that surely fits the type as it is, and gives NULL for the rest. */
 function readUsual(steps: Steps, text: string, to: DataType): string {
+  if (hasOffset(to)) return readUsualWithOffset(steps, text, to);
   if (familyOf(to) === 'date') {
     const date = steps.name(`TRY_CAST(${text} AS DATE)`);
     return `CASE WHEN strlen(${text}) = 10 AND ${date}::VARCHAR = ${text} THEN ${date} END`;
   }
-  const digits = Math.min(fractionDigits(to), 6);
-  const time = `(?:[01]\\d|2[0-3]):\\d\\d:\\d\\d(?:\\.\\d{0,${digits}}0{0,7})?`;
-  if (familyOf(to) === 'time') {
-    return `CASE WHEN regexp_full_match(${text}, '${time}') THEN epoch_us(TRY_CAST(${text} AS TIME)) * 10 END`;
-  }
   const year = firstYear(to) > 1000 ? '(?:1[89]|[2-9]\\d)\\d\\d' : '[1-9]\\d{3}';
-  const ticks = ticksOfTimestamp(`TRY_CAST(${text} AS TIMESTAMP)`);
-  const value = hasOffset(to) ? withOffset(ticks, '0') : ticks;
-  return `CASE WHEN regexp_full_match(${text}, '${year}-\\d\\d-\\d\\d(?:[ T]${time})?') THEN ${value} END`;
+  const pattern = familyOf(to) === 'time' ? usualTime(to) : `${year}-\\d\\d-\\d\\d(?:[ T]${usualTime(to)}Z?)?`;
+  return `CASE WHEN regexp_full_match(${text}, '${pattern}') THEN ${usualTicks(text, to)} END`;
 }
 
 /** Rewrites text in the user's format as ISO text. What is not in that format passes, if it cannot be misread. */
 function fromFormat(steps: Steps, text: string, format: string): string {
-  const { pattern, hasDate, hasZone } = splitDateFormat(format);
+  const { pattern, hasDate, hasTime, hasZone } = splitDateFormat(format);
   const zoneAtEnd = `' *${zonePattern}$'`;
   const body = steps.name(hasZone ? `regexp_replace(${trimmed(text)}, ${zoneAtEnd}, '')` : trimmed(text));
   const parsed = steps.name(`try_strptime(${body}, ${quoteText(pattern.trim() || '%Y-%m-%d')})`);
@@ -50,7 +73,7 @@ function fromFormat(steps: Steps, text: string, format: string): string {
   const genuine = pattern.includes('%Y')
     ? `contains(${body}, strftime(${parsed}, '%Y'))`
     : `regexp_matches(${body}, '\\d')`;
-  const written = hasDate ? `${parsed}::VARCHAR` : `${parsed}::TIME::VARCHAR`;
+  const written = `${parsed}${hasDate ? '' : '::TIME'}${hasDate && !hasTime && !hasZone ? '::DATE' : ''}::VARCHAR`;
   const zone = hasZone ? ` || regexp_extract(${trimmed(text)}, ${zoneAtEnd})` : '';
   const fallback = /^%Y.%-?d/.test(pattern) ? "''" : text;
   return `CASE WHEN ${parsed} IS NOT NULL AND ${genuine} THEN ${written}${zone} WHEN ${text} IS NOT NULL THEN ${fallback} END`;

@@ -22,6 +22,11 @@ function hasDigits({ sql, type }: Term, digits: number): string {
 
 const unscaled = ({ sql }: Term): string => `replace(${sql}::VARCHAR, '.', '')::HUGEINT`;
 
+/** In units of the last decimal of `type`, and without a sign, which leaves room for twice the largest DT_NUMERIC. */
+function magnitude(term: Term, type: DataType): string {
+  return `TRY_CAST(abs(${unscaled(term)}) || '${'0'.repeat(scaleOf(type) - scaleOf(term.type))}' AS UHUGEINT)`;
+}
+
 /** The inverse of `unscaled`. */
 function scaled(integer: string, type: DataType): string {
   const unit = exactLiteral(dt('DT_NUMERIC', widest, scaleOf(type)), 1n);
@@ -42,7 +47,14 @@ export function addDecimals(steps: Steps, left: Term, operator: '+' | '-', right
   const a = steps.name(`TRY_CAST(${left.sql} AS ${carrier})`);
   const b = steps.name(`${operator}TRY_CAST(${right.sql} AS ${carrier})`);
   const room = `${exactLiteral(type, exactRange(type).max)} - abs(${b})`;
-  return `CASE WHEN sign(${a}) <> sign(${b}) OR abs(${a}) <= ${room} THEN (${a} + ${b})::${carrier} END`;
+  const sum = `WHEN sign(${a}) <> sign(${b}) OR abs(${a}) <= ${room} THEN (${a} + ${b})::${carrier}`;
+  // An operand that is out of range itself can still be brought back by one of the opposite sign.
+  const [leftSign, rightSign] = [`sign(${left.sql})`, `${operator}sign(${right.sql})`];
+  const cancelled = (sign: string, large: Term, small: Term): string =>
+    scaled(`${sign} * TRY_CAST(${magnitude(large, type)} - ${magnitude(small, type)} AS HUGEINT)`, type);
+  const rescue =
+    scaleOf(left.type) < scaleOf(type) ? cancelled(leftSign, left, right) : cancelled(rightSign, right, left);
+  return `CASE ${sum} WHEN ${leftSign} <> ${rightSign} THEN ${rescue} END`;
 }
 
 export function multiplyDecimals(left: Term, right: Term, type: DataType): string {
