@@ -1,7 +1,7 @@
 import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
-import type { ComponentDefinition, Worksheet } from '@millrace/shared/components';
+import { builtInComponents, type ComponentDefinition, type Worksheet } from '@millrace/shared/components';
 import { type Component, type Input, type Output, portsOf, type Side } from '@millrace/shared/document';
-import { type FieldEditor, type FieldEntry, fieldsOf } from '@millrace/shared/fields';
+import { type FieldEntry, fieldsOf } from '@millrace/shared/fields';
 import { isWithin } from './context.ts';
 
 // Which tabs a component has, and what is on each. All of it follows from the component's definition.
@@ -19,18 +19,28 @@ export const allPorts = (component: Component): SidedPort[] =>
 export const mappedPorts = (component: Component): SidedPort[] =>
   allPorts(component).filter(({ port }) => port.externalMetadata?.isUsed);
 
-const subjectEditors: readonly (FieldEditor | undefined)[] = ['table', 'sql', 'parameters'];
+const sourceFieldNames = new Set(
+  builtInComponents.flatMap(({ role, connection, properties }) =>
+    role === 'source' && connection ? Object.keys(properties.shape) : [],
+  ),
+);
 
 interface FieldGroups {
-  /** Those that say what to read or write: up to the last that names a table or holds a query. */
+  /** Those that say what to read or write, which stand beside the connection alone. */
   readonly subject: readonly FieldEntry[];
   readonly script: FieldEntry | undefined;
   readonly settings: readonly FieldEntry[];
 }
 
-export function fieldGroups({ properties, connection }: ComponentDefinition): FieldGroups {
+export function fieldGroups({ properties, connection, worksheet }: ComponentDefinition): FieldGroups {
   const fields = fieldsOf(properties);
-  const end = connection ? fields.findLastIndex(({ editor }) => subjectEditors.includes(editor)) + 1 : 0;
+  // A transform that reads a reference has the settings of a source as well.
+  const isSubject = ({ name, editor, advanced }: FieldEntry): boolean =>
+    editor === 'table' ||
+    editor === 'sql' ||
+    editor === 'parameters' ||
+    Boolean(worksheet && !advanced && sourceFieldNames.has(name));
+  const end = connection ? fields.findLastIndex(isSubject) + 1 : 0;
   const script = fields.find(({ editor }) => editor === 'script');
   return { subject: fields.slice(0, end), script, settings: fields.slice(end).filter((field) => field !== script) };
 }

@@ -1,6 +1,7 @@
 import type { Cell, Grid, GridRow } from '@millrace/shared/components';
+import { randomIds } from '@millrace/shared/document';
 import { ArrowDown, ArrowUp, type LucideIcon, Trash2 } from 'lucide-react';
-import { type ReactElement, useMemo } from 'react';
+import { type ReactElement, useMemo, useState } from 'react';
 import { edit } from '../../state/index.ts';
 import { IconButton } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
@@ -83,8 +84,25 @@ function columnsOf({ headings, rows }: Grid): (TableColumn<GridRow> | false)[] {
   ];
 }
 
+/** A row whose key is its name takes over its own element when it is renamed, so that the focus stays in it. */
+function useLastingKeys(rows: readonly GridRow[]): ReadonlyMap<string, string> {
+  const [keys, setKeys] = useState<ReadonlyMap<string, string>>(new Map());
+  const before = [...keys];
+  const present = new Set(rows.map(({ key }) => key));
+  if (JSON.stringify([...present]) === JSON.stringify([...keys.keys()])) return keys;
+  const next = new Map(
+    rows.map(({ key }, index) => {
+      const [replaced = key, inherited] = before[index] ?? [];
+      return [key, keys.get(key) ?? (inherited && !present.has(replaced) ? inherited : randomIds(key))];
+    }),
+  );
+  setKeys(next);
+  return next;
+}
+
 function GridSection({ grid, filter }: { grid: Grid; filter: string }): ReactElement {
   const { title, help, actions } = grid;
+  const keys = useLastingKeys(grid.rows);
   const rows = grid.rows.filter(({ cells }) => passesFilter(cells.map(textOf).join('\n'), filter));
   return (
     <Section title={title} help={help}>
@@ -94,7 +112,7 @@ function GridSection({ grid, filter }: { grid: Grid; filter: string }): ReactEle
           rows={rows}
           columns={columnsOf(grid)}
           empty={filter ? 'No rows to show.' : 'Nothing to show yet.'}
-          keyOf={({ key }) => key}
+          keyOf={({ key }) => keys.get(key) ?? key}
           placesOf={({ cells }) => cells.flatMap((cell) => cell?.place ?? [])}
         />
       )}
