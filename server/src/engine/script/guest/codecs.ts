@@ -94,7 +94,8 @@ export function defineCodecs(
     const { length = Infinity } = field;
     return {
       write(value) {
-        const given = textOf(field, value) as string & { isWellFormed(): boolean };
+        if (typeof value !== 'string') refuse(field, value, 'it takes a string or null');
+        const given = value as string & { isWellFormed(): boolean };
         if (given.length > length) refuse(field, value, `it has ${given.length} characters. Widen the type`);
         return given.isWellFormed() ? given : refuse(field, value, 'it has half of a surrogate pair');
       },
