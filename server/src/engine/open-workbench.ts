@@ -16,36 +16,53 @@ export interface WorkbenchOptions {
   readonly folder?: string;
 }
 
+export async function limitMemory(workbench: Workbench, limit: string): Promise<void> {
+  await workbench.run(`SET memory_limit = ${quoteText(limit)}`).catch((error: unknown) => {
+    throw new UserError(`"${limit}" is not a memory size. Give one such as 1GB. (${messageOf(error)})`);
+  });
+}
+
 export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOptions = {}): Promise<Workbench> {
   const folder = await createScratchFolder(parent);
   const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
+    max_expression_depth: '100000',
     temp_directory: join(folder, 'spill'),
   });
   const connection = await instance.connect();
+  const interruption = new AbortController();
   let files = 0;
 
   const workbench: Workbench = {
     folder,
     async run(sql) {
+      interruption.signal.throwIfAborted();
       await connection.run(sql);
     },
     async query(sql) {
+      interruption.signal.throwIfAborted();
       // The driver drops a leading U+FEFF from every string, so each gets a first character to lose.
       const result = await connection.runAndReadAll(`SELECT '.' || CAST(COLUMNS(*) AS VARCHAR) FROM (${sql}\n)`);
       return result.getRows().map((row) => row.map((value) => (value === null ? null : String(value).slice(1))));
     },
     tempFile: (extension) => join(folder, `${++files}.${extension.replace(/^\./, '')}`),
-    receive: (rows, columnNames) => spoolRows(rows, columnNames, workbench.tempFile('csv')),
+    receive: (rows, columnNames) => spoolRows(rows, columnNames, workbench.tempFile('csv'), interruption.signal),
     async send(select) {
       const path = workbench.tempFile('csv');
-      await connection.run(
+      await workbench.run(
         `COPY (${select}\n) TO ${quoteText(path)} (FORMAT csv, HEADER false, NEW_LINE '\\n', FORCE_QUOTE *)`,
       );
       return rowStreamFromCsv(() => createReadStream(path));
     },
-    interrupt: () => connection.interrupt(),
+    progress() {
+      const { percentage } = connection.progress;
+      return percentage > 0 ? percentage : undefined;
+    },
+    interrupt() {
+      interruption.abort();
+      connection.interrupt();
+    },
     async close() {
       connection.closeSync();
       instance.closeSync();
@@ -53,11 +70,12 @@ export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOp
     },
   };
 
-  await workbench.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");
+  await workbench.run(`SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';
+    SET enable_progress_bar = true; SET enable_progress_bar_print = false`);
   if (memoryLimit !== undefined) {
-    await workbench.run(`SET memory_limit = ${quoteText(memoryLimit)}`).catch(async (error: unknown) => {
+    await limitMemory(workbench, memoryLimit).catch(async (error: unknown) => {
       await workbench.close();
-      throw new UserError(`"${memoryLimit}" is not a memory size. Give one such as 1GB. (${messageOf(error)})`);
+      throw error;
     });
   }
   return workbench;

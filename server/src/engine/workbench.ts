@@ -13,7 +13,9 @@ export interface Workbench {
   receive(rows: RowStream, columnNames: readonly string[]): Promise<string>;
   /** Hands out the rows of a SELECT whose columns are all VARCHAR. */
   send(select: string): Promise<RowStream>;
-  /** Makes the statement under way throw. */
+  /** How far the statement under way has got, from 0 to 100, if DuckDB can tell. */
+  progress(): number | undefined;
+  /** Makes the statement under way throw, and every later one. */
   interrupt(): void;
   close(): Promise<void>;
 }

@@ -36,6 +36,9 @@ export type Ending =
   | { readonly kind: 'previewed'; readonly preview: Preview }
   | { readonly kind: 'failed'; readonly message: string };
 
+/** In milliseconds. */
+export const progressInterval = 100;
+
 /** While `saving`, the child is committing and must not be killed. */
 export type Progress = { readonly kind: 'progress'; readonly run: Run; readonly saving: boolean };
 

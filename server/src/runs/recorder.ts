@@ -22,12 +22,15 @@ const errorRow = ({ source, columnName, value, reason, code }: Fault): (string |
 export class FlowRecorder implements FlowObserver {
   readonly #run: Run;
   readonly #plan: FlowPlan;
+  readonly #onStage: () => void;
   readonly #counts = new Map<Relation, number>();
   /** Destinations and commands are not done until the flow commits. */
   readonly #effects: readonly Relation[];
   #stage?: { readonly component: Component; readonly startedAt: number };
 
-  constructor(run: Run, plan: FlowPlan) {
+  /** A stage may keep the process too busy to report, so `onStage` is called as each one starts. */
+  constructor(run: Run, plan: FlowPlan, onStage: () => void) {
+    this.#onStage = onStage;
     this.#run = run;
     this.#plan = plan;
     this.#effects = plan.relations.filter(({ op }) => op === 'write' || op === 'command');
@@ -37,33 +40,36 @@ export class FlowRecorder implements FlowObserver {
     this.#stage = { component, startedAt: performance.now() };
     this.#entry(component).state = 'running';
     this.#run.activity = { text: `${component.name}: ${activity}` };
+    this.#onStage();
   }
 
   streamed(rows: number): void {
     if (!this.#stage || !this.#run.activity) return;
     this.#run.activity.rows = rows;
-    this.#entry(this.#stage.component).rows = rows;
+    const { component } = this.#stage;
+    this.#entry(component).rows = rows;
+    // A source's rows show on its path as they arrive. The exact count follows.
+    if (!this.#plan.relations.some((each) => each.op === 'read' && each.component === component)) return;
+    const [mainOutput] = this.#plan.outputs.get(component.id)?.values() ?? [];
+    this.#showOnPaths(mainOutput, rows);
   }
 
   stageEnded(component: Component): void {
     const entry = this.#entry(component);
     entry.milliseconds = (entry.milliseconds ?? 0) + Math.round(performance.now() - (this.#stage?.startedAt ?? 0));
     for (const [id, outputs] of this.#plan.outputs) {
-      const [first] = outputs.values();
-      if (!first || ![...outputs.values()].every((relation) => this.#counts.has(relation))) continue;
-      const done = this.#run.components[id];
-      if (done && !this.#effects.some((effect) => effect.component.id === id)) done.state = 'succeeded';
+      const started = this.#run.components[id];
+      const isCounted = [...outputs.values()].every((relation) => this.#counts.has(relation));
+      if (started && isCounted && !this.#hasEffects(id)) started.state = 'succeeded';
     }
   }
 
   counted(relation: Relation, rows: number): void {
     this.#counts.set(relation, rows);
-    for (const [id, onPath] of this.#plan.paths) if (onPath === relation) this.#run.rowCounts[id] = rows;
+    this.#showOnPaths(relation, rows);
     const { component } = relation;
     const [mainOutput] = this.#plan.outputs.get(component.id)?.values() ?? [];
-    if (relation === mainOutput && !this.#effects.some((effect) => effect.component === component)) {
-      this.#entry(component).rows = rows;
-    }
+    if (relation === mainOutput && !this.#hasEffects(component.id)) this.#entry(component).rows = rows;
   }
 
   redirected({ id }: Component, rows: number, first: readonly Fault[]): void {
@@ -86,6 +92,14 @@ export class FlowRecorder implements FlowObserver {
     for (const effect of this.#effects) {
       if (effect.op === 'write') this.#entry(effect.component).rows = this.#counts.get(effect);
     }
+  }
+
+  #showOnPaths(relation: Relation | undefined, rows: number): void {
+    for (const [id, onPath] of this.#plan.paths) if (onPath === relation) this.#run.rowCounts[id] = rows;
+  }
+
+  #hasEffects(componentId: string): boolean {
+    return this.#effects.some(({ component }) => component.id === componentId);
   }
 
   #entry({ id, name }: Component): Run['components'][string] {

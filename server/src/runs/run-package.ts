@@ -8,14 +8,12 @@ import { limitMemory } from '../engine/open-workbench.ts';
 import { validatePackage } from '../metadata/index.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { accessFor, environmentFor } from '../workspace/index.ts';
-import type { Progress, RunJob } from './jobs.ts';
+import { type Progress, progressInterval, type RunJob } from './jobs.ts';
 import { FlowRecorder } from './recorder.ts';
-import { elapsed, endRun, packageNameOf } from './records.ts';
+import { endRun, packageNameOf } from './records.ts';
 import { applySettings } from './settings.ts';
 import { keepVariables, taskVariables } from './variables.ts';
 import type { Workbenches } from './workbenches.ts';
-
-const progressInterval = 100;
 
 interface Surroundings {
   readonly workbenches: Workbenches;
@@ -66,7 +64,7 @@ async function runTasks(
   job: RunJob,
   access: Access,
   { workbenches, signal }: Surroundings,
-  onSaving: (saving: boolean) => void,
+  report: (saving: boolean) => void,
 ): Promise<void> {
   const { run, settings = {}, memoryLimit } = job;
   const given = Object.keys(settings).length > 0;
@@ -83,10 +81,10 @@ async function runTasks(
   const execution = { id: run.id, packageName: packageNameOf(run.file), startedAt: new Date(run.startedAt) };
   for (const taskId of dataFlowIds(document)) {
     const plan = planFlow(document, analysis, taskId);
-    const observer = new FlowRecorder(run, plan);
+    const observer = new FlowRecorder(run, plan, () => report(false));
     const onCommit = (): void => {
       run.activity = { text: 'Saving' };
-      onSaving(true);
+      report(true);
     };
     const context = { access, signal, observer, onCommit, now: execution.startedAt };
     const variables = await workbenches.use(async (workbench) => {
@@ -96,7 +94,7 @@ async function runTasks(
     observer.committed(document.tasks[taskId]?.components ?? {});
     declarations = keepVariables(declarations, taskId, variables);
     for (const [name, { value }] of variables) if (name.startsWith('User::')) run.variables[name] = value;
-    onSaving(false);
+    report(false);
   }
 }
 
@@ -111,7 +109,6 @@ export async function runPackage(job: RunJob, surroundings: Surroundings): Promi
   });
   const snapshot = (): Run => ({
     ...run,
-    milliseconds: elapsed(run),
     activity: run.activity && { ...run.activity, percent: workbenches.current?.progress() },
     warnings: run.warnings.map(redacted),
   });

@@ -48,10 +48,8 @@ export async function runInTerminal(worker: Worker, file: string, options: RunOp
   const cancellation = new AbortController();
   const cancel = (): void => cancellation.abort();
   const runToEnd = async (): Promise<{ run: Run; document: PackageDocument }> => {
-    const [{ document, environment, scope }] = await Promise.all([
-      openPackage(file, options.connection ?? {}),
-      removeAbandonedScratch(),
-    ]);
+    await removeAbandonedScratch();
+    const { document, environment, scope } = await openPackage(file, options.connection);
     const { workspace } = environment;
     for (const name of Object.keys(options.set ?? {})) declaredAs({ document, workspace }, name);
     const run = newRun(relative(scope.root, scope.file ?? resolve(file)).replaceAll(sep, '/'));

@@ -5,7 +5,7 @@ import { removeAbandonedScratch } from '../engine/scratch.ts';
 import type { Ending, FromChild, Job, Progress, ToChild } from './jobs.ts';
 
 /** How long a child has to stop by itself before it is killed. */
-const patience = 1500;
+const patience = 1200;
 
 /** The build puts child.js beside every other chunk. Source needs a loader. */
 function forkChild(): ChildProcess {
@@ -20,6 +20,7 @@ export class Worker {
   readonly #child = forkChild();
   /** Says how the process ended, once its temporary files are gone. */
   readonly #ended: Promise<string>;
+  #hasAnswered = false;
 
   constructor() {
     this.#ended = new Promise<string>((resolve) => {
@@ -42,6 +43,7 @@ export class Worker {
     };
     const answered = new Promise<Ending>((resolve) => {
       child.on('message', (message: FromChild) => {
+        this.#hasAnswered = true;
         if (message.kind !== 'progress') return resolve(message);
         saving = message.saving;
         onProgress?.(message);
@@ -66,9 +68,10 @@ export class Worker {
     }
   }
 
-  /** Call it only between jobs, when the child has nothing to lose. */
+  /** Call it only between jobs. A child that may still be loading has nothing to lose, and is not waited for. */
   async stop(): Promise<void> {
-    this.#child.kill('SIGKILL');
+    if (this.#hasAnswered && this.#child.connected) this.#child.disconnect();
+    else this.#child.kill('SIGKILL');
     await this.#ended;
   }
 

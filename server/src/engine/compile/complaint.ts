@@ -14,6 +14,12 @@ export interface Complaint {
   readonly reason: string;
 }
 
+/** SQL for a complaint, and a cheap test that is false for nearly every row without one. */
+export interface Objection {
+  readonly when: string;
+  readonly complaint: string;
+}
+
 /** `code`, `value` and `reason` are SQL. */
 export function complaintSql(
   component: Component,

@@ -3,7 +3,7 @@ import { type Assignment, errorColumnKinds, type Rejects, type Scalar } from '@m
 import type { Component, Flow } from '../flow.ts';
 import { carrierOf, compileScalars } from '../scalars/index.ts';
 import { quoteText } from '../sql.ts';
-import { complaintField, complaintSql } from './complaint.ts';
+import { complaintField, complaintSql, type Objection } from './complaint.ts';
 import { Sheet } from './sheet.ts';
 import { Slice } from './slice.ts';
 
@@ -29,12 +29,13 @@ function defineScalars(flow: Flow, input: Slice, scalars: Scalar[]): readonly Co
   return results;
 }
 
-/** Fails the run or redirects a row wherever the SQL for that disposition gives a complaint. */
-export function dispose(input: Slice, complaints: Partial<Record<Disposition, string>>): Outcome {
-  const { sheet } = input;
-  if (complaints.fail) sheet.failOn(input.only(complaints.fail));
-  if (!complaints.redirect) return { rows: input };
-  const complaint = sheet.pin(sheet.define(input.only(complaints.redirect)));
+/** Fails the run or redirects a row, wherever the objection for that disposition holds. */
+export function dispose(input: Slice, { fail, redirect }: Partial<Record<Disposition, Objection>>): Outcome {
+  const { sheet, where } = input;
+  const among = (when: string): string => (where ? `${when} AND ${where}` : when);
+  if (fail) sheet.failOn({ ...fail, when: among(fail.when) });
+  if (!redirect) return { rows: input };
+  const complaint = sheet.pin(sheet.define(`CASE WHEN ${among(redirect.when)} THEN ${redirect.complaint} END`));
   return {
     rows: input.filter(`${complaint} IS NULL`),
     redirected: { rows: input.filter(`${complaint} IS NOT NULL`), complaint },
@@ -69,16 +70,20 @@ function judge(input: Slice, checks: readonly { mark: string; faults: readonly C
       : [`CASE WHEN (${mark}) IN (${heeded.map((fault) => fault.mark)}) THEN ${mark} END`];
   });
   if (marks.length === 0) return { rows: input };
-  const fate = input.sheet.define(marks.length === 1 ? marks.join() : `COALESCE(${marks.join(', ')})`);
-  const complaintFor = (wanted: Disposition): string | undefined => {
+  // `least` takes no time over constant NULLs, which COALESCE walks through row by row.
+  const anyMark = input.sheet.define(marks.length === 1 ? marks.join() : `least(${marks.join(', ')})`);
+  const objectionFor = (wanted: Disposition): Objection | undefined => {
     const cases = checks
       .flatMap(({ faults }) => faults.filter(({ disposition }) => disposition === wanted))
       .map(({ mark, complaint }) => `WHEN ${mark} THEN ${complaint}`);
-    return cases.length === 0
-      ? undefined
-      : `CASE WHEN ${fate} IS NOT NULL THEN CASE ${fate} ${cases.join(' ')} END END`;
+    if (cases.length === 0) return undefined;
+    const first =
+      marks.length === 1
+        ? anyMark
+        : input.sheet.define(`CASE WHEN ${anyMark} IS NOT NULL THEN COALESCE(${marks.join(', ')}) END`);
+    return { when: `${anyMark} IS NOT NULL`, complaint: `CASE ${first} ${cases.join(' ')} END` };
   };
-  return dispose(input, { fail: complaintFor('fail'), redirect: complaintFor('redirect') });
+  return dispose(input, { fail: objectionFor('fail'), redirect: objectionFor('redirect') });
 }
 
 function restage(flow: Flow, component: Component, input: Slice): Slice {

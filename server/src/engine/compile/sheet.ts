@@ -1,5 +1,5 @@
 import { type Component, type Flow, FlowError, type Stage } from '../flow.ts';
-import { type Complaint, parseComplaint } from './complaint.ts';
+import { type Complaint, type Objection, parseComplaint } from './complaint.ts';
 import { type Select, type Step, selectList, stackLayers } from './layers.ts';
 
 /** Steps this shallow cost less to compute again for each consumer than to store. */
@@ -95,9 +95,12 @@ export class Sheet implements Stage {
     return layer.length > 0 ? this.pin(name) : name;
   }
 
-  /** Fails the run on the first row for which this SQL gives a complaint. */
-  failOn(complaint: string): void {
-    this.#failure = this.pin(this.define(this.#failure ? `COALESCE(${this.#failure}, ${complaint})` : complaint));
+  /** Fails the run on the first row that gets a complaint. A row keeps its earliest. */
+  failOn({ when, complaint }: Objection): void {
+    const earlier = this.#failure ?? 'NULL';
+    this.#failure = this.pin(
+      this.define(`CASE WHEN ${when} THEN COALESCE(${earlier}, ${complaint}) ELSE ${earlier} END`),
+    );
   }
 
   /** Reports the number of rows that have the flag, once the sheet has run. */
@@ -159,7 +162,7 @@ export class Sheet implements Stage {
   /** Probing a hash table again is cheaper than copying every row, so a light lookup on a table stays a view. */
   get #isStaged(): boolean {
     const { widens } = this.#source;
-    return !widens || !widens.#isStaged || this.#depth > cheapDepth;
+    return widens ? !widens.#isStaged || this.#depth > cheapDepth : true;
   }
 
   readonly #fromTable: Select = (names) => {

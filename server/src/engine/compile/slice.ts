@@ -50,11 +50,6 @@ export class Slice {
     return new Slice(this.sheet, this.columns, this.sheet.pin(this.sheet.define(flag)));
   }
 
-  /** The SQL's value on these rows, and NULL on the sheet's others. */
-  only(sql: string): string {
-    return this.where ? `CASE WHEN ${this.where} THEN ${sql} END` : sql;
-  }
-
   /** A SELECT of the rows in order, as canonical text named `f0`, `f1`… An undefined id gives NULL. */
   selectText(ids: readonly (string | undefined)[]): string {
     const columns = ids.map((id) => (id === undefined ? undefined : this.column(id)));

@@ -123,5 +123,5 @@ export function read(flow: Flow, relation: ReadRelation): Outcome {
       (await workbench.query(`SELECT ${line} FROM (${lines}) WHERE ${sheet.ordinal} = ${row}`))[0]?.[0],
   });
   const complaint = complaintSql(component, undefined, { code: String(guard?.codes.conversion ?? 0), reason: fault });
-  return dispose(rows, { [guard?.onError ?? 'fail']: `CASE WHEN ${fault} IS NOT NULL THEN ${complaint} END` });
+  return dispose(rows, { [guard?.onError ?? 'fail']: { when: `${fault} IS NOT NULL`, complaint } });
 }

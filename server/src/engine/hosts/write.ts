@@ -91,10 +91,10 @@ function writeDatabase(flow: Flow, relation: Effect, input: Slice): Outcome {
   });
 
   if (!replies) return { rows: input };
-  const { rows, values } = replies.attachTo(component, input);
-  const [complaint] = values;
-  if (disposition === 'redirect') return dispose(rows, { redirect: complaint });
-  return { rows: relation.op === 'write' ? rows.filter(`${complaint} IS NULL`) : rows };
+  const { rows, values, replied } = replies.attachTo(component, input);
+  const [complaint = 'NULL'] = values;
+  if (disposition === 'redirect') return dispose(rows, { redirect: { when: replied, complaint } });
+  return { rows: relation.op === 'write' ? rows.filter(`NOT (${replied})`) : rows };
 }
 
 /** A write or a command. A preview passes the rows on as though every one had been accepted. */
