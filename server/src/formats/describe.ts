@@ -30,8 +30,9 @@ async function withTypes(
       await profileFile(format, { path, layout, fields, workbench }, profiles);
     }
   });
+  const columns = [...profiles].map(([index, groups]) => ({ name: fields[index]?.name ?? '', groups }));
   // Where semicolons or tabs separate values, 1.234 may well be a thousand.
-  const suggestions = suggestTypes([...profiles.values()], (layout.delimiter ?? ',') === ',' ? '.' : undefined);
+  const suggestions = suggestTypes(columns, (layout.delimiter ?? ',') === ',' ? '.' : undefined);
   return fields.map((field, index) => {
     const suggestion = suggestions[fresh.indexOf(index)];
     const properties = { ...field.properties, ...suggestion?.properties };

@@ -40,7 +40,10 @@ async function headerOf({ fields, workbench }: FileWriteRequest, layout: Layout)
     const fitting = [...name].slice(0, widths[index]).join('');
     return `${quoteText(fitting)} AS ${fieldName(index)}`;
   });
-  const labels = fields.map((field) => ({ ...field, type: unboundedText }));
+  const labels = fields.map(({ name, properties }, index) => {
+    const width = widths[index] ?? Infinity;
+    return { name, type: unboundedText, properties: { ...properties, ...(width < Infinity && { width }) } };
+  });
   const [row] = await workbench.query(selectLines(`SELECT ${names.join(', ')}`, labels, layout));
   return row?.[0] ?? '';
 }

@@ -8,6 +8,8 @@ import { type JsonRecord, JsonScanner, type Place } from './json-scanner.ts';
 
 type Batches = AsyncGenerator<JsonRecord[]>;
 
+const badLine = 'The line is not valid JSON, which allows no comment, final comma or NaN.';
+
 const isTopLevel = (place: Place): boolean => place.length === 0;
 
 /** Whether the scanner accepts the text. */
@@ -29,7 +31,7 @@ async function* lineRecords(path: string, encoding: string): Batches {
       scanner.line = ++line;
       if (scans(scanner, `${text}\n`) && !scanner.isInsideValue) return scanner.takeRecords();
       scanner = new JsonScanner(isTopLevel);
-      return [{ members: new Map(), line, raw: text.trimEnd(), fault: 'The line is not valid JSON.' }];
+      return [{ members: new Map(), line, raw: text.trimEnd(), fault: badLine }];
     });
   }
 }
@@ -46,7 +48,7 @@ async function* documentRecords(path: string, encoding: string, wanted: Place): 
     for (const text of piece.split(/(?<=\n)/)) {
       if (!scans(scanner, text)) {
         throw new UserError(
-          `${basename(path)} is not valid JSON on line ${scanner.line}. Look for a stray comma or a comment near ${text.trim().slice(0, 60)}`,
+          `${basename(path)} is not valid JSON on line ${scanner.line}. JSON allows no comment, final comma or NaN. Mend it near ${text.trim().slice(0, 60)}`,
         );
       }
       if (text.endsWith('\n')) scanner.line++;

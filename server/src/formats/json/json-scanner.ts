@@ -21,6 +21,12 @@ interface Token {
 class ExactTokenizer extends Tokenizer {
   lastNumber = '';
 
+  constructor() {
+    super();
+    // Its own decoder takes each U+FEFF in a string for a byte-order mark, and drops it.
+    Reflect.get(this, 'bufferedString').decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+  }
+
   protected override parseNumber(text: string): number {
     this.lastNumber = text;
     return 0;

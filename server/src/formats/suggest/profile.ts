@@ -1,19 +1,22 @@
-import { quoteText } from '../../engine/sql.ts';
+import type { Row } from '../../rows/row-stream.ts';
 import type { FileFormat, FileRequest } from '../file-format.ts';
 import { fieldName } from '../records.ts';
 import * as candidates from './readings.ts';
 import { type Reading, readings } from './readings.ts';
 
+export type DecimalMark = '.' | ',';
+
 /** Those of a column's values that can be read in the same ways. */
 export interface ValueGroup {
   readonly readings: readonly Reading[];
+  /** For values that have no reading. */
+  readonly hint?: keyof typeof candidates.hints;
   readonly count: number;
   readonly example: string;
   /** The longest value, in bytes. */
   readonly length: number;
-  /** The most digits after a last point, and after a last comma. */
-  readonly afterPoint: number;
-  readonly afterComma: number;
+  /** The most digits before and after each mark. */
+  readonly digits: Readonly<Record<DecimalMark, { readonly whole: number; readonly fraction: number }>>;
 }
 
 const bitOf = (reading: Reading): bigint => 1n << BigInt(readings.indexOf(reading));
@@ -32,17 +35,36 @@ const mask = `CASE
   WHEN strlen(v) IN (4, 5, 36, 38) THEN ${maskOf(candidates.wordReadings)}
   ELSE 0 END`;
 
-const digitsAfter = (mark: string): string =>
-  `max(CASE WHEN contains(v, ${quoteText(mark)}) THEN length(regexp_extract(v, '[${mark}](\\d+)[^${mark}]*$', 1)) ELSE 0 END)`;
+const hint = `CASE WHEN mask = 0 THEN CASE ${Object.entries(candidates.hints)
+  .map(([name, test]) => `WHEN ${test} THEN '${name}'`)
+  .join(' ')} END END`;
 
-const profileOf = (select: string, fields: readonly number[]): string => `
-  SELECT field, ${mask} AS mask, sum(copies), min(v), max(bytes), ${digitsAfter('.')}, ${digitsAfter(',')}
-  FROM (
-    SELECT field, CASE WHEN prefix(text, ' ') OR suffix(text, ' ') THEN trim(text, ' ') ELSE text END AS v,
-      strlen(text) AS bytes, count(*) AS copies
-    FROM (SELECT * FROM (${select}) WHERE fault IS NULL) UNPIVOT (text FOR field IN (${fields.map(fieldName).join(', ')}))
-    WHERE text <> '' GROUP BY field, text
-  ) GROUP BY field, mask ORDER BY field, mask`;
+const digitsAround = (mark: DecimalMark): string => `
+  max(CASE WHEN mask = 0 OR mask = ${integerMask} AND NOT prefix(v, '-') THEN strlen(v)
+    ELSE strlen(regexp_replace(v, '[${mark}].*|\\D', '', 'g')) END),
+  max(CASE WHEN mask > 0 AND contains(v, '${mark}') THEN strlen(regexp_extract(v, '[${mark}](\\d+)', 1)) ELSE 0 END)`;
+
+const distinctValues = (select: string, fields: readonly number[]): string => `
+  SELECT field, CASE WHEN prefix(text, ' ') OR suffix(text, ' ') THEN trim(text, ' ') ELSE text END AS v,
+    strlen(text) AS bytes, count(*) AS copies
+  FROM (SELECT * FROM (${select}) WHERE fault IS NULL) UNPIVOT (text FOR field IN (${fields.map(fieldName).join(', ')}))
+  WHERE text <> '' GROUP BY field, text`;
+
+const profileOf = (values: string): string => `
+  SELECT field, mask, ${hint} AS hint, min(v), sum(copies), max(bytes), ${digitsAround('.')}, ${digitsAround(',')}
+  FROM (SELECT *, ${mask} AS mask FROM (${values})) GROUP BY field, mask, hint ORDER BY field, mask, hint`;
+
+function groupOf([bits, name, example, ...figures]: Row): ValueGroup {
+  const [count = 0, length = 0, beforePoint = 0, afterPoint = 0, beforeComma = 0, afterComma = 0] = figures.map(Number);
+  return {
+    readings: readings.filter((reading) => BigInt(bits ?? 0) & bitOf(reading)),
+    hint: (name ?? undefined) as ValueGroup['hint'],
+    count,
+    example: example ?? '',
+    length,
+    digits: { '.': { whole: beforePoint, fraction: afterPoint }, ',': { whole: beforeComma, fraction: afterComma } },
+  };
+}
 
 /** Reads a whole file, and adds to the groups of each field that has a list in `profiles`. */
 export async function profileFile(
@@ -51,17 +73,8 @@ export async function profileFile(
   profiles: ReadonlyMap<number, ValueGroup[]>,
 ): Promise<void> {
   async function stage(select: string): Promise<void> {
-    const rows = await request.workbench.query(profileOf(select, [...profiles.keys()]));
-    for (const [field, bits, count, example, length, afterPoint, afterComma] of rows) {
-      profiles.get(Number(field?.slice(1)))?.push({
-        readings: readings.filter((reading) => BigInt(bits ?? 0) & bitOf(reading)),
-        count: Number(count),
-        example: example ?? '',
-        length: Number(length),
-        afterPoint: Number(afterPoint),
-        afterComma: Number(afterComma),
-      });
-    }
+    const rows = await request.workbench.query(profileOf(distinctValues(select, [...profiles.keys()])));
+    for (const [field, ...group] of rows) profiles.get(Number(field?.slice(1)))?.push(groupOf(group));
   }
   await format.read({ ...request, needsRaw: false, stage });
 }

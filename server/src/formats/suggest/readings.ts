@@ -64,19 +64,19 @@ const shapes: Readonly<Record<string, string>> = {
 /** The pattern insists on four digits for the year, because strptime would take `24` for the year 24. */
 function spelledDate(dateFormat: string): Reading {
   const shape = escapeRegExp(dateFormat).replace(/%./g, (code) => shapes[code] ?? '\\d\\d?');
+  const separator = quoteText(dateFormat.charAt(2));
   return {
     kind: dateFormat.includes(':') ? 'timestamp' : 'date',
     spelling: { dateFormat },
-    test: `CASE WHEN ${matches(shape)} THEN try_strptime(v, ${quoteText(dateFormat)}) IS NOT NULL END`,
+    test: `CASE WHEN contains(v, ${separator}) AND ${matches(shape)} THEN try_strptime(v, ${quoteText(dateFormat)}) IS NOT NULL END`,
   };
 }
 
+const numericDates = ['%d/%m/%Y', '%m/%d/%Y', '%d.%m.%Y', '%Y/%m/%d', '%d-%m-%Y', '%m-%d-%Y'];
+const namedDates = ['%d %b %Y', '%d-%b-%Y', '%b %d, %Y', '%d %B %Y', '%B %d, %Y'];
 const dateFormats = [
-  ...['%d/%m/%Y', '%m/%d/%Y', '%d.%m.%Y', '%Y/%m/%d', '%d-%m-%Y', '%m-%d-%Y'].flatMap((date) =>
-    ['', ' %H:%M', ' %H:%M:%S'].map((time) => date + time),
-  ),
-  ...['%m/%d/%Y %I:%M %p', '%m/%d/%Y %I:%M:%S %p', '%d/%m/%Y %I:%M %p', '%d/%m/%Y %I:%M:%S %p'],
-  ...['%d %b %Y', '%d-%b-%Y', '%b %d, %Y', '%d %B %Y', '%B %d, %Y'],
+  ...[...numericDates, ...namedDates].flatMap((date) => [date, `${date} %H:%M`, `${date} %H:%M:%S`]),
+  ...['%m/%d/%Y', '%d/%m/%Y'].flatMap((date) => [`${date} %I:%M %p`, `${date} %I:%M:%S %p`]),
 ];
 
 export const mayBeIso = matches('\\d{4}-.*|\\d\\d:.*');
@@ -94,6 +94,13 @@ export const wordReadings: readonly Reading[] = [
   { kind: 'boolean', spelling: {}, test: matches('(?i)true|false') },
   { kind: 'guid', spelling: {}, test: matches('(?i)\\{?[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}\\}?') },
 ];
+
+/** What makes text worth a note: it is nearly a date or a number, or it may end a table. */
+export const hints = {
+  date: matches('\\d\\d?[-/.](\\d\\d?|[A-Za-z]{3})[-/.](\\d\\d|\\d{4})( .*)?'),
+  amount: matches("-?\\p{Sc} ?-?\\d[\\d.,' ]*|-?\\d[\\d.,']*(\\pZ?[%\\p{Sc}]|\\pZ\\pL{1,3})"),
+  total: matches('(?i)(grand |sub)?totals?:?'),
+};
 
 /** Where several fit a column and agree, the first is suggested. */
 export const readings: readonly Reading[] = [...numberReadings, ...isoReadings, ...dateReadings, ...wordReadings];

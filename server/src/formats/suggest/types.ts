@@ -1,14 +1,19 @@
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { type DataType, dt, unboundedText } from '@millrace/shared/types';
-import type { ValueGroup } from './profile.ts';
+import type { DecimalMark, ValueGroup } from './profile.ts';
 import { type Reading, readings } from './readings.ts';
 
 type Suggestion = Pick<DescribedColumn, 'type' | 'note' | 'properties'>;
 type Profile = readonly ValueGroup[];
-export type DecimalMark = '.' | ',';
 
-const most = (groups: Profile, measure: 'length' | 'afterPoint' | 'afterComma'): number =>
-  Math.max(0, ...groups.map((group) => group[measure]));
+export interface ColumnProfile {
+  readonly name: string;
+  readonly groups: Profile;
+}
+
+const most = (groups: Profile, measure: (group: ValueGroup) => number): number => Math.max(0, ...groups.map(measure));
+
+const scaleOf = (groups: Profile, mark: DecimalMark): number => most(groups, ({ digits }) => digits[mark].fraction);
 
 const total = (groups: Profile): number => groups.reduce((sum, { count }) => sum + count, 0);
 
@@ -19,29 +24,30 @@ const markOf = ({ spelling }: Reading): DecimalMark => (spelling.decimalSeparato
 
 /** The decimal marks under which a column is all numbers, leaving out a column in which the mark makes no difference. */
 function marksOf(groups: Profile): DecimalMark[] {
-  const hasMark = most(groups, 'afterPoint') + most(groups, 'afterComma') > 0;
+  const hasMark = scaleOf(groups, '.') + scaleOf(groups, ',') > 0;
   return hasMark ? [...new Set(fitting(groups).flatMap((each) => (each.kind === 'number' ? [markOf(each)] : [])))] : [];
 }
 
 /** Every size leaves room for values twice as long as any yet seen. */
 function text(groups: Profile, note?: string): Suggestion {
-  const length = (groups.length > 0 ? [50, 255, 1000, 4000] : [255]).find((size) => size >= 2 * most(groups, 'length'));
+  const length = (groups.length > 0 ? [50, 255, 1000, 4000] : [255]).find(
+    (size) => size >= 2 * most(groups, (group) => group.length),
+  );
   return { type: length ? dt('DT_WSTR', length) : unboundedText, ...(note && { note }) };
 }
 
 function numberType(groups: Profile, reading: Reading): DataType | undefined {
-  const scale = most(groups, markOf(reading) === '.' ? 'afterPoint' : 'afterComma');
-  const length = most(groups, 'length');
-  if (scale === 0 && length <= 18) return dt(length <= 7 ? 'DT_I4' : 'DT_I8');
+  const mark = markOf(reading);
+  const [whole, scale] = [most(groups, ({ digits }) => digits[mark].whole), scaleOf(groups, mark)];
+  if (scale === 0 && whole <= 18) return dt(whole <= 7 ? 'DT_I4' : 'DT_I8');
   // So many decimals are the noise of a computed double, and the next file will have more.
   if (scale > 12 && fitting(groups).some(({ kind }) => kind === 'float')) return dt('DT_R8');
-  const digits = scale + Math.max(...groups.map((group) => group.length - group.afterPoint - group.afterComma));
-  const precision = [18, 28].find((size) => size >= digits + 4) ?? 38;
-  return digits <= 39 ? dt('DT_NUMERIC', precision, scale) : undefined;
+  const precision = [18, 28].find((size) => size >= whole + scale + 3) ?? 38;
+  return whole + scale <= 38 ? dt('DT_NUMERIC', precision, scale) : undefined;
 }
 
 function typeOf(groups: Profile, reading: Reading): DataType | undefined {
-  const hasFraction = !reading.spelling.dateFormat && most(groups, 'afterPoint') > 0;
+  const hasFraction = !reading.spelling.dateFormat && scaleOf(groups, '.') > 0;
   const scale = hasFraction ? 7 : 0;
   return {
     boolean: () => dt('DT_BOOL'),
@@ -73,11 +79,21 @@ function obstacleIn(groups: Profile): string | undefined {
   const share = (reading: Reading): number => total(groups.filter((group) => group.readings.includes(reading)));
   const likeliest = readings.reduce((best, reading) => (share(reading) > share(best) ? reading : best));
   const misfit = groups.find((group) => !group.readings.includes(likeliest));
-  if (!misfit || share(likeliest) * 2 < total(groups)) return undefined;
-  return `Read as text, because it has ${quoted(misfit)} among its ${nouns[likeliest.kind]}.`;
+  if (misfit && share(likeliest) * 2 >= total(groups)) {
+    return `Read as text, because it has ${quoted(misfit)} among its ${nouns[likeliest.kind]}.`;
+  }
+  const usual = groups.find(({ count }) => count * 2 > total(groups));
+  if (usual?.hint === 'amount') return `Read as text, because ${quoted(usual)} has a unit beside its number.`;
+  if (usual?.hint !== 'date') return undefined;
+  return `Read as text, because ${quoted(usual)} is not plainly a date. If it is one, give the column a date type and set its Date format.`;
 }
 
-function suggestType(groups: Profile, fileMark: DecimalMark | undefined): Suggestion {
+function totalsIn(groups: Profile): string | undefined {
+  const label = groups.find(({ hint, count }) => hint === 'total' && count === 1);
+  return label && `One row has ${quoted(label)} here. If it sums up the others, set Rows to skip at the end.`;
+}
+
+function suggestType({ name, groups }: ColumnProfile, fileMark: DecimalMark | undefined): Suggestion {
   const [example] = groups.toSorted((a, b) => a.readings.length - b.readings.length);
   if (!example) return text(groups);
   const isMarkInDoubt = marksOf(groups).length > 1;
@@ -86,13 +102,19 @@ function suggestType(groups: Profile, fileMark: DecimalMark | undefined): Sugges
     return text(groups, `${question} To say which, give the column a numeric type and set its separators.`);
   }
   const [reading, ...rivals] = fitting(groups).filter((each) => !isMarkInDoubt || markOf(each) === fileMark);
-  if (!reading) return text(groups, obstacleIn(groups));
+  if (!reading) return text(groups, totalsIn(groups) ?? obstacleIn(groups));
   if (/^%d.%m/.test(String(reading.spelling.dateFormat)) && rivals.length > 0) {
     const question = `Read as text, because ${quoted(example)} may have the day or the month first.`;
     return text(groups, `${question} To say which, give the column a date type and set its Date format.`);
   }
   const type = typeOf(groups, reading);
   if (!type) return text(groups, 'Read as text, because its numbers have more than 38 digits.');
+  if (type.kind === 'DT_I4' && /date/i.test(name) && /^[2-5]\d{4}$/.test(example.example)) {
+    return {
+      type,
+      note: `${quoted(example)} may be a spreadsheet's day number. To read dates, format the cells as such.`,
+    };
+  }
   return { type, ...(Object.keys(reading.spelling).length > 0 && { properties: reading.spelling }) };
 }
 
@@ -100,10 +122,12 @@ function suggestType(groups: Profile, fileMark: DecimalMark | undefined): Sugges
  * A type for each column. `1,234` or `1.234` is a number only when the file's other columns show its decimal mark,
  * or when it has the `usualMark` that the format itself would write.
  */
-export function suggestTypes(profiles: readonly Profile[], usualMark: DecimalMark | undefined): Suggestion[] {
-  const [shown, ...others] = new Set(profiles.map(marksOf).flatMap((marks) => (marks.length === 1 ? marks : [])));
-  return profiles.map((groups) => {
-    const usual = most(groups, 'afterComma') === 0 ? usualMark : undefined;
-    return suggestType(groups, (others.length === 0 ? shown : undefined) ?? usual);
+export function suggestTypes(columns: readonly ColumnProfile[], usualMark: DecimalMark | undefined): Suggestion[] {
+  const [shown, ...others] = new Set(
+    columns.map(({ groups }) => marksOf(groups)).flatMap((marks) => (marks.length === 1 ? marks : [])),
+  );
+  return columns.map((column) => {
+    const usual = scaleOf(column.groups, ',') === 0 ? usualMark : undefined;
+    return suggestType(column, (others.length === 0 ? shown : undefined) ?? usual);
   });
 }

@@ -8,20 +8,21 @@ import { fileNameOf } from './file-name.ts';
 
 const codes = errorCodesFrom(-1071607676);
 
-/** Gives the file a column for each one that arrives. Those that it already has keep their names and settings. */
+/**
+ * Gives the file a column for each one that arrives, whose type follows it until the user chooses one. The columns
+ * that the file already has keep their names and settings.
+ */
 function mirror(input: InputEditor): void {
   const { columns, byId } = input.getVirtualInput();
   for (const { id } of input.externalColumns) {
-    const source = byId.get(input.mappings[id] ?? '');
-    if (source) input.setExternalDataTypeProperties(id, source.type);
-    else input.removeExternalColumn(id);
+    if (!byId.has(input.mappings[id] ?? '')) input.removeExternalColumn(id);
   }
   const written = new Set(Object.values(input.mappings));
   const names = new Set(input.externalColumns.map(({ name }) => name));
   for (const column of columns.filter(({ id }) => !written.has(id))) {
     const name = freeName(column.name, names);
     names.add(name);
-    input.mapInputColumn(column.id, input.addExternalColumn({ name, type: column.type }));
+    input.mapInputColumn(column.id, input.addExternalColumn({ name, type: column.type, typeIsAssumed: true }));
   }
 }
 

@@ -12,7 +12,7 @@ export const widthOf = ({ properties, type }: DescribedColumn): number =>
 export function checkWidths(view: ComponentView, side: Side, report: Report): void {
   const { format } = view.properties;
   const port = side === 'input' ? view.input('Input') : view.output('Output');
-  const columns = format === 'delimited' ? [] : (port.externalMetadata?.columns ?? []);
+  const columns = format === 'delimited' ? [] : view.externalColumnsOf(port);
   for (const column of format === 'raggedRight' ? columns.slice(0, -1) : columns) {
     if (side === 'input' ? widthOf(column) < Infinity : column.properties?.width !== undefined) continue;
     report.error('no-width', `${column.name} needs a width, since the file has fixed widths.`, {

@@ -1,0 +1,87 @@
+import { dt, unboundedText } from '@millrace/shared/types';
+import { describe, expect, test } from 'vitest';
+import { writing } from './helpers.ts';
+
+const columns = { id: dt('DT_I2'), name: dt('DT_WSTR', 8), price: dt('DT_NUMERIC', 4, 2) };
+const rows = [
+  [1, 'A;"n"', '-2.5'],
+  [2, '', null],
+];
+
+test.each([
+  [{}, 'id,name,price\n1,"A;""n""",-2.50\n2,"",\n'],
+  [{ delimiter: ';', decimalSeparator: ',', rowDelimiter: '\r\n' }, 'id;name;price\r\n1;"A;""n""";-2,50\r\n2;"";\r\n'],
+  [{ decimalSeparator: ',', byteOrderMark: true }, '\ufeffid,name,price\n1,"A;""n""","-2,50"\n2,"",\n'],
+  [{ header: false, title: 'Prices\n' }, 'Prices\n1,"A;""n""",-2.50\n2,"",\n'],
+  [{ qualifyAll: true, escapeText: false }, '"id","name","price"\n"1","A;"n"","-2.50"\n"2","",\n'],
+  [{ qualifier: '', rowDelimiter: '|' }, 'id,name,price|1,A;"n",-2.50|2,,|'],
+  [{ format: 'fixedWidth' }, 'id    name    price \n1     A;"n"   -2.50 \n2                   \n'],
+  [{ format: 'fixedWidth', header: false, hasRowDelimiter: false }, '1     A;"n"   -2.50 2                   '],
+  [{ format: 'raggedRight' }, 'id    name    price\n1     A;"n"   -2.50\n2             \n'],
+])('writes the layout %j', async (properties, text) => {
+  expect(await writing('out.csv', columns, rows, properties).write()).toBe(text);
+});
+
+test('writes another encoding', async () => {
+  const { write } = writing('out.csv', { name: unboundedText }, [['€ë']], { encoding: 'windows-1252' });
+  expect(await write('latin1')).toBe('name\n\x80\xeb\n');
+});
+
+test('the formula guard marks text and names, and leaves numbers alone', async () => {
+  const risky = ['=1+1', '+1', '-x', '@a', 'a=b'].map((text) => [text, -1]);
+  const { write } = writing('out.csv', { '=name': unboundedText, n: dt('DT_I4') }, risky, { guardFormulas: true });
+  expect(await write()).toBe("'=name,n\n'=1+1,-1\n'+1,-1\n'-x,-1\n'@a,-1\na=b,-1\n");
+});
+
+test('a date format is used, unless it would lose part of a value', async () => {
+  const format = (moment) => {
+    const { setColumn, write } = writing('out.csv', { at: dt('DT_DBTIMESTAMP') }, [[moment], [null]], {
+      header: false,
+    });
+    setColumn('at', 'dateFormat', '%d.%m.%Y');
+    return write();
+  };
+  expect(await format('2024-12-31 00:00:00')).toBe('31.12.2024\n\n');
+  expect(await format('2024-12-31 08:00:00')).toMatch(/Date format of at would lose part of "2024-12-31 08:00:00"/);
+});
+
+describe('a value that could not be read back is refused, and the old file stays', () => {
+  test.each([
+    [{ qualifier: '' }, 'a,b', /name holds a delimiter in "a,b"/],
+    [{ format: 'fixedWidth' }, 'abcd', /name is 3 wide, which is too narrow for "abcd"/],
+    [{ format: 'fixedWidth' }, 'a\nb', /name holds a row delimiter/],
+  ])('in %j', async (properties, value, message) => {
+    const { flow, write, setColumn } = writing('out.csv', { name: unboundedText }, [[value]], properties);
+    setColumn('name', 'width', 3);
+    flow.write('out.csv', 'old');
+    expect(await write()).toMatch(message);
+    expect(flow.read('out.csv')).toBe('old');
+  });
+});
+
+describe('appending', () => {
+  const appending = () => writing('out.csv', { id: dt('DT_I4'), name: unboundedText }, [[1, 'a']], { append: true });
+
+  test('writes the header once', async () => {
+    const { write } = appending();
+    await write();
+    expect(await write()).toBe('id,name\n1,a\n1,a\n');
+  });
+
+  test('starts on a line of its own', async () => {
+    const { flow, write } = appending();
+    flow.write('out.csv', '\ufeff"ID","Name"\n0,z');
+    expect(await write()).toBe('\ufeff"ID","Name"\n0,z\n1,a\n');
+  });
+
+  test('is refused under another header', async () => {
+    const { flow, write } = appending();
+    flow.write('out.csv', 'name,id\nz,0\n');
+    expect(await write()).toMatch(/does not have the header id,name/);
+  });
+});
+
+test('a pattern, and unbounded text in a fixed width, are flagged while designing', () => {
+  expect(writing('*.csv', columns, []).flow.codes()).toEqual(['no-file']);
+  expect(writing('out.txt', { name: unboundedText }, [], { format: 'fixedWidth' }).flow.codes()).toEqual(['no-width']);
+});
