@@ -38,7 +38,7 @@ function debianFolders(root = '/usr/lib/postgresql'): string[] {
 }
 
 /** The folder of PostgreSQL's programs, if this machine has them. */
-export const postgresFolder = (): string | undefined =>
+const postgresFolder = (): string | undefined =>
   [...(process.env.PATH ?? '').split(delimiter), ...pgConfigFolder(), ...debianFolders()].find((folder) =>
     ['initdb', 'postgres'].every((program) => existsSync(join(folder, program))),
   );

@@ -1,5 +1,6 @@
-import { loadOptionsSchema } from '@millrace/shared/connections';
+import { type LoadOptions, loadOptionsSchema } from '@millrace/shared/connections';
 import { parseSettings } from '@millrace/shared/fields';
+import { formatTableName } from '@millrace/shared/metadata';
 import type { Row } from '../rows/row-stream.ts';
 import { UserError } from '../user-error.ts';
 import type { CommandRequest, LoadRequest, Rejection } from './connector.ts';
@@ -9,6 +10,9 @@ import { refusalOf, type Watch } from './watch.ts';
 
 /** A batch is held in memory, so that it can be halved. It ends at either limit. */
 const batchLimits = { rows: 20_000, characters: 16_000_000 };
+
+/** The mode of each table's first load in this transaction. Several destinations can then replace one table together. */
+export type LoadedTables = Map<string, LoadOptions['mode']>;
 
 function rejectionOf(row: number, { message, kind, column }: Refusal): Rejection {
   return { row, reason: message, code: refusalCodes[kind], ...(column !== undefined && { column }) };
@@ -44,7 +48,12 @@ function refuseNullKeys({ columns }: Load, rows: readonly Row[]): void {
 }
 
 /** Stores rows in bulk. A batch that the database refuses is halved until only the rows at fault are left out. */
-export async function loadRows(driver: Driver, watch: Watch, request: LoadRequest): Promise<Rejection[]> {
+export async function loadRows(
+  driver: Driver,
+  watch: Watch,
+  request: LoadRequest,
+  loaded: LoadedTables,
+): Promise<Rejection[]> {
   const { table, timeout, onRejection } = request;
   const { values: options, faults } = parseSettings(loadOptionsSchema, request.options);
   if (faults[0]) throw new UserError(faults[0].message);
@@ -53,9 +62,17 @@ export async function loadRows(driver: Driver, watch: Watch, request: LoadReques
   const usesEveryValue = sources.length === request.columns.length;
 
   let loader = await watch.run(() => driver.prepareLoad(load), timeout);
-  if (options.mode === 'replace') {
-    await watch.run(() => driver.execute(`DELETE FROM ${driver.quoteTable(table)}`), timeout);
+  const target = driver.quoteTable(table);
+  const firstMode = loaded.get(target);
+  if (options.mode === 'replace' && firstMode !== 'replace') {
+    if (firstMode) {
+      throw new UserError(
+        `Replacing ${formatTableName(table)} would remove the rows that this flow has just stored in it. Give its destinations one mode.`,
+      );
+    }
+    await watch.run(() => driver.execute(`DELETE FROM ${target}`), timeout);
   }
+  loaded.set(target, firstMode ?? options.mode);
 
   const rejections: Rejection[] = [];
   const mustStop = (): boolean => onRejection === 'stop' && rejections.length > 0;

@@ -1,11 +1,12 @@
 import { withUniqueNames } from './columns.ts';
 import type { Session } from './connector.ts';
 import type { Driver } from './driver.ts';
-import { loadRows, runForEachRow } from './load-rows.ts';
+import { type LoadedTables, loadRows, runForEachRow } from './load-rows.ts';
 import { Watch } from './watch.ts';
 
 export function sessionOn(driver: Driver): Session {
   const watch = new Watch(driver);
+  const loaded: LoadedTables = new Map();
   return {
     listTables: () => watch.run(() => driver.listTables()),
     describe: async (subject) => ({ columns: withUniqueNames(await watch.run(() => driver.describe(subject))) }),
@@ -16,10 +17,13 @@ export function sessionOn(driver: Driver): Session {
         csv: () => watch.iterate(rows.csv(), request.timeout),
       };
     },
-    load: (request) => loadRows(driver, watch, request),
+    load: (request) => loadRows(driver, watch, request, loaded),
     runForEachRow: (request) => runForEachRow(driver, watch, request),
     execute: (sql) => watch.run(() => driver.execute(sql)),
-    begin: () => watch.control('begin'),
+    begin() {
+      loaded.clear();
+      return watch.control('begin');
+    },
     commit: () => watch.control('commit'),
     cancel: () => watch.stop('The statement was cancelled.'),
     close: () => driver.close(),

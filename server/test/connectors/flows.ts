@@ -70,7 +70,7 @@ export function flows(database) {
     expect(await database.read(to)).toHaveLength(99_999);
   });
 
-  test('A rename in letter case only: the flow runs, keeps its lineage id and offers a refresh', async () => {
+  test('A rename in letter case only: the flow runs, keeps its lineage id and offers a refresh', async (context) => {
     const from = await tableWith('"UnitCost" int', [['5']]);
     const { flow, source } = design();
     const costs = await source({ table: from.table });
@@ -78,6 +78,7 @@ export function flows(database) {
     await database.execute(`DROP TABLE ${from.sql}; CREATE TABLE ${from.sql} (unitcost int)`);
     await database.load(from, [['6']]);
     expect((await flow.run()).rows(costs)).toEqual([['6']]);
+    database.gap(context, 'names are described in lower case, so there is no change to see');
     const { diagnostics } = flow.analyze([[costs, { description: { columns: await database.columns(from) } }]]);
     expect(diagnostics).toMatchObject([{ severity: 'warning', fixes: [{ title: expect.stringMatching(/refresh/i) }] }]);
     expect(flow.columnsOf(await flow.discover(costs))).toMatchObject([{ id }]);
@@ -105,6 +106,28 @@ export function flows(database) {
     await into(await source({ accessMode: 'sql', sql, parameters: ['User::Last'] }), table, { mode: 'replace' });
     expect(await flow.run({ variables: { 'User::Last': '2' } })).toMatchObject({ status: 'succeeded' });
     expect(await database.rows(table)).toEqual(numbered(2));
+  });
+
+  test('two destinations replace one table together, and neither removes rows that the other stored', async () => {
+    const [first, second, both] = [
+      await tableWith('n int', [['1']]),
+      await tableWith('n int', [['2']]),
+      await tableWith('n int', [['9']]),
+    ];
+    const { flow, source, into } = design();
+    const earlier = await into(await source({ table: first.table }), both, { mode: 'replace' });
+    const later = await into(await source({ table: second.table }), both, { mode: 'replace' });
+    expect(await flow.run()).toMatchObject({ status: 'succeeded' });
+    expect(await database.rows(both)).toEqual([['1'], ['2']]);
+
+    const errors = [];
+    for (const appending of [earlier, later]) {
+      appending.setComponentProperty('mode', 'append');
+      errors.push((await flow.run()).error);
+      appending.setComponentProperty('mode', 'replace');
+    }
+    expect(errors.filter(Boolean)).toEqual([expect.stringContaining('Give its destinations one mode')]);
+    expect(await database.rows(both)).toEqual([['1'], ['2']]);
   });
 
   test('a SQL Command passes on the rows that it ran for, and redirects those that were rejected', async () => {

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { dt, formatType } from '@millrace/shared/types';
 import { expect, test, vi } from 'vitest';
+import { withSession } from '../../src/connectors/index.ts';
 import { rowStreamFromBatches, rowStreamFromCsv } from '../../src/rows/row-stream.ts';
 import { numbered } from './loading.ts';
 import { collect, onDatabases, queryOf } from './targets.ts';
@@ -55,6 +57,31 @@ onDatabases(['postgres'], (database) => {
     const parameters = [{ type: dt('DT_WSTR', 1), value: 'a' }];
     const query = queryOf(`SELECT '{"a": 1}'::jsonb ?? ? AS has, $q$it's?$q$ AS text`, parameters);
     expect(await database.read(query, { parameters })).toEqual([['true', "it's?"]]);
+  });
+
+  test("Docker's script builds the same sample as the SQLite scripts do", async () => {
+    const script = (path) => readFileSync(new URL(`../../../${path}.sql`, import.meta.url), 'utf8');
+    async function contents(session, ...paths) {
+      for (const path of paths) await session.execute(script(path));
+      const tables = [];
+      for (const name of ['customers', 'orders', 'large_orders', 'DimCustomer', 'FactOrders']) {
+        const subject = { kind: 'table', table: { name } };
+        const { columns } = await session.describe(subject);
+        tables.push(
+          columns.map((column) => column.name),
+          await collect(session.read({ subject, parameters: [], columns })),
+        );
+      }
+      return tables;
+    }
+    const inMemory = [
+      { name: 'Sample', kind: 'sqlite', settings: { path: ':memory:' } },
+      { resolvePath: (_, path) => path },
+    ];
+    const build = (session) => contents(session, 'examples/databases/shop', 'examples/databases/warehouse');
+    expect(await contents(await database.open(), 'docker/postgres')).toEqual(
+      await withSession(...inMemory, build, { create: true }),
+    );
   });
 
   test('a view can be loaded', async () => {

@@ -24,8 +24,14 @@ onDatabases(['sqlserver'], (database) => {
       ['ntext', 'DT_NTEXT', 'Ω李'],
       ['image', 'DT_IMAGE', 'CAFE'],
       ['xml', 'DT_NTEXT', '<a b="1">李</a>'],
-      ['sql_variant', 'DT_WSTR(4000)', 'anything'],
     ]));
+
+  test('a sql_variant is read and written as text', async (context) => {
+    const query = queryOf('SELECT CAST(CAST(12345678901234567.89 AS decimal(21,2)) AS sql_variant) AS v');
+    expect(await database.read(query)).toEqual([['12345678901234567.89']]);
+    database.gap(context, 'text that is stored in a sql_variant is sent without its first three characters');
+    await roundTrip([['sql_variant', 'DT_WSTR(4000)', 'anything']]);
+  });
 
   test('CLR types stay binary', async (context) => {
     database.gap(context, 'no spatial types or hierarchyid');

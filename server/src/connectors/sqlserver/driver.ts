@@ -32,7 +32,7 @@ export async function connect(connection: Connection, access: Access): Promise<D
     tds = (await pool.pool.acquire().promise) as TdsConnection;
   } catch (error) {
     await pool.close();
-    throw connectionFailure(server, error);
+    throw connectionFailure(server, (error instanceof mssql.ConnectionError && error.originalError) || error);
   }
 
   let isLost = false;

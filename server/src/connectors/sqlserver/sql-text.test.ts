@@ -7,10 +7,21 @@ test('any name is quoted whole', () => {
 });
 
 test("markers become variables, which a procedure's call accepts, and numbers reach them as text", () => {
-  expect(bindMarkers("EXEC [p?] ?, ?, '?'", [dt('DT_CY'), dt('DT_WSTR', 5)])).toEqual({
+  expect(
+    bindMarkers("EXEC [p?] ?, ?, '?'", [
+      { type: dt('DT_CY'), value: '1' },
+      { type: dt('DT_WSTR', 5), value: 'a' },
+    ]),
+  ).toEqual({
     sql: "DECLARE @marker1 money = CAST(@marker1text AS money); EXEC [p?] @marker1, @marker2, '?'",
     names: ['marker1text', 'marker2'],
   });
+});
+
+test('a DT_DBTIMESTAMP is bound as a datetime, unless that would round it', () => {
+  const bound = (value) => bindMarkers('?', [{ type: dt('DT_DBTIMESTAMP'), value }]).sql;
+  expect(bound('2024-03-01 08:00:00.997')).toContain('AS datetime)');
+  expect(bound('2024-03-01 08:00:00.001')).toContain('AS datetime2(3))');
 });
 
 test('declared result sets give a query with the same columns', () => {

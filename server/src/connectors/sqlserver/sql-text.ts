@@ -1,5 +1,5 @@
 import { maskSql, replaceMarkers, sqlserver } from '@millrace/shared/connections';
-import { type DataType, familyOf } from '@millrace/shared/types';
+import { type DataType, familyOf, type TypedValue } from '@millrace/shared/types';
 import type { Load, LoadColumn } from '../driver.ts';
 import { doubleQuoted, quotingBy, statementsFromStage } from '../sql.ts';
 import { nativeTypeOf } from './types.ts';
@@ -20,14 +20,23 @@ export const declarationsOf = (types: readonly DataType[]): string =>
   types.map((type, index) => `${markerVariable(index)} ${nativeTypeOf(type)}`).join(', ');
 
 /**
+ * A datetime of .003 is really .00333…, so only another datetime compares equal to it. A value that a datetime would
+ * round gets the exact type.
+ */
+const variableTypeOf = ({ type, value }: TypedValue): string =>
+  type.kind === 'DT_DBTIMESTAMP' && !/\.\d\d[^037]/.test(value ?? '') ? 'datetime' : nativeTypeOf(type);
+
+/**
  * A batch that takes one parameter for each marker, under the given names. A marker becomes a variable and not a
  * cast, since EXEC allows no expression as an argument.
  */
-export function bindMarkers(sql: string, types: readonly DataType[]): { sql: string; names: string[] } {
-  const names = types.map((type, index) => `marker${index + 1}${travelsAsItself(type) ? '' : 'text'}`);
-  const conversions = types.map((type, index) => {
-    const [variable, native] = [markerVariable(index), nativeTypeOf(type)];
-    return travelsAsItself(type) ? '' : `DECLARE ${variable} ${native} = CAST(${variable}text AS ${native}); `;
+export function bindMarkers(sql: string, parameters: readonly TypedValue[]): { sql: string; names: string[] } {
+  const names = parameters.map(({ type }, index) => `marker${index + 1}${travelsAsItself(type) ? '' : 'text'}`);
+  const conversions = parameters.map((parameter, index) => {
+    const [variable, native] = [markerVariable(index), variableTypeOf(parameter)];
+    return travelsAsItself(parameter.type)
+      ? ''
+      : `DECLARE ${variable} ${native} = CAST(${variable}text AS ${native}); `;
   });
   return { sql: conversions.join('') + withVariables(sql), names };
 }

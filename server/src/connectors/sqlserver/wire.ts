@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { type DataType, familyOf, type Value } from '@millrace/shared/types';
+import { familyOf, type TypedValue, type Value } from '@millrace/shared/types';
 import { type Connection, Request, TYPES } from 'tedious';
 import type { Row } from '../../rows/row-stream.ts';
 import { canonicalText, plainText } from './decode.ts';
@@ -28,7 +28,7 @@ valueParser.readValue = (buffer, offset, metadata, options) => {
 export interface Statement {
   readonly sql: string;
   /** One for each `?`. */
-  readonly parameters?: readonly { readonly type: DataType; readonly value: Value }[];
+  readonly parameters?: readonly TypedValue[];
 }
 
 interface Listener {
@@ -43,13 +43,7 @@ function start(
   listener?: Listener,
 ): { request: Request; done: Promise<void> } {
   const { parameters = [] } = statement;
-  const { sql, names } =
-    parameters.length > 0
-      ? bindMarkers(
-          statement.sql,
-          parameters.map(({ type }) => type),
-        )
-      : { sql: statement.sql, names: [] };
+  const { sql, names } = parameters.length > 0 ? bindMarkers(statement.sql, parameters) : { ...statement, names: [] };
   let settle: (error: Error | null | undefined) => void = () => {};
   const done = new Promise<void>((resolve, reject) => {
     settle = (error) => (error ? reject(error) : resolve());
