@@ -52,7 +52,7 @@ export class Lowering {
       case 'variable':
         return this.term(scalar).sql;
       case 'convert':
-        return convert(this.#steps, this.term(scalar.operand), scalar.type, scalar.rules).sql;
+        return this.#convert(scalar);
       case 'unary':
         return this.#unary(scalar);
       case 'binary':
@@ -76,6 +76,14 @@ export class Lowering {
     if (!variable) throw new UserError(`The variable ${name} has no value.`);
     const text = this.#constant({ type: unboundedText, value: variable.value });
     return convert(this.#steps, text, type, { style: 'exact' });
+  }
+
+  /** A product that is at once cast to fewer whole digits is computed in that type, and so can stay within 64 bits. */
+  #convert({ operand, type, rules }: Node<'convert'>): string {
+    const keepsScale =
+      type.kind === 'DT_NUMERIC' && operand.type.kind === type.kind && operand.type.scale === type.scale;
+    if (keepsScale && operand.op === 'binary' && operand.operator === '*') return this.#binary({ ...operand, type });
+    return convert(this.#steps, this.term(operand), type, rules).sql;
   }
 
   #unary({ operator, operand }: Node<'unary'>): string {

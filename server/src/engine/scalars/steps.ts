@@ -29,6 +29,13 @@ export type Failure = Omit<Fault, 'mark'>;
 /** Marks rise in order of evaluation and truncations start here, so the least mark is the one to report. */
 export const firstTruncationMark = 1_000_000;
 
+function localName(locals: Step[], sql: string): string {
+  if (locals.some(({ name }) => name === sql)) return sql;
+  const name = `local${locals.length}`;
+  locals.push({ name, sql });
+  return name;
+}
+
 /**
  * Collects the steps and failures of some scalars. Every step runs on every row, even on a branch that is not
  * chosen, so none may throw, and each must stay within the range of its type.
@@ -43,6 +50,8 @@ export class Steps {
   readonly #nameOfSql = new Map<string, string>();
   readonly #layerOfName = new Map<string, number>();
   #marks: string[] = [];
+  /** Set while `onlyWhere` is lowering. */
+  #locals?: Step[];
 
   constructor(prefix: string, now: Date) {
     this.now = now;
@@ -60,6 +69,7 @@ export class Steps {
   name(sql: string): string {
     const known = this.#nameOfSql.get(sql);
     if (known) return known;
+    if (this.#locals) return localName(this.#locals, sql);
     const mentioned = sql.match(this.#namePattern) ?? [];
     const layer = 1 + mentioned.reduce((last, name) => Math.max(last, this.#layerOfName.get(name) ?? -1), -1);
     const name = this.given(`${this.#prefix}_${this.#layerOfName.size}`);
@@ -105,6 +115,24 @@ export class Steps {
     const result = lower();
     this.#marks = outer;
     return { result, mark: marks.length > 1 ? `least(${marks.join(', ')})` : marks[0] };
+  }
+
+  /**
+   * For rules that few rows need. Their steps become the parameters of nested lambdas within a single step, which
+   * DuckDB skips whole for a batch where the condition never holds. The result is NULL for the other rows.
+   */
+  onlyWhere(condition: string, lower: () => string): string {
+    const locals: Step[] = [];
+    this.#locals = locals;
+    const { result, mark = 'NULL::INTEGER' } = this.apart(lower);
+    this.#locals = undefined;
+    const body = locals.reduceRight(
+      (inner, { name, sql }) => `list_transform([${sql}], lambda ${name}: ${inner})[1]`,
+      `{value: ${result}, mark: ${mark}}`,
+    );
+    const outcome = this.name(`CASE WHEN ${condition} THEN ${body} END`);
+    this.addMark(`${outcome}.mark`);
+    return `${outcome}.value`;
   }
 
   #markOf(failure?: Failure): number | 'NULL' {

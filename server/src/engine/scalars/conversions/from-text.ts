@@ -39,28 +39,33 @@ function expectedNumber({ to, spelling: { decimalSeparator = '.' } = {} }: Conve
   return familyOf(to) === 'integer' ? 'a whole number' : `a number such as 1234${decimalSeparator}5`;
 }
 
+function readCarefully(number: string, origin: Term, conversion: Conversion): string {
+  const { steps, to } = conversion;
+  const plain =
+    familyOf(to) === 'integer'
+      ? steps.name(`regexp_replace(${number}, '^([+-]?)(\\d*)\\.?', '\\10\\2.')`)
+      : plainNotation(steps, number);
+  return plainToExact(plain, origin, conversion);
+}
+
 /**
  * DuckDB's own cast is fast but takes `1.5`, `0x10` and `1_000` for integers, so it is trusted only where its result
- * reads back as the same text, trailing zeros apart. The other rows go through the rules, in steps that cost little
- * while they are NULL.
+ * reads back as the same text, trailing zeros apart. Only the other rows go through the rules.
  */
 export function textToExact(text: Term, conversion: Conversion): string {
   const { steps, to } = conversion;
   const usual = steps.name(respelled(text.sql, conversion));
   const quick = steps.name(tryExact(steps, usual, to));
-  const odd = steps.name(`CASE WHEN starts_with(${quick}::VARCHAR, ${usual}) THEN NULL ELSE ${text.sql} END`);
-  const number = steps.attempt(
-    numberIn(odd, conversion),
-    [{ ...text, sql: odd }],
-    unreadable(text, to, expectedNumber(conversion)),
-  );
-  const expanded =
-    familyOf(to) === 'integer'
-      ? 'NULL'
-      : plainNotation(steps, steps.name(`CASE WHEN regexp_matches(${number}, '[eE]') THEN ${number} END`));
-  const pointed = `regexp_replace(${number}, '^([+-]?)(\\d*)\\.?', '\\10\\2.')`;
-  const careful = plainToExact(steps.name(`coalesce(${expanded}, ${pointed})`), text, conversion);
-  return `CASE WHEN ${odd} IS NULL THEN ${quick} ELSE ${careful} END`;
+  const cases = [
+    `WHEN ${quick}::VARCHAR = ${usual} THEN NULL`,
+    familyOf(to) === 'decimal' ? `WHEN starts_with(${quick}::VARCHAR, ${usual}) THEN NULL` : '',
+    `WHEN ${text.sql} IS NOT NULL THEN coalesce(${numberIn(text.sql, conversion)}, '')`,
+  ];
+  // NULL where the cast stands, empty where the text is no number, and otherwise the number to read.
+  const odd = steps.name(`CASE ${cases.join(' ')} END`);
+  steps.check(`${odd} = ''`, unreadable(text, to, expectedNumber(conversion)));
+  const careful = steps.onlyWhere(`${odd} <> ''`, () => readCarefully(odd, text, conversion));
+  return `CASE WHEN ${odd} <> '' THEN ${careful} ELSE ${quick} END`;
 }
 
 export function textToFloat(text: Term, conversion: Conversion): string {

@@ -135,6 +135,8 @@ export function textToTemporal(text: Term, conversion: Conversion): string {
   const { steps, to, spelling } = conversion;
   const iso = spelling?.dateFormat ? steps.name(fromFormat(steps, text.sql, spelling.dateFormat)) : text.sql;
   const usual = steps.name(readUsual(steps, iso, to));
-  const odd = steps.name(`CASE WHEN ${usual} IS NULL THEN ${iso} END`);
-  return `coalesce(${usual}, ${readCarefully(odd, text, conversion)})`;
+  const careful = steps.onlyWhere(`${usual} IS NULL AND ${iso} IS NOT NULL`, () =>
+    readCarefully(iso, text, conversion),
+  );
+  return `CASE WHEN ${usual} IS NULL THEN ${careful} ELSE ${usual} END`;
 }

@@ -59,8 +59,8 @@ export function addDecimals(steps: Steps, left: Term, operator: '+' | '-', right
 
 export function multiplyDecimals(left: Term, right: Term, type: DataType): string {
   const product = (digits: number): string => {
-    const factors = [left, right].map(({ sql, type }) => `${sql}::DECIMAL(${digits},${scaleOf(type)})`);
-    return `(${factors.join(' * ')})::${carrierOf(type)}`;
+    const factors = [left, right].map(({ sql, type }) => `${sql}::DECIMAL(${digits},${scaleOf(type)})`).join(' * ');
+    return digits === totalDigits(type) ? `(${factors})` : `TRY_CAST(${factors} AS ${carrierOf(type)})`;
   };
   if (totalDigits(left.type) + totalDigits(right.type) <= widestIn64Bits) return product(widestIn64Bits);
   const areShort = [left, right].map((term) => hasDigits(term, widestIn64Bits / 2)).join(' AND ');
