@@ -15,7 +15,7 @@ import {
   portsOf,
   type VisibleVariable,
 } from '../document/index.ts';
-import { checkExpression } from '../expressions/index.ts';
+import { type CheckOptions, checkExpression } from '../expressions/index.ts';
 import { type ParsedSettings, parseSettings } from '../fields/index.ts';
 import { type Column, type ColumnSet, noColumns } from './columns.ts';
 import { outputColumnsOf } from './output-columns.ts';
@@ -129,10 +129,10 @@ export class ComponentView<Values = Record<string, unknown>> {
   }
 
   /** Checks an expression against the first input's columns and the variables. */
-  check(expression: string): Checked {
+  check(expression: string, options: CheckOptions = {}): Checked {
     const { columns } = this.getVirtualInput(this.component.inputs[0]?.name ?? '');
-    return cached(this.#expressions, expression, () =>
-      checkExpression(expression, { columns, variables: this.variables }),
+    return cached(this.#expressions, `${options.excessDecimals}:${expression}`, () =>
+      checkExpression(expression, { columns, variables: this.variables }, options),
     );
   }
 

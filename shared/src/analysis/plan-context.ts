@@ -1,4 +1,5 @@
 import { columnNumber, type Input, type Output, type Part } from '../document/index.ts';
+import type { CheckOptions } from '../expressions/index.ts';
 import type {
   Endpoint,
   ErrorCodes,
@@ -35,8 +36,8 @@ export class PlanContext<Values = Record<string, unknown>> extends ComponentView
     return new Rows(this.builder, relation);
   }
 
-  scalar(expression: string): Scalar {
-    const checked = this.check(expression);
+  scalar(expression: string, options?: CheckOptions): Scalar {
+    const checked = this.check(expression, options);
     if ('fault' in checked) throw new Error(checked.fault.message);
     return checked.scalar;
   }
