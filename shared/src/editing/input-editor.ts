@@ -9,7 +9,7 @@ import {
   type UsageType,
 } from '../document/index.ts';
 import { PortEditor } from './port-editor.ts';
-import { dropReferences, expressionUsing, isReferenced, redirectReferences } from './references.ts';
+import { dropReferences, expressionUsing, redirectReferences, referencedIds } from './references.ts';
 import { refuse } from './refusal.ts';
 
 export class InputEditor extends PortEditor<Input> {
@@ -44,29 +44,43 @@ export class InputEditor extends PortEditor<Input> {
 
   /** Deselects those of the columns that nothing refers to any more, and that have no settings of their own. */
   release(lineageIds: Iterable<Id>): void {
-    for (const lineageId of lineageIds) {
-      const column = this.selected(lineageId);
-      if (column?.usage !== 'readOnly' || column.properties || isReferenced(this.host.read(), this.value, lineageId))
-        continue;
-      const index = this.columnIndex(lineageId);
-      this.update(({ columns }) => columns.splice(index, 1));
-    }
+    const [candidates, component, input] = [new Set(lineageIds), this.host.read(), this.value];
+    const referenced = candidates.size > 0 ? referencedIds(component, input) : candidates;
+    const kept = input.columns.filter(
+      ({ lineageId, usage, properties }) =>
+        !candidates.has(lineageId) || usage !== 'readOnly' || properties || referenced.has(lineageId),
+    );
+    if (kept.length < input.columns.length) this.update((draft) => Object.assign(draft, { columns: kept }));
   }
 
   /** One input column can fill several external columns. */
   mapInputColumn(lineageId: Id, externalId: Id): void {
-    const external = this.externalColumn(externalId);
-    if (external.computed) refuse(`${external.name} is computed by the database, so nothing can be mapped to it.`);
-    const replaced = this.mappings[externalId];
-    this.use(lineageId);
-    this.updateSnapshot(({ mappings }) => Object.assign(mappings, { [externalId]: lineageId }));
-    if (replaced) this.release([replaced]);
+    this.mapInputColumns([[lineageId, externalId]]);
   }
 
-  override unmap(externalId: Id): void {
-    const lineageId = this.mappings[externalId];
-    super.unmap(externalId);
-    if (lineageId) this.release([lineageId]);
+  /** As `mapInputColumn` for each pair, in one pass over the document. */
+  mapInputColumns(pairs: readonly (readonly [lineageId: Id, externalId: Id])[]): void {
+    const before = this.mappings;
+    for (const [, externalId] of pairs) {
+      const { name, computed } = this.externalColumn(externalId);
+      if (computed) refuse(`${name} is computed by the database, so nothing can be mapped to it.`);
+    }
+    const unselected = new Set(pairs.map(([lineageId]) => lineageId));
+    for (const { lineageId } of this.value.columns) unselected.delete(lineageId);
+    const added = [...unselected].map(
+      (lineageId): InputColumn => ({ lineageId, name: this.#upstreamColumn(lineageId).name, usage: 'readOnly' }),
+    );
+    this.update(({ columns }) => columns.push(...added));
+    this.updateSnapshot(({ mappings }) => {
+      for (const [lineageId, externalId] of pairs) mappings[externalId] = lineageId;
+    });
+    this.release(pairs.flatMap(([, externalId]) => before[externalId] ?? []));
+  }
+
+  override unmap(...externalIds: Id[]): void {
+    const lineageIds = externalIds.flatMap((id) => this.mappings[id] ?? []);
+    super.unmap(...externalIds);
+    this.release(lineageIds);
   }
 
   /** Maps the unmapped external columns by name, except those that the database fills. Returns how many it mapped. */
@@ -75,7 +89,7 @@ export class InputEditor extends PortEditor<Input> {
       ({ id, computed, identity }) => !this.mappings[id] && !computed && !identity,
     );
     const pairs = pairByName(open, this.getVirtualInput().columns, similarName);
-    for (const [external, column] of pairs) this.mapInputColumn(column.id, external.id);
+    if (pairs.size > 0) this.mapInputColumns([...pairs].map(([external, column]) => [column.id, external.id]));
     return pairs.size;
   }
 

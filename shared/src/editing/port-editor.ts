@@ -108,9 +108,11 @@ export abstract class PortEditor<Port extends Input | Output> {
     this.updateSnapshot(({ columns }) => columns.splice(index, 1));
   }
 
-  /** Breaks the mapping of an external column, if it has one. */
-  unmap(externalId: Id): void {
-    this.updateSnapshot(({ mappings }) => delete mappings[externalId]);
+  /** Breaks the mappings of these external columns, where they have one. */
+  unmap(...externalIds: Id[]): void {
+    this.updateSnapshot(({ mappings }) => {
+      for (const id of externalIds) delete mappings[id];
+    });
   }
 
   /** Makes the snapshot equal to the real columns. Those that are still there keep their ids and mappings. */

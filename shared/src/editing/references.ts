@@ -12,10 +12,14 @@ export const expressionUsing = (component: Component, lineageId: Id): string | u
     ({ settings }) => settings.expression && referencedColumnIds(settings.expression).includes(lineageId),
   )?.settings.name;
 
-export const isReferenced = (component: Component, input: Input, lineageId: Id): boolean =>
-  Object.values(input.externalMetadata?.mappings ?? {}).includes(lineageId) ||
-  outputColumnsOf(component).some(({ sources }) => sources?.[input.name] === lineageId) ||
-  expressionUsing(component, lineageId) !== undefined;
+export const referencedIds = (component: Component, input: Input): Set<Id> =>
+  new Set([
+    ...Object.values(input.externalMetadata?.mappings ?? {}),
+    ...outputColumnsOf(component).flatMap(({ sources }) => sources?.[input.name] ?? []),
+    ...partsOf(component).flatMap(({ settings: { expression } }) =>
+      expression ? referencedColumnIds(expression) : [],
+    ),
+  ]);
 
 /** Points references at other columns, given by old lineage id. */
 export function redirectReferences(draft: Component, input: Input, newIds: ReadonlyMap<Id, Id>): void {
