@@ -26,6 +26,8 @@ export default defineConfig({
     emptyOutDir: true,
     // The server's content security policy allows no data: URLs.
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1200,
+    chunkSizeWarningLimit: 1500,
+    // React's "use client" and "use no memo" mean nothing to this bundle.
+    rolldownOptions: { checks: { moduleLevelDirective: false, bundlerTimings: false } },
   },
 });

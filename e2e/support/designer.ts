@@ -62,6 +62,13 @@ export class Designer {
     await this.page.mouse.up();
   }
 
+  async rename(name: string, to: string) {
+    await this.node(name).click();
+    await this.page.keyboard.press('F2');
+    await this.canvas.getByRole('textbox', { name: 'Component name' }).fill(to);
+    await this.page.keyboard.press('Enter');
+  }
+
   /** Opens the Advanced Editor, at a tab if one is named. */
   async edit(name: string, tab?: string) {
     await this.node(name).dblclick();

@@ -6,6 +6,7 @@ import { findChromium } from './chromium.ts';
 import { Designer } from './designer.ts';
 import { millrace, Server } from './product.ts';
 
+export * from './packages.ts';
 export { expect, millrace };
 
 interface Fixtures {

@@ -2,7 +2,7 @@ import type { ComponentDefinition } from '@millrace/shared/components';
 import { flatFileFormat, formatOfFile } from '@millrace/shared/components/files';
 import { freeName, graphOf, type Id, type Position, portsOf, type Side, type Task } from '@millrace/shared/document';
 import type { Transaction } from '@millrace/shared/editing';
-import { edit, openEditor, select, shownFlow, useDesigner } from '../state/index.ts';
+import { edit, focusPane, openEditor, select, shownFlow, useDesigner } from '../state/index.ts';
 import { arrange, freePosition, positionOf } from './arrange.ts';
 import { rowStep, snapped } from './geometry.ts';
 
@@ -141,6 +141,7 @@ export function deleteSelection(): void {
       else if (flow?.paths[id]) transaction.detachPath(id);
     }
   });
+  focusPane('canvas');
 }
 
 export const selectAll = (): void => select(Object.keys(shownFlow(useDesigner.getState())?.components ?? {}));

@@ -10,7 +10,7 @@ import {
 } from '@xyflow/react';
 import { Workflow } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useRef, useState } from 'react';
-import { openEditor, select, showPanel, useDesigner, useDocument } from '../state/index.ts';
+import { focusPane, openEditor, select, showPanel, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
 import { attach, moveComponents, type PathEnd } from './actions.ts';
 import { positionOf } from './arrange.ts';
@@ -63,7 +63,9 @@ function selectForMenu(_: MouseEvent, { id }: { id: Id }): void {
 
 function onKeyDown({ key, target, ctrlKey, metaKey }: KeyboardEvent): void {
   const id = target instanceof HTMLInputElement ? undefined : componentAt(target);
-  if (key === 'Enter' && !ctrlKey && !metaKey && id !== undefined) openEditor(id);
+  if (key !== 'Enter' || ctrlKey || metaKey || id === undefined) return;
+  openEditor(id);
+  focusPane('editor');
 }
 
 const onNodeDoubleClick = (_: MouseEvent, { id }: { id: Id }): void => openEditor(id);
@@ -123,7 +125,7 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
       zoomOnDoubleClick={false}
       panOnScroll
     >
-      <Background gap={2 * gridStep} size={1.2} color="var(--border-strong)" />
+      <Background gap={3 * gridStep} size={2} color="var(--border-strong)" />
       {nodes.length === 0 && (
         <div className={styles.hint}>
           <EmptyState icon={Workflow} title="Start with a source">

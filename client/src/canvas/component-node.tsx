@@ -71,7 +71,7 @@ function Card({ id, data, selected }: NodeProps<ComponentElement>): ReactElement
         {subtitle && <div className={styles.subtitle}>{subtitle}</div>}
       </div>
       <StatusBadge analysis={analysis} />
-      <RunBadge id={id} />
+      <RunBadge id={id} isEndpoint={definition.role !== 'transform'} />
       {data.ports.map((port) => (
         <Port key={`${port.side} ${port.name}`} port={port} analysis={analysis} />
       ))}

@@ -1,6 +1,6 @@
 import { useReactFlow } from '@xyflow/react';
 import type { DragEvent, DragEventHandler } from 'react';
-import { toastError, uploadFile } from '../state/index.ts';
+import { focusPane, toastError, uploadFile } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { addFileSource } from './actions.ts';
 import { nodeWidth } from './geometry.ts';
@@ -36,6 +36,7 @@ export function useDropping(): Record<'onDragOver' | 'onDrop', DragEventHandler>
     const position = { x: pointer.x - nodeWidth / 2, y: pointer.y - 26 };
     const tool = allTools().find(({ title }) => title === dataTransfer.getData(dataTypes.tool));
     const path = dataTransfer.getData(dataTypes.file);
+    focusPane('canvas');
     if (tool) applyTool(tool, position);
     if (path) addFileSource(path, position);
     for (const file of [...dataTransfer.files]) {

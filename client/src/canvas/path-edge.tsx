@@ -17,6 +17,12 @@ const outwards: Record<Face, Position & { readonly degrees: number }> = {
 
 const arrowLength = 8;
 
+/** Cards that are nearly in line get a straight path, and not one with a kink. */
+function straightened(from: Position, to: Position, face: Face): Position {
+  if (face === 'top') return Math.abs(to.x - from.x) <= 24 ? { ...to, x: from.x } : to;
+  return Math.abs(to.y - from.y) <= 8 ? { ...to, y: from.y } : to;
+}
+
 interface LabelPlace extends Position {
   readonly textAnchor: 'start' | 'middle' | 'end';
 }
@@ -27,7 +33,7 @@ function labelPlace(from: Position, to: Position, face: Face, middle: Position):
   if (face !== 'bottom') {
     return { x: from.x + outwards[face].x * 10, y: from.y - 6, textAnchor: face === 'left' ? 'end' : 'start' };
   }
-  if (Math.abs(across) < 24) return { x: Math.max(from.x, to.x) + 9, y: middle.y + 3, textAnchor: 'start' };
+  if (across === 0) return { x: from.x + 9, y: middle.y + 3, textAnchor: 'start' };
   return { x: from.x + Math.sign(across) * 10, y: middle.y - 6, textAnchor: across < 0 ? 'end' : 'start' };
 }
 
@@ -38,7 +44,8 @@ export const PathEdge = memo(function PathEdge(props: EdgeProps<PathElement>): R
   const [leaving, arriving] = [outwards[sourcePosition], outwards[targetPosition]];
   // React Flow gives the outer edges of the ports' squares, and the path runs from card to card.
   const from = { x: props.sourceX - (leaving.x * portSize) / 2, y: props.sourceY - (leaving.y * portSize) / 2 };
-  const to = { x: props.targetX - (arriving.x * portSize) / 2, y: props.targetY - (arriving.y * portSize) / 2 };
+  const port = { x: props.targetX - (arriving.x * portSize) / 2, y: props.targetY - (arriving.y * portSize) / 2 };
+  const to = straightened(from, port, targetPosition);
   const [path, x, y] = getSmoothStepPath({
     sourceX: from.x,
     sourceY: from.y,

@@ -32,15 +32,15 @@ export function StatusBadge({ analysis }: { readonly analysis: ComponentAnalysis
   );
 }
 
-/** How the component is doing in the run that is shown. */
-export function RunBadge({ id }: { readonly id: Id }): ReactElement | null {
+/** How the component is doing in the run that is shown. A transform's counts are on its paths. */
+export function RunBadge({ id, isEndpoint }: { readonly id: Id; readonly isEndpoint: boolean }): ReactElement | null {
   const { state, rows } = useRuns(
     useShallow((runs) => {
       const run = shownRun(runs);
       const progress = run?.components[id];
       const wasCutShort = progress?.state === 'running' && run?.status !== 'running';
       const own = wasCutShort ? undefined : progress?.state;
-      return { state: run?.error?.componentId === id ? 'failed' : own, rows: progress?.rows };
+      return { state: run?.error?.componentId === id ? 'failed' : own, rows: isEndpoint ? progress?.rows : undefined };
     }),
   );
   if (state === undefined || (state === 'succeeded' && rows === undefined)) return null;

@@ -57,11 +57,13 @@ export function useViewportFollowing(): void {
       const near = earlier ? Math.max(zoom, 0.8) : 1;
       move(getViewportForBounds(target, width, height, near, near, 0));
     } else if (!earlier || isNewFocus) {
-      const padding = { top: '44px', bottom: '44px', left: '72px', right: '72px' } as const;
+      const padding = { top: '28px', bottom: '28px', left: '72px', right: '72px' } as const;
       move(all ? getViewportForBounds(all, width, height, minZoom, 1, padding) : { x: 64, y: 64, zoom: 1 });
-    } else if (chosen && (isResized || selected !== earlier.selected)) {
-      const dx = shiftInto(x + chosen.x * zoom, chosen.width * zoom, width);
-      const dy = shiftInto(y + chosen.y * zoom, chosen.height * zoom, height);
+    } else if (all && chosen && (isResized || selected !== earlier.selected)) {
+      const across = isResized && all.width * zoom <= width - 2 * margin ? all : chosen;
+      const down = isResized && all.height * zoom <= height - 2 * margin ? all : chosen;
+      const dx = shiftInto(x + across.x * zoom, across.width * zoom, width);
+      const dy = shiftInto(y + down.y * zoom, down.height * zoom, height);
       // A component that the pointer has just pressed must not slide from under it.
       const isPressed = document.querySelector('.react-flow__node:hover') !== null && !isResized;
       if (!isPressed && (dx !== 0 || dy !== 0)) move({ x: x + dx, y: y + dy, zoom });

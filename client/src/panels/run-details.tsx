@@ -59,7 +59,6 @@ export function RunDetails({ run }: { readonly run: Run }): ReactElement {
           {message}
         </Notice>
       ))}
-      <Steps run={run} />
       {run.errorRows.map(({ componentId, total, columns, rows }) => (
         <div key={componentId}>
           <h3>
@@ -71,6 +70,7 @@ export function RunDetails({ run }: { readonly run: Run }): ReactElement {
           </div>
         </div>
       ))}
+      <Steps run={run} />
       {variables.length > 0 && (
         <div>
           <h3>Variables</h3>

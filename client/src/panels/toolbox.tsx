@@ -5,7 +5,8 @@ import { allTools, applyTool, dragProps, type Tool } from '../canvas/index.ts';
 import { ComponentIcon, EmptyState, TextInput, Tooltip } from '../ui/index.ts';
 import styles from './sidebar.module.css';
 
-const headings: Record<Role, string> = { source: 'Sources', transform: 'Transforms', destination: 'Destinations' };
+/** The long list comes last, so that both ends of a flow are in sight. */
+const headings: Record<Role, string> = { source: 'Sources', destination: 'Destinations', transform: 'Transforms' };
 
 /** Those with every word in their title or, failing that, in their title and summary. */
 function toolsMatching(query: string): Tool[] {

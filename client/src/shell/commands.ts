@@ -1,4 +1,5 @@
 import {
+  Contrast,
   Eye,
   FilePlus,
   FolderOpen,
@@ -13,15 +14,16 @@ import {
   Search,
   Spline,
   SquareDashed,
-  SunMoon,
   Trash2,
   Undo2,
   Unplug,
   WandSparkles,
+  Workflow,
 } from 'lucide-react';
 import { deleteSelection, fitFlow, selectAll, soleComponent, tidyLayout } from '../canvas/index.ts';
 import {
   type DesignerState,
+  focusPane,
   openEditor,
   redoEdit,
   refreshMetadata,
@@ -94,6 +96,14 @@ export const commands = {
   },
   fit: { label: 'Fit the flow', icon: Maximize, keys: ['F'], scope: 'canvas', isEnabled: isOpen, run: fitFlow },
   tidy: { label: 'Tidy the layout', icon: WandSparkles, isEnabled: isOpen, run: tidyLayout },
+  toCanvas: {
+    label: 'Go to the canvas',
+    icon: Workflow,
+    keys: ['F6'],
+    scope: 'everywhere',
+    isEnabled: isOpen,
+    run: () => focusPane('canvas'),
+  },
   undo: {
     label: 'Undo',
     icon: Undo2,
@@ -117,7 +127,7 @@ export const commands = {
   },
   packages: { label: 'Open a package…', icon: FolderOpen, run: () => showDialog('packages') },
   newPackage: { label: 'New package…', icon: FilePlus, run: () => showDialog('newPackage') },
-  theme: { label: 'Switch between light and dark', icon: SunMoon, run: toggleTheme },
+  theme: { label: 'Switch between light and dark', icon: Contrast, run: toggleTheme },
   palette: { label: 'Find', icon: Search, keys: ['Mod+K'], scope: 'everywhere', run: () => showDialog('palette') },
 } satisfies Record<string, UserCommand>;
 

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { ChevronDown, ChevronUp } from 'lucide-react';
-import type { ComponentType, ReactElement } from 'react';
+import type { ComponentType, KeyboardEvent, ReactElement } from 'react';
 import {
   FilesPanel,
   NotificationsPanel,
@@ -10,11 +10,20 @@ import {
   Toolbox,
   useProblems,
 } from '../panels/index.ts';
-import { closeEditor, type PanelTab, type SidebarTab, showPanel, useDesigner, useView } from '../state/index.ts';
+import {
+  closeEditor,
+  focusPane,
+  type PanelTab,
+  type SidebarTab,
+  showPanel,
+  useDesigner,
+  useView,
+} from '../state/index.ts';
 import { IconButton, Tabs } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
 import styles from './designer.module.css';
 import { AdvancedEditor, ConnectionsPanel, VariablesPanel } from './editor.ts';
+import { textFields } from './shortcuts.ts';
 import { Splitter } from './splitter.tsx';
 
 interface Pane {
@@ -108,11 +117,24 @@ export function EditorDock(): ReactElement | null {
 
   function close(): void {
     closeEditor();
-    document.querySelector<HTMLElement>('.react-flow__node.selected')?.focus({ preventScroll: true });
+    focusPane('canvas');
+  }
+
+  /** Text fields, and the editor's own dialogs, have their own use for Escape. */
+  function onKeyDown({ key, defaultPrevented, target, currentTarget }: KeyboardEvent): void {
+    const isPlain = target instanceof Element && currentTarget.contains(target) && !target.closest(textFields);
+    if (key === 'Escape' && isPlain && !defaultPrevented) close();
   }
 
   return (
-    <aside className={styles.dock} style={{ width }} aria-label="Advanced Editor">
+    <aside
+      className={styles.dock}
+      style={{ width }}
+      aria-label="Advanced Editor"
+      data-pane="editor"
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+    >
       <Splitter
         label="Width of the editor"
         edge="left"

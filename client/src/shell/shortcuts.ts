@@ -9,13 +9,13 @@ function chordOf({ ctrlKey, metaKey, altKey, shiftKey, key = '' }: KeyboardEvent
   return [...parts, key.length === 1 ? key.toUpperCase() : key].filter(Boolean).join('+');
 }
 
-const textFields = 'input:not([type=checkbox], [type=radio]), textarea, [contenteditable=true]';
+export const textFields = 'input:not([type=checkbox], [type=radio]), textarea, [contenteditable=true]';
 
 function isInScope({ scope }: UserCommand, target: Element): boolean {
   if (document.querySelector('[role=dialog], [role=menu]')) return false;
   if (scope === 'everywhere') return true;
   if (target.closest(textFields)) return false;
-  return scope !== 'canvas' || target.closest('[data-canvas]') !== null;
+  return scope !== 'canvas' || target.closest('[data-pane=canvas]') !== null;
 }
 
 export function runShortcut(event: KeyboardEvent): void {

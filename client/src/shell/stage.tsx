@@ -43,7 +43,7 @@ export function Stage(): ReactElement {
     .map((command) => ({ ...command, shortcut: shortcutOf(command), onSelect: command.run }));
   return (
     <ContextMenu items={items}>
-      <section className={styles.stage} aria-label="Canvas" data-canvas tabIndex={-1}>
+      <section className={styles.stage} aria-label="Canvas" data-pane="canvas" tabIndex={-1}>
         <div className={styles.floating}>
           <FlowSwitcher />
           <RunChip />

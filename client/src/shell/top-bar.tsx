@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { ChevronDown, Eye, Play, Search, Square, SunMoon } from 'lucide-react';
+import { ChevronDown, Eye, Play, Search, Square } from 'lucide-react';
 import type { ReactElement } from 'react';
 import {
   activeRun,
@@ -8,7 +8,6 @@ import {
   showPanel,
   startRun,
   toastError,
-  toggleTheme,
   useDesigner,
   useOpening,
   useRuns,
@@ -94,7 +93,7 @@ export function TopBar(): ReactElement {
             <Switch label="Work offline" checked={isOffline} onChange={commands.offline.run} />
           </span>
         </Tooltip>
-        <IconButton icon={SunMoon} label={commands.theme.label} onClick={toggleTheme} />
+        <CommandButton command={commands.theme} />
         <Button icon={Eye} disabled={file === undefined} onClick={() => showPanel('preview')}>
           Preview
         </Button>

@@ -34,6 +34,15 @@ export const showDialog = (dialog: ViewState['dialog']): void => useView.setStat
 
 export const closeDialog = (): void => showDialog(undefined);
 
+/** Moves the keyboard to a pane once it has been drawn. On the canvas, that is to the selected component. */
+export function focusPane(pane: 'canvas' | 'editor'): void {
+  setTimeout(() => {
+    if (document.querySelector('[role=dialog]')) return;
+    const element = document.querySelector<HTMLElement>(`[data-pane=${pane}]`);
+    (element?.querySelector<HTMLElement>('.react-flow__node.selected') ?? element)?.focus({ preventScroll: true });
+  });
+}
+
 export const toggleTheme = (): void =>
   useView.setState({ theme: document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark' });
 

@@ -1,0 +1,97 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, savedNames, test, writePackage } from './support/index.ts';
+
+const file = 'Work.mill.json';
+
+const writeWork = (workspace: string, name: string) =>
+  writePackage(workspace, file, (flow) => flow.add('multicast', { name }));
+
+test('edits outlive a dead server and a reload', async ({ designer, page, server, workspace }) => {
+  writeWork(workspace, 'First');
+  await designer.open(file);
+  await expect(designer.node('First')).toBeVisible();
+
+  await server.stop();
+  await designer.rename('First', 'Second');
+  await expect(designer.saveState).toHaveText('Not saved');
+  await expect(page.getByText('The Millrace server is not answering')).toBeVisible();
+  await server.start();
+  await designer.saved();
+  expect(savedNames(workspace, file)).toEqual(['Second']);
+
+  await server.stop();
+  await designer.rename('Second', 'Third');
+  await page.goto('about:blank');
+  await server.start();
+  expect(savedNames(workspace, file)).toEqual(['Second']);
+  await designer.open(file);
+  await expect(designer.node('Third')).toBeVisible();
+  await designer.saved();
+  expect(savedNames(workspace, file)).toEqual(['Third']);
+});
+
+test('a file that changed on disk is never written over until the user chooses', async ({
+  designer,
+  page,
+  workspace,
+}) => {
+  writeWork(workspace, 'Start');
+  await designer.open(file);
+  async function clash(from: string, mine: string, theirs: string) {
+    await designer.node(from).click();
+    writeWork(workspace, theirs);
+    await designer.rename(from, mine);
+    await expect(designer.saveState).toHaveText('Conflict');
+    expect(savedNames(workspace, file)).toEqual([theirs]);
+  }
+
+  await clash('Start', 'Mine 1', 'Theirs 1');
+  await page.reload();
+  await expect(designer.saveState).toHaveText('Conflict');
+  await page.getByRole('button', { name: 'Keep my version' }).click();
+  await designer.saved();
+  expect(savedNames(workspace, file)).toEqual(['Mine 1']);
+
+  await clash('Mine 1', 'Mine 2', 'Theirs 2');
+  await page.getByRole('button', { name: 'Load the file’s version' }).click();
+  await designer.saved();
+
+  await clash('Theirs 2', 'Mine 3', 'Theirs 3');
+  await page.getByRole('button', { name: 'Save mine as a copy' }).click();
+  await expect(page).toHaveURL(/Work\+copy/);
+  expect(savedNames(workspace, 'Work copy.mill.json')).toEqual(['Mine 3']);
+
+  await page.goBack();
+  await expect(designer.node('Theirs 3')).toBeVisible();
+  await designer.saved();
+});
+
+test('a damaged package is explained and left alone, and others can be made, renamed and deleted', async ({
+  designer,
+  page,
+  workspace,
+}) => {
+  const damaged = '{\n<<<<<<< HEAD\n  "formatVersion": 1,\n';
+  writeFileSync(join(workspace, file), damaged);
+  await designer.open(file);
+  await expect(page.getByRole('alert')).toContainText('Line 2 has a git conflict marker');
+
+  await designer.newPackage('Draft');
+  await designer.add('Sort', { x: 240, y: 200 });
+  await page.getByRole('button', { name: /^Packages/ }).click();
+  await page.getByRole('button', { name: 'Rename Draft' }).click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('Work');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText('already');
+  await page.getByRole('textbox', { name: 'Name' }).fill('sales/Final');
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(/sales%2FFinal/);
+  expect(savedNames(workspace, 'sales/Final.mill.json')).toEqual(['Sort']);
+
+  await page.getByRole('button', { name: 'Delete sales/Final' }).click();
+  await page.getByRole('button', { name: 'Delete', exact: true }).click();
+  await expect(page).not.toHaveURL(/Final/);
+  expect(existsSync(join(workspace, 'sales/Final.mill.json'))).toBe(false);
+  expect(readFileSync(join(workspace, file), 'utf8')).toBe(damaged);
+});
