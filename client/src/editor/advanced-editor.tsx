@@ -1,5 +1,4 @@
 import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
-import { connectionKindOf } from '@millrace/shared/connections';
 import type { Id } from '@millrace/shared/document';
 import { RefreshCw, X } from 'lucide-react';
 import { type ComponentType, type ReactElement, useState } from 'react';
@@ -29,6 +28,8 @@ const panels: Record<TabName, { readonly label?: string; readonly Panel: Compone
   ports: { label: 'Inputs and Outputs', Panel: PortsTab },
   errors: { label: 'Error Output', Panel: ErrorOutputTab },
 };
+
+const longestTabLabel = 20;
 
 interface Props {
   readonly componentId: Id;
@@ -66,6 +67,7 @@ function Editor({ analysis, onClose }: EditorProps): ReactElement {
 
   const tabs = tabsOf(analysis);
   const tab = tabs.includes(chosenTab) ? chosenTab : openingTab(analysis);
+  const worksheetLabel = definition.title.length > longestTabLabel ? 'Setup' : definition.title;
   const { Panel } = panels[tab];
   const editing: Editing = {
     analysis,
@@ -82,7 +84,7 @@ function Editor({ analysis, onClose }: EditorProps): ReactElement {
           label="Editor tabs"
           className={styles.tabs}
           value={tab}
-          tabs={tabs.map((value) => ({ value, label: panels[value].label ?? definition.title }))}
+          tabs={tabs.map((value) => ({ value, label: panels[value].label ?? worksheetLabel }))}
           onChange={(chosen) => {
             setChosenTab(chosen);
             setFocus(undefined);
@@ -98,12 +100,9 @@ function Editor({ analysis, onClose }: EditorProps): ReactElement {
 
 function Header({ analysis, onClose }: EditorProps): ReactElement {
   const { id, component, definition, view, status, questionKey } = analysis;
-  const { connection } = view;
   const isRefreshing = useIsRefreshing(id);
   const isAsking = useDesigner(({ asking }) => asking.has(questionKey ?? ''));
-  const connectionText =
-    connection && `${connection.name} (${connectionKindOf(connection.kind)?.title ?? connection.kind})`;
-  const subtitle = ['Advanced Editor', definition.title, connectionText].filter(Boolean).join(' · ');
+  const subtitle = ['Advanced Editor', definition.title, view.connection?.name].filter(Boolean).join(' · ');
   const hasMetadata = status === 'VS_NEEDSNEWMETADATA' || allPorts(component).some(({ port }) => port.externalMetadata);
   return (
     <div className={styles.header}>

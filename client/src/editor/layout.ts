@@ -61,7 +61,7 @@ export function tabsOf({ definition, component, failureSites, status }: Componen
     script: fieldGroups(definition).script,
     worksheet: definition.worksheet,
     properties: true,
-    mapping: mappedPorts(component).length > 0,
+    mapping: mappedPorts(component).length > 0 && !definition.worksheet,
     inputs: selectsColumns || definition.inputColumnProperties,
     ports: true,
     errors: definition.failureSites || failureSites.length > 0,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { hostname } from 'node:os';
+import { hostname, userInfo } from 'node:os';
 import {
   type Id,
   type PackageDocument,
@@ -31,6 +31,15 @@ const guidOf = (text: string): string =>
     .toUpperCase()
     .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '{$1-$2-$3-$4-$5}');
 
+/** A container may run under a user id that has no name. */
+function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return String(process.getuid?.() ?? '');
+  }
+}
+
 function localTimestamp(date: Date): string {
   const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, -1).replace('T', ' ').replace('.000', '');
@@ -50,7 +59,7 @@ export function taskVariables(
     StartTime: localTimestamp(startedAt),
     TaskID: guidOf(`${packageName}/${taskId}`),
     TaskName: document.tasks[taskId]?.name ?? '',
-    UserName: process.env.USER ?? process.env.USERNAME ?? '',
+    UserName: userName(),
     VersionGUID: guidOf(JSON.stringify(document.tasks)),
   };
   const supplied = new Map(Object.entries(system).map(([name, value]) => [`System::${name}`, value]));

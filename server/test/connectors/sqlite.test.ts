@@ -64,6 +64,12 @@ onDatabases(['sqlite'], (database) => {
     ]);
   });
 
+  test('text that SQLite would turn into another number is rejected', async () => {
+    const table = await database.table('code STRING');
+    expect(await database.load(table, [['00123'], ['123'], ['A1']])).toMatchObject([{ row: 0, column: 'code' }]);
+    expect(await database.read(table)).toEqual([['123'], ['A1']]);
+  });
+
   test('values that other programs stored are read in canonical form, or else as they are', async () => {
     const table = await database.table('amount DECIMAL(9,2), at DATETIME, zoned TIMESTAMPTZ, qty INTEGER');
     await database.execute(

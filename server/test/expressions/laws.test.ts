@@ -9,6 +9,7 @@ import { converted, now, outcomes, scopeOf, shown, workbench } from './evaluator
 import { decimalText, edgeValues, sampleTypes } from './samples.ts';
 
 const seed = Number(process.env.SEED ?? 1);
+/** Raise it, with another SEED, for a longer search. */
 const effort = Number(process.env.EFFORT ?? 1);
 const named = sampleTypes.map((type) => [formatType(type), type]);
 
@@ -188,4 +189,24 @@ test('no text makes a conversion throw, and each is either read or marked', asyn
       expect(texts.filter((_, at) => results[at].value === null && !results[at].failure)).toEqual([]);
     }
   }
+}, 600_000);
+
+test('padded and overlong decimal text is read to the digit, or marked', async () => {
+  const digits = (maxLength) => fc.string({ unit: fc.constantFrom(...'00001599'), maxLength });
+  const numeral = fc.tuple(fc.constantFrom('', '-', '+', ' ', ' -'), digits(42), digits(42));
+  const law = fc.asyncProperty(
+    exactType,
+    fc.array(numeral, { minLength: 30, maxLength: 30 }),
+    async (type, numerals) => {
+      const { min, max, scale } = exactRange(type);
+      const expected = numerals.map(([sign, whole, fraction]) => {
+        const kept = BigInt(`${sign.trim()}0${whole}${fraction.padEnd(scale, '0').slice(0, scale)}`);
+        return kept < min || kept > max || /[1-9]/.test(fraction.slice(scale)) ? 'marked' : decimalText(kept, scale);
+      });
+      const texts = numerals.map(([sign, whole, fraction]) => `${sign}0${whole}${fraction && '.'}${fraction}`);
+      const results = await converted(unboundedText, type, texts);
+      expect(results.map(({ value, failure }) => (failure ? 'marked' : value))).toEqual(expected);
+    },
+  );
+  await fc.assert(law, { seed, numRuns: 30 * effort, endOnFailure: true });
 }, 600_000);

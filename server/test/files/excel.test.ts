@@ -65,6 +65,26 @@ describe('reading', () => {
     expect(await (await designedOn('in.xlsx', bytes, { range: 'A1:B2' })).read()).toEqual([['1', 'Ann']]);
   });
 
+  test('a real number is not misread in a column that was designed on text with decimal commas', async () => {
+    const { read } = await designedOn('in.xlsx', await workbookOf({ Data: [['n'], ['1.234,567']] }));
+    expect(await read(await workbookOf({ Data: [['n'], ['1.234'], [1.234]] }))).toEqual([['1234.000'], ['1.234']]);
+  });
+
+  test('text with decimal commas does not turn the numbers beside it into thousands', async () => {
+    const { rows } = await inspected('in.xlsx', await workbookOf({ Data: [table[0], [1.234, '0,5']] }));
+    expect(rows).toEqual([['1.234', '0.5']]);
+  });
+
+  test('another sheet gets a range of its own', async () => {
+    const { flow, source, read } = await designedOn(
+      'in.xlsx',
+      await workbookOf({ A: [['Staff'], ...table], B: table }),
+    );
+    source.setComponentProperty('sheet', 'B');
+    await flow.discover(source);
+    expect(await read()).toEqual([['1', 'Ann']]);
+  });
+
   test('empty rows can be kept', async () => {
     const bytes = await workbookOf({ Data: [...table, [], [2, 'Bob']] });
     expect((await (await designedOn('in.xlsx', bytes, { skipBlankRows: false })).read())[1]).toEqual([null, null]);

@@ -181,6 +181,13 @@ describe('fixed widths', () => {
     expect(await read('id  price     name\n')).toMatch(/"price" in its header, where name should be/);
   });
 
+  test('a source that was first taken for delimited can be switched', async () => {
+    const { flow, source, read } = await designedOn('in.txt', text);
+    source.setComponentProperty('format', 'fixedWidth');
+    await flow.discover(source);
+    expect(await read()).toEqual(rows);
+  });
+
   test('widths alone can divide the rows', async () => {
     const { read, source } = await designedOn('in.txt', '1 ab\n2 cd\n', { format: 'fixedWidth', header: false });
     source.setComponentProperty('hasRowDelimiter', false);

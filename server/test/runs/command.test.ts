@@ -7,7 +7,7 @@ import { dt } from '@millrace/shared/types';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { isAlive } from '../../src/engine/scratch.ts';
 import { History } from '../../src/runs/history.ts';
-import { hasPostgres, startPostgres } from '../databases.ts';
+import { hasPostgres, startPostgres, type TestPostgres } from '../databases.ts';
 import { csvOf, LoadingFlow } from './loading-flow.ts';
 
 const main = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
@@ -93,7 +93,7 @@ describe('millrace run', () => {
 });
 
 describe.skipIf(!hasPostgres())('a run that is cut off while PostgreSQL loads changes nothing', () => {
-  let postgres;
+  let postgres: TestPostgres;
   beforeAll(async () => {
     postgres = await startPostgres();
     await postgres.query(`CREATE TABLE slow (id bigint, name text); INSERT INTO slow VALUES (-1, 'old');

@@ -46,7 +46,7 @@ export function SettingsForm({ schema, stored, only, focus, children, onChange, 
       {fields.filter((field) => !field.advanced).map(draw)}
       {children}
       {advanced.length > 0 && (
-        <details className={styles.more}>
+        <details className={styles.more} open={advanced.length === fields.length}>
           <summary>More</summary>
           <div className={styles.form}>{advanced.map(draw)}</div>
         </details>

@@ -98,14 +98,11 @@ export function mappingModel(analysis: ComponentAnalysis, sided: SidedPort): Map
     links,
     externalBank,
     map: (pairs) => (component) => {
-      for (const { left, right } of pairs) {
-        if (isInput) component.input(port.name).mapInputColumn(left.id, right.id);
-        else component.output(port.name).mapOutputColumn(right.id, left.id);
-      }
+      if (isInput) component.input(port.name).mapInputColumns(pairs.map(({ left, right }) => [left.id, right.id]));
+      else for (const { left, right } of pairs) component.output(port.name).mapOutputColumn(right.id, left.id);
     },
-    unmap: (pairs) => (component) => {
-      for (const pair of pairs) component.port(side, port.name).unmap(pair[externalBank].id);
-    },
+    unmap: (pairs) => (component) =>
+      component.port(side, port.name).unmap(...pairs.map((pair) => pair[externalBank].id)),
     placeOf: (bank, id) => ({ side, port: port.name, [bank === externalBank ? 'externalColumn' : 'column']: id }),
   };
 }

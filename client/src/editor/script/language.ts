@@ -3,7 +3,7 @@ import { indentWithTab } from '@codemirror/commands';
 import { typescriptLanguage } from '@codemirror/lang-javascript';
 import { indentOnInput } from '@codemirror/language';
 import { type Action, type Diagnostic, linter, lintKeymap } from '@codemirror/lint';
-import { type Extension, Prec } from '@codemirror/state';
+import { type Extension, Facet, Prec } from '@codemirror/state';
 import { EditorView, hoverTooltip, keymap, lineNumbers } from '@codemirror/view';
 import { ask } from './ask.ts';
 import { complete } from './completion.ts';
@@ -31,6 +31,15 @@ const theme = EditorView.theme({
   },
   '.cm-tooltip-section:not(:first-child)': { borderTopColor: 'var(--border)' },
   '.cm-tooltip.cm-completionInfo.cm-completionInfo': { padding: '0', maxWidth: '360px' },
+});
+
+const declared = Facet.define<string, string>({ combine: ([declarations = '']) => declarations });
+
+/** It outlives a change of the declarations: CodeMirror throws if one is replaced while its tooltip is open. */
+const typeUnderPointer = hoverTooltip(async ({ state }, position) => {
+  const question = { declarations: state.facet(declared), source: state.doc.toString(), position };
+  const explanation = await ask('explanation', question);
+  return explanation ? { pos: position, create: () => ({ dom: explanationElement(explanation) }) } : null;
 });
 
 /** A column that is not selected, or not read-write, can be made so from where it is underlined. */
@@ -61,10 +70,8 @@ export function scriptLanguage(declarations: string, inputColumns: () => InputCo
       autocomplete: (context: Parameters<typeof complete>[0]) => complete(context, declarations, inputColumns()),
     }),
     linter(lint, { delay: 300 }),
-    hoverTooltip(async ({ state }, position) => {
-      const explanation = await ask('explanation', { declarations, source: state.doc.toString(), position });
-      return explanation ? { pos: position, create: () => ({ dom: explanationElement(explanation) }) } : null;
-    }),
+    declared.of(declarations),
+    typeUnderPointer,
     lineNumbers(),
     indentOnInput(),
     Prec.high(keymap.of([{ key: 'Tab', run: acceptCompletion }, indentWithTab, ...closeBracketsKeymap, ...lintKeymap])),

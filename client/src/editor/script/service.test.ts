@@ -1,6 +1,8 @@
 import { scriptDeclarations } from '@millrace/shared/components/script';
+import { parsePackage } from '@millrace/shared/document';
 import { dt } from '@millrace/shared/types';
 import { describe, expect, it } from 'vitest';
+import sample from '../../../../examples/Combine notes.mill.json?raw';
 import { Flow } from '../../../../shared/test/flow.ts';
 import { answers } from './service.ts';
 
@@ -45,6 +47,12 @@ describe("a script's declarations", () => {
     expect(answers.problems({ declarations: declarationsOf(flow, script), source: script.properties.script })).toEqual(
       [],
     );
+  });
+
+  it("accept the sample's script", () => {
+    const { components } = new Flow(parsePackage(sample).document).analyze();
+    const { view } = [...components.values()].find(({ component }) => component.kind === 'scriptTransform');
+    expect(answers.problems({ declarations: scriptDeclarations(view), source: view.properties.script })).toEqual([]);
   });
 
   it('accept what the sandbox accepts', () => {

@@ -2,7 +2,7 @@ import { formatType } from '@millrace/shared/types';
 import { Plus, SlidersHorizontal, Variable } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useDesigner } from '../../state/index.ts';
-import { Button, EmptyState } from '../../ui/index.ts';
+import { Button } from '../../ui/index.ts';
 import styles from '../controls/declaration-list.module.css';
 import { DeclarationList } from '../controls/declaration-list.tsx';
 import { homes, type VariableEntry } from './homes.ts';
@@ -16,7 +16,7 @@ export function VariablesPanel(): ReactElement {
     .flatMap((home) => Object.entries(home.read(document, workspace)).map(([id, variable]) => ({ id, variable, home })))
     .sort((a, b) => a.variable.name.localeCompare(b.variable.name));
   return (
-    <div className={styles.panel}>
+    <div className={styles.strip}>
       <Button icon={Plus} onClick={() => setDialog({})}>
         New variable…
       </Button>
@@ -38,9 +38,9 @@ export function VariablesPanel(): ReactElement {
         />
       ))}
       {entries.length === 0 && (
-        <EmptyState icon={Variable} title="No variables yet">
+        <p>
           Expressions, scripts and queries can read variables. A parameter is one that is given when the package is run.
-        </EmptyState>
+        </p>
       )}
       {dialog && <VariableDialog existing={dialog.existing} entries={entries} onClose={() => setDialog(undefined)} />}
     </div>

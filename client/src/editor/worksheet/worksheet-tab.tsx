@@ -7,7 +7,7 @@ import { IconButton } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
 import { Filter, Pane, passesFilter, Section } from '../controls/pane.tsx';
-import { iconTrack, Table, type TableColumn, typeTrack } from '../controls/table.tsx';
+import { iconTrack, Table, type TableColumn } from '../controls/table.tsx';
 import { useFilter } from '../controls/use-filter.ts';
 import { ComponentForm } from '../form/component-form.tsx';
 import { fieldGroups, worksheetOf } from '../layout.ts';
@@ -16,20 +16,20 @@ import styles from './worksheet.module.css';
 
 const rowsWorthFiltering = 12;
 
-/** A transform's own tab: its properties, and the grids that its definition describes. */
+/** A transform's own tab: the grids that its definition describes, with its properties under the first. */
 export function WorksheetTab(): ReactElement {
   const { analysis } = useEditing();
   const { definition } = analysis;
   const grids = useMemo(() => worksheetOf(analysis), [analysis]);
   const [filter, setFilter] = useFilter();
   const offersFilter = filter !== '' || grids.some(({ rows }) => rows.length > rowsWorthFiltering);
+  const [first, ...rest] = grids.map((grid) => <GridSection key={grid.title} grid={grid} filter={filter} />);
   return (
     <Pane toolbar={offersFilter && <Filter value={filter} onChange={setFilter} />}>
       {grids.length === 0 && <Remark help={definition.summary} />}
+      {first}
       <ComponentForm fields={fieldGroups(definition).settings.filter(({ advanced }) => !advanced)} />
-      {grids.map((grid) => (
-        <GridSection key={grid.title} grid={grid} filter={filter} />
-      ))}
+      {rest}
     </Pane>
   );
 }
@@ -41,19 +41,27 @@ function textOf(cell: Cell | undefined): string | undefined {
 
 const nameOf = ({ cells }: GridRow): string => cells.map(textOf).find(Boolean) ?? 'the new row';
 
-function trackOf(heading: string, kind: Cell['kind'] | undefined): string | undefined {
-  if (kind === 'checkbox') return `${Math.max(24, heading.length * 6 + 6)}px`;
-  if (kind === 'type') return typeTrack;
-  return kind === 'comparison' ? 'minmax(80px, 0.8fr)' : undefined;
+/** In characters. It does not depend on the cell's value, so that an edit does not move what is about to be clicked. */
+function wantedWidth(cell: Cell | undefined): number {
+  if (cell?.kind === 'label') return cell.value.length + (cell.detail?.length ?? 0);
+  if (cell?.kind === 'choice') return Math.max(...cell.options.slice(0, 50).map(({ label }) => label.length)) + 4;
+  return cell?.kind === 'comparison' ? 12 : 18;
+}
+
+function trackOf(heading: string, cells: readonly Cell[]): string {
+  const isTicks = cells.length > 0 && cells.every(({ kind }) => kind === 'checkbox');
+  if (isTicks) return `${Math.max(24, heading.length * 6 + 6)}px`;
+  const wanted = cells.length > 0 ? Math.max(12, ...cells.slice(0, 50).map(wantedWidth)) : wantedWidth(undefined);
+  return `minmax(84px, ${Math.min(wanted, 26)}fr)`;
 }
 
 function columnsOf({ headings, rows }: Grid): (TableColumn<GridRow> | false)[] {
   const cells = headings.map((heading, index): TableColumn<GridRow> => {
-    const kinds = new Set(rows.flatMap((row) => row.cells[index]?.kind ?? []));
+    const present = rows.flatMap((row) => row.cells[index] ?? []);
     return {
       heading,
-      width: trackOf(heading, kinds.size === 1 ? [...kinds][0] : undefined),
-      isWide: kinds.has('expression'),
+      width: trackOf(heading, present),
+      isWide: present.some(({ kind }) => kind === 'expression'),
       cell(row) {
         const cell = row.cells[index];
         return cell && <CellControl cell={cell} label={`${heading} of ${nameOf(row)}`} />;
@@ -71,8 +79,13 @@ function columnsOf({ headings, rows }: Grid): (TableColumn<GridRow> | false)[] {
       isQuiet: true,
       cell(row) {
         const run = row[command];
+        const label = `${heading} ${nameOf(row)}`;
+        // A row at the end of the order keeps both arrows, so that they line up.
+        const isShown = run || (command !== 'remove' && (row.moveUp || row.moveDown));
         return (
-          run && <IconButton size="small" icon={icon} label={`${heading} ${nameOf(row)}`} onClick={() => edit(run)} />
+          isShown && (
+            <IconButton size="small" icon={icon} label={label} disabled={!run} onClick={run && (() => edit(run))} />
+          )
         );
       },
     };

@@ -13,17 +13,20 @@ import { canonicalNumber, canonicalText, type Stored, writerFor } from './values
 
 const rowsPerBatch = 5000;
 
-/** libsql ends the process on text that is not UTF-8. So text is fetched as its bytes, and bytes as their hex. */
+/** libsql ends the process on text that is not UTF-8. So all but plain ASCII is fetched as bytes, and bytes as hex. */
 function fetchSql(column: string, { type }: DescribedColumn): string {
   if (familyOf(type) === 'binary') return `iif(${column} IS NULL, NULL, hex(${column}))`;
-  return `CASE typeof(${column}) WHEN 'text' THEN CAST(${column} AS BLOB) WHEN 'blob' THEN hex(${column}) ELSE ${column} END`;
+  const isPlain = `length(${column}) = octet_length(${column}) AND ${column} NOT GLOB '*[^ -~]*'`;
+  const text = `iif(${isPlain}, ${column}, CAST(${column} AS BLOB))`;
+  return `CASE typeof(${column}) WHEN 'text' THEN ${text} WHEN 'blob' THEN hex(${column}) ELSE ${column} END`;
 }
 
 function readerFor({ name, type }: DescribedColumn, encoding: string): (fetched: Stored) => Value {
   const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
   const [fromNumber, fromText] = [canonicalNumber(type), canonicalText(type)];
   return (fetched) => {
-    if (fetched === null || typeof fetched === 'string') return fetched;
+    if (fetched === null) return null;
+    if (typeof fetched === 'string') return fromText(fetched);
     if (typeof fetched !== 'object') return fromNumber(fetched);
     try {
       return fromText(decoder.decode(fetched));

@@ -58,10 +58,22 @@ function exactNumber(value: string, { name, nativeType }: Partial<DescribedColum
   );
 }
 
+/** A type's name that SQLite does not know, such as STRING or JSON, makes it store `00123` as 123. */
+function textAmongNumbers(value: string, { name, nativeType }: Partial<DescribedColumn>): string {
+  const looksNumeric = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value);
+  if (!looksNumeric || String(Number(value)) === value) return value;
+  throw new Refusal(
+    `SQLite would turn the text "${value}" into a number in the ${nativeType} column ${name}. Declare the column as TEXT.`,
+    'conversion',
+    name,
+  );
+}
+
 /** Turns canonical text into what SQLite stores, and refuses a value that SQLite would change. */
 export function writerFor(column: Pick<DescribedColumn, 'type'> & Partial<DescribedColumn>): (value: Value) => Stored {
   const family = familyOf(column.type);
   const keepsText = /CHAR|CLOB|TEXT/i.test(column.nativeType ?? '');
+  const turnsIntoNumbers = family === 'text' && convertsNumbers(column.nativeType ?? '');
   return (value) => {
     if (value === null || keepsText) return value;
     switch (family) {
@@ -79,7 +91,7 @@ export function writerFor(column: Pick<DescribedColumn, 'type'> & Partial<Descri
       case 'guid':
         return value.replace(/[{}]/g, '').toLowerCase();
       default:
-        return value;
+        return turnsIntoNumbers ? textAmongNumbers(value, column) : value;
     }
   };
 }

@@ -36,7 +36,8 @@ export class FlowCompiler {
       this.#outcomes.set(relation, { ...outcome, rows });
       if (counted.has(relation) || relation.op === 'write')
         rows.sheet.count(rows.where, (count) => flow.observer.counted(relation, count));
-      if (outcome.redirected) this.#reportRedirected(relation, outcome.redirected, handled.has(relation));
+      if (outcome.redirected && !flow.preview)
+        this.#reportRedirected(relation, outcome.redirected, handled.has(relation));
     }
   }
 
@@ -96,7 +97,7 @@ export class FlowCompiler {
     { rows, complaint }: Required<Outcome>['redirected'],
     handled: boolean,
   ): void {
-    const { observer, origins, stages, preview } = this.#flow;
+    const { observer, origins, stages } = this.#flow;
     let count = 0;
     rows.sheet.count(rows.where, (redirected) => {
       count = redirected;
@@ -113,7 +114,7 @@ export class FlowCompiler {
             faults.push({ ...found, source: await origins.locate(found.origin, false) });
           }
           observer.redirected(component, count, faults);
-          if (handled || preview) return;
+          if (handled) return;
           const text = `${countOfRows(count)} went to the error output, which has no path, and no further. Attach a destination to keep such rows.`;
           observer.message({ severity: 'warning', component, text });
         };

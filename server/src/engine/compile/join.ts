@@ -55,11 +55,22 @@ function rename(flow: Flow, slice: Slice, keys: Join['keys']): Renamed {
   };
 }
 
-/** Stages the right side, and pays for removing later rows of a key only if there are any. */
-function firstOfEachKey(flow: Flow, component: Component, right: Renamed): Renamed {
+const equality = (nullsMatch: boolean): string => (nullsMatch ? 'IS NOT DISTINCT FROM' : '=');
+
+/**
+ * Stages the right side, then pays only for what it turns out to hold: repeated keys are removed if there are any,
+ * and the macro `matches` is the slower kind of equality only if a key is NULL.
+ */
+function stageReference(
+  flow: Flow,
+  { component, nullsMatch }: Relation & Join,
+  right: Renamed,
+  matches: string,
+): Renamed {
   const { workbench, observer } = flow;
   const { ordinal, origin } = right;
   const keys = right.keys.join(', ') || 'NULL';
+  const hasNull = right.keys.map((key) => `${key} IS NULL`).join(' OR ') || 'FALSE';
   const sheet = new Sheet(flow, {
     component,
     activity: 'Loading the reference rows',
@@ -68,7 +79,11 @@ function firstOfEachKey(flow: Flow, component: Component, right: Renamed): Renam
     origin,
     async fill(table, select) {
       await workbench.run(`CREATE TABLE ${table} AS ${select}`);
-      const [[surplus] = []] = await workbench.query(`SELECT count(*) - count(DISTINCT row(${keys})) FROM ${table}`);
+      const different = `SELECT count(*) FROM (SELECT DISTINCT ${keys} FROM ${table})`;
+      const [[surplus, nulls] = []] = await workbench.query(
+        `SELECT count(*) - (${different}), count_if(${hasNull}) FROM ${table}`,
+      );
+      await workbench.run(`CREATE MACRO ${matches}(a, b) AS a ${equality(nullsMatch && Number(nulls) > 0)} b`);
       if (surplus === '0') return;
       const firsts = `SELECT min(${ordinal}) FROM ${table} GROUP BY row(${keys})`;
       await workbench.run(`DELETE FROM ${table} WHERE ${ordinal} NOT IN (${firsts})`);
@@ -83,12 +98,14 @@ function firstOfEachKey(flow: Flow, component: Component, right: Renamed): Renam
 export function join(flow: Flow, relation: Relation & Join, left: Slice, rightRows: Slice): Slice {
   const { component, type, keys, nullsMatch, firstMatchOnly } = relation;
   const renamed = rename(flow, rightRows, keys);
-  const right = firstMatchOnly ? firstOfEachKey(flow, component, renamed) : renamed;
+  const matches = flow.names.mintFunction('matches');
+  const right = firstMatchOnly ? stageReference(flow, relation, renamed, matches) : renamed;
   const conditions = keys.map((key, index) => {
     const { name, type } = left.column(key.left);
-    return `${equalityKey(name, type, key.comparison)} ${nullsMatch ? 'IS NOT DISTINCT FROM' : '='} ${right.keys[index]}`;
+    const pair = [equalityKey(name, type, key.comparison), right.keys[index]];
+    return firstMatchOnly ? `${matches}(${pair.join(', ')})` : `(${pair.join(` ${equality(nullsMatch)} `)})`;
   });
-  const on = conditions.map((condition) => `(${condition})`).join(' AND ') || 'TRUE';
+  const on = conditions.join(' AND ') || 'TRUE';
 
   if (firstMatchOnly && type !== 'full') {
     const rows = widen(flow, component, left, right, on).with(right.columns);

@@ -8,7 +8,12 @@ export class Names {
   #count = 0;
 
   mint(stem: string): string {
-    return this.adopt(`${stem}_${++this.#count}`);
+    return this.adopt(this.mintFunction(stem));
+  }
+
+  /** A name that `within` does not take for a column. */
+  mintFunction(stem: string): string {
+    return `${stem}_${++this.#count}`;
   }
 
   adopt(name: string): string {

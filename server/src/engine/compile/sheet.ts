@@ -144,6 +144,7 @@ export class Sheet implements Stage {
 
     return async () => {
       await fill?.();
+      if (!failure && this.#counters.length === 0) return;
       const [[failures, all, ...flagged] = []] = await workbench.query(census);
       for (const complaint of (Number(failures) > 0 && (await firstFailure?.())) || []) {
         throw new FlowError({ ...complaint, source: await origins.locate(complaint.origin, true) });

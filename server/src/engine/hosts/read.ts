@@ -32,7 +32,8 @@ function databaseReader(flow: Flow, read: ReadRelation, subject: DatabaseSubject
       const bound = read.bindings.length > 0;
       const columns = bound ? boundFields(read) : read.fields.slice(0, 1);
       const names = bound ? read.bindings.map(({ field }) => `f${field}`) : ['f0'];
-      const limit = flow.preview?.limitOf(read);
+      // Any limit tells the connector that this is a preview, which must leave no trace.
+      const limit = flow.preview && (flow.preview.limitOf(read) ?? Number.MAX_SAFE_INTEGER);
       const rows = session.read({ subject, parameters, columns, timeout: read.timeout, limit });
       const select = await flow.workbench.receive(watched(flow, rows), names);
       await append(`SELECT *, CAST(NULL AS VARCHAR) AS raw, CAST(NULL AS VARCHAR) AS file FROM (${select})`);

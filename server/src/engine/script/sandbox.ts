@@ -18,7 +18,7 @@ export type Remark = Extract<Report, { kind: 'added' | 'written' | 'log' }>;
 function compiled(source: string): string {
   const result = compileScript(source);
   if ('code' in result) return result.code;
-  throw new UserError(`Line ${result.fault.line} of the script: ${result.fault.message}.`);
+  throw new UserError(result.fault.message);
 }
 
 /**

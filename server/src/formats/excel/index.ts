@@ -84,7 +84,8 @@ async function bodyOf(workbook: Workbook, file: LaidOutFile, open: ExcelSourceLa
   const last = columnLetters(range.left + binding.width - 1);
   const fault = `The row has a value to the right of the table. To leave such cells out, end Range with :${last}.`;
   const isTooWide = (record: FileRecord): boolean => range.right === Infinity && extentOf(record) > binding.width;
-  const rows = workbook.rows(sheet, range);
+  const commaColumns = binding.positions.filter((_, at) => file.fields[at]?.properties?.decimalSeparator === ',');
+  const rows = workbook.rows(sheet, range, commaColumns);
   return tableBody(layout.skipBlankRows ? rows : withEmptyRows(rows, range.top), layout, binding, (record) =>
     isTooWide(record) ? { ...record, fault } : record,
   );

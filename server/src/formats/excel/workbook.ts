@@ -84,8 +84,11 @@ export class Workbook {
     }
   }
 
-  /** The rows that the file has within a range. A formula gives its saved result, and an error cell its text. */
-  async *rows(sheet: Sheet, range: Range): Records {
+  /**
+   * The rows that the file has within a range. A formula gives its saved result, and an error cell its text. In the
+   * range's `commaColumns`, a number is spelled with a decimal comma, like the text around it.
+   */
+  async *rows(sheet: Sheet, range: Range, commaColumns: readonly number[] = []): Records {
     const records: FileRecord[] = [];
     const runs = new TextRuns();
     let [line, column] = [0, -1];
@@ -98,7 +101,8 @@ export class Workbook {
       if (value === null && cell.isFormula) {
         row.fault = `The formula in ${columnLetters(column)}${line} has no saved result. Open the workbook in Excel and save it.`;
       }
-      if (value !== null) row.values[column - range.left] = value;
+      const takesComma = (cell.attributes.t ?? 'n') === 'n' && commaColumns.includes(column - range.left);
+      if (value !== null) row.values[column - range.left] = takesComma ? value.replace('.', ',') : value;
     };
     const endRow = (): void => {
       const values = Array.from(row.values, (value) => value ?? null);

@@ -119,15 +119,14 @@ function suggestType({ name, groups }: ColumnProfile, fileMark: DecimalMark | un
 }
 
 /**
- * A type for each column. `1,234` or `1.234` is a number only when the file's other columns show its decimal mark,
- * or when it has the `usualMark` that the format itself would write.
+ * A type for each column. `1,234` or `1.234` is a number only when all the evidence is for one decimal mark: that of
+ * the file's other columns, and the `usualMark` that its format would write.
  */
 export function suggestTypes(columns: readonly ColumnProfile[], usualMark: DecimalMark | undefined): Suggestion[] {
-  const [shown, ...others] = new Set(
-    columns.map(({ groups }) => marksOf(groups)).flatMap((marks) => (marks.length === 1 ? marks : [])),
-  );
+  const shown = columns.map(({ groups }) => marksOf(groups)).flatMap((marks) => (marks.length === 1 ? marks : []));
   return columns.map((column) => {
-    const usual = scaleOf(column.groups, ',') === 0 ? usualMark : undefined;
-    return suggestType(column, (others.length === 0 ? shown : undefined) ?? usual);
+    const usual = usualMark && scaleOf(column.groups, ',') === 0 ? [usualMark] : [];
+    const [mark, ...rivals] = new Set([...shown, ...usual]);
+    return suggestType(column, rivals.length === 0 ? mark : undefined);
   });
 }

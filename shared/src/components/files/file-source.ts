@@ -34,12 +34,15 @@ interface FileSource
   readonly reads: SourceFormat;
   /** Those besides the format's layout. */
   readonly properties?: z.ZodRawShape;
+  /** By property: another that was suggested to suit it, and so is suggested again when it changes. */
+  readonly dependents?: Readonly<Record<string, string>>;
 }
 
 /** What all file sources share: patterns, suggested columns, the file's name, and whole records as error rows. */
 export const defineFileSource = ({
   reads: { format, kind, layout },
   properties,
+  dependents,
   ...own
 }: FileSource): ComponentDefinition =>
   defineComponent<z.ZodObject>({
@@ -66,6 +69,12 @@ export const defineFileSource = ({
         const width = description.columns[index]?.properties?.width;
         if (width !== undefined && stored?.width === undefined) output.setExternalColumnProperty(id, 'width', width);
       });
+    },
+
+    onPropertyChanged({ component, name }) {
+      const dependent = dependents?.[name];
+      const isDiscovered = component.output('Output').externalColumns.length > 0;
+      if (dependent && isDiscovered) component.setComponentProperty(dependent, undefined);
     },
 
     subtitle: (view) => sourceSubtitle(view, fileNameOf(view)),

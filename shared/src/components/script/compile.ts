@@ -11,7 +11,6 @@ export const lifecycle = [
 
 interface SyntaxFault {
   readonly message: string;
-  readonly line: number;
   readonly offset: number;
 }
 
@@ -23,6 +22,11 @@ export function compileScript(source: string): Compiled {
     return { code: transform(source, { transforms: ['typescript', 'imports'], disableESTransforms: true }).code };
   } catch (error) {
     const { message, pos = 0, loc } = error as Error & { pos?: number; loc?: { line: number } };
-    return { fault: { message: message.replace(/\.? \(\d+:\d+\)$/, ''), line: loc?.line ?? 1, offset: pos } };
+    const reason = message.replace(/\.? \(\d+:\d+\)$/, '');
+    const isAtEnd = pos >= source.trimEnd().length && reason.startsWith('Unexpected token');
+    const sentence = isAtEnd
+      ? 'The script ends with a bracket or a statement unfinished.'
+      : `Line ${loc?.line ?? 1} of the script: ${reason}.`;
+    return { fault: { message: sentence, offset: pos } };
   }
 }

@@ -35,6 +35,16 @@ describe('the Script Component', () => {
     ]);
   });
 
+  it('blames no line when the script just ends too soon', () => {
+    const [{ message }] = transformation({ script: 'function processInputRow() {\n\n' }).flow.analyze().diagnostics;
+    expect(message).toBe('The script ends with a bracket or a statement unfinished.');
+  });
+
+  it('warns of an async function', () => {
+    const script = 'const check = async (row) => {}; function processInputRow(row) { check(row); }';
+    expect(transformation({ script }).flow.codes()).toEqual(['script-async']);
+  });
+
   it('runs nothing while it validates', () => {
     expect(transformation({ script: 'for (;;); function processInputRow() {}' }).flow.codes()).toEqual([]);
   });

@@ -34,14 +34,24 @@ function checkOmissions({ component, properties }: ScriptView, report: Report): 
   }
 }
 
+/** An exception in an async function is kept in its promise, where nothing would ever see it. */
+function checkIsSynchronous(script: string, report: Report): void {
+  const from = script.search(/\basync\s*(function\b|[\w$]*\s*\(|[\w$]+\s*=>)/);
+  if (from < 0) return;
+  report.warning('script-async', 'Nothing waits for an async function, or sees its exceptions. Use plain functions.', {
+    at: { property: 'script', span: { from, to: from + 'async'.length } },
+  });
+}
+
 export function validateScript(view: ScriptView, report: Report): void {
   const { script } = view.properties;
   const compiled = compileScript(script);
   if ('fault' in compiled) {
-    const { message, line, offset } = compiled.fault;
+    const { message, offset } = compiled.fault;
     const span = { from: offset, to: Math.min(offset + 1, script.length) };
-    report.error('script-syntax', `Line ${line} of the script: ${message}.`, { at: { property: 'script', span } });
+    report.error('script-syntax', message, { at: { property: 'script', span } });
   } else checkOmissions(view, report);
+  checkIsSynchronous(script, report);
   checkVariables(view, 'readOnlyVariables', report);
   checkVariables(view, 'readWriteVariables', report);
   for (const { name: port, synchronousWith, columns } of view.component.outputs) {

@@ -1,6 +1,6 @@
 import { familyOf } from '@millrace/shared/types';
 import { quoteText } from '../../sql.ts';
-import { carrierOf } from '../carriers.ts';
+import { carrierOf, scaleOf } from '../carriers.ts';
 import { outOfRange, unreadable } from '../failures.ts';
 import type { Term } from '../steps.ts';
 import type { Conversion } from './conversion.ts';
@@ -50,15 +50,17 @@ function readCarefully(number: string, origin: Term, conversion: Conversion): st
 
 /**
  * DuckDB's own cast is fast but takes `1.5`, `0x10` and `1_000` for integers, so it is trusted only where its result
- * reads back as the same text, trailing zeros apart. Only the other rows go through the rules.
+ * reads back as the same text, or where that text is only padded. The other rows go through the rules.
  */
 export function textToExact(text: Term, conversion: Conversion): string {
   const { steps, to } = conversion;
   const usual = steps.name(respelled(text.sql, conversion));
   const quick = steps.name(tryExact(steps, usual, to));
+  const decimals = familyOf(to) === 'decimal' ? `(?:\\.\\d{0,${scaleOf(to)}})?` : '';
   const cases = [
     `WHEN ${quick}::VARCHAR = ${usual} THEN NULL`,
     familyOf(to) === 'decimal' ? `WHEN starts_with(${quick}::VARCHAR, ${usual}) THEN NULL` : '',
+    `WHEN ${quick} IS NOT NULL AND regexp_full_match(${usual}, ' *[+-]?\\d+${decimals} *') THEN NULL`,
     `WHEN ${text.sql} IS NOT NULL THEN coalesce(${numberIn(text.sql, conversion)}, '')`,
   ];
   // NULL where the cast stands, empty where the text is no number, and otherwise the number to read.

@@ -88,7 +88,7 @@ export function plainToExact(plain: string, origin: Term, conversion: Conversion
     round: upTo(scale + 1),
     halfEven: `if(regexp_matches(${plain}, '[02468]\\.50*$'), ${upTo(0)}, ${upTo(1)})`,
   }[rounding];
-  const number = familyOf(to) === 'integer' ? `TRY_CAST(${digits} AS DECIMAL(38,0))` : digits;
+  const number = familyOf(to) === 'integer' ? `TRY_CAST(${digits} AS HUGEINT)` : digits;
   const result = steps.name(tryExact(steps, number, to));
   const cases = rangeCases(`${result} IS NULL`, `starts_with(${plain}, '-')`, origin, to);
   if (rounding === 'refuse')

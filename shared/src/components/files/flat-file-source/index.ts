@@ -17,6 +17,7 @@ export const flatFileSource = defineFileSource({
       advanced: true,
     }),
   },
+  dependents: { format: 'trimSpaces' },
   externalColumnProperties: spellingSettings.extend(placementSettings.shape),
 
   validate: (view, report) => checkWidths(view, 'output', report),

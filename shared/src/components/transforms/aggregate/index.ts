@@ -11,7 +11,9 @@ import { checkConversion, columnsHaveArrived, reportUnfilled } from '../common/c
 import { addCopy, isText, outputPart, type View } from '../common/columns.ts';
 import { type Context, store, validated } from '../common/planning.ts';
 import { settingsOf } from '../common/settings.ts';
-import { aggregationSettings, compares, type Operation, resultType, takesNumbers } from './operations.ts';
+import { aggregationSettings, compares, type Operation, resultType, takesNumbers, workingType } from './operations.ts';
+
+const rounding = { style: 'cast', excessDecimals: 'round' } as const;
 
 const operationOf = (column: OutputColumn): Operation => settingsOf(aggregationSettings, column).operation;
 
@@ -66,18 +68,17 @@ function checkColumn(view: View, report: Report, port: string, column: OutputCol
   else if (source && takesNumbers(operation) && !isNumeric(source.type)) {
     const message = `${typedName(source)} is not a number, so it has no ${operation}. Convert it first, or count it.`;
     report.error('not-numeric', message, { at });
-  } else if (result && column.type && !(takesNumbers(operation) && isNumeric(column.type))) {
+  } else if (result && column.type && !(operation === 'average' && isNumeric(column.type))) {
     checkConversion(report, { name: 'The result', type: result }, { name: column.name, type: column.type }, at);
   }
 }
 
-/** A sum or an average is worked out in its declared type, so that it is rounded once. */
 function measureOf(context: Context, column: OutputColumn, fn: Measure['fn'] & Operation): Measure {
-  const { id, name, type: declared, sources } = column;
-  const type =
-    takesNumbers(fn) && declared && isNumeric(declared) ? declared : resultType(fn, context.sourcesOf(column)[0]?.type);
+  const { id, name, sources } = column;
+  const result = validated(resultType(fn, context.sourcesOf(column)[0]?.type));
+  const type = workingType(fn, column.type && takesNumbers(fn) && isNumeric(column.type) ? column.type : result);
   const { comparison } = settingsOf(aggregationSettings, column);
-  return { id, name, fn, type: validated(type), comparison, column: fn === 'countAll' ? undefined : sources?.Input };
+  return { id, name, fn, type, comparison, column: fn === 'countAll' ? undefined : sources?.Input };
 }
 
 function summarize(context: Context, { name: port, columns }: Output): Rows {
@@ -92,7 +93,12 @@ function summarize(context: Context, { name: port, columns }: Output): Rows {
         return operation === 'groupBy' ? [] : [measureOf(context, column, operation)];
       }),
     });
-  return totals.select(columns.map(({ id }) => store(context, outputPart(id, port), totals.column(id))));
+  return totals.select(
+    columns.map((column) => {
+      const rules = operationOf(column) === 'average' ? rounding : undefined;
+      return store(context, outputPart(column.id, port), totals.column(column.id), { rules });
+    }),
+  );
 }
 
 export const aggregate = defineComponent({

@@ -45,3 +45,9 @@ export function resultType(operation: Operation, source: DataType | undefined): 
   if (!source || !takesNumbers(operation) || !isNumeric(source)) return source;
   return operation === 'sum' ? sumType(source) : averageType(source);
 }
+
+/** Division cuts its last digit off, so an exact average is worked out with one more, by which to round. */
+export const workingType = (operation: Operation, result: DataType): DataType =>
+  operation === 'average' && familyOf(result) !== 'float'
+    ? dt('DT_NUMERIC', 38, Math.min(exactRange(result).scale + 1, 38))
+    : result;

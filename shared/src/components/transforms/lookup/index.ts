@@ -9,7 +9,8 @@ import { keysOf, lookupColumnSettings, lookupProperties, overwritesOf, reference
 import { lookupWorksheet } from './worksheet.ts';
 
 const missCodes = oneErrorCode(-1071607778);
-const missSite = { side: 'output', port: 'Match' } as const;
+/** Not on `Match`, whose columns would inherit the disposition. */
+const missSite = { side: 'output', port: 'No Match' } as const;
 
 export const lookup = defineComponent({
   kind: 'lookup',

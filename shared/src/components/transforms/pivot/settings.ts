@@ -19,8 +19,8 @@ export const pivotOutputSettings = z.object({
   pivotKeyValue: field(z.string().optional(), { label: 'Pivot key value' }),
 });
 
-/** A row that repeats its set's pivot key. */
-export const repeatSite = { side: 'input', port: 'Input' } as const;
+/** For a row that repeats its set's pivot key. Not on `Input`, whose pivot key would inherit the disposition. */
+export const repeatSite = { side: 'output', port: 'Output' } as const;
 
 export const usageOf = (selection: PartSettings): Usage => settingsOf(pivotInputSettings, selection).pivotUsage;
 
