@@ -22,8 +22,9 @@ export interface DesignerState {
   readonly environment: Environment;
   /** Always that of `history.present` in `environment`. */
   readonly analysis: Analysis;
-  /** The data flow on the canvas. */
+  /** The data flow on the canvas, unless the control flow is shown in its place. */
   readonly flowId: Id;
+  readonly isControlFlowShown: boolean;
   /** Components and paths. */
   readonly selection: readonly Id[];
   /** The component in the Advanced Editor. */
@@ -48,6 +49,7 @@ function initialState(): DesignerState {
     environment,
     analysis: analyze(document, environment),
     flowId: '',
+    isControlFlowShown: false,
     selection: [],
     isOffline: false,
     asking: new Set(),
@@ -85,7 +87,8 @@ export function logged(fired: readonly Notification[]): readonly LoggedNotificat
   return [...entries.reverse(), ...notifications].slice(0, 200);
 }
 
-export const shownFlow = ({ history, flowId }: DesignerState): Task | undefined => history.present.tasks[flowId];
+export const shownFlow = ({ history, flowId, isControlFlowShown }: DesignerState): Task | undefined =>
+  isControlFlowShown ? undefined : history.present.tasks[flowId];
 
 export const useDocument = (): PackageDocument => useDesigner((state) => state.history.present);
 
