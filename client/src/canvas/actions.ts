@@ -2,9 +2,8 @@ import type { ComponentDefinition } from '@millrace/shared/components';
 import { flatFileFormat, formatOfFile } from '@millrace/shared/components/files';
 import { freeName, graphOf, type Id, type Position, portsOf, type Side, type Task } from '@millrace/shared/document';
 import type { Transaction } from '@millrace/shared/editing';
+import { arrangeFlow, freePosition, positionOf, rowStep, snapped } from '@millrace/shared/layout';
 import { edit, focusPane, openEditor, select, shownFlow, useDesigner } from '../state/index.ts';
-import { arrange, freePosition, positionOf } from './arrange.ts';
-import { rowStep, snapped } from './geometry.ts';
 
 /** The selected component, if it is all that is selected. */
 export function soleComponent({ selection, analysis } = useDesigner.getState()): Id | undefined {
@@ -128,7 +127,7 @@ export const fitFlow = (): void => useDesigner.setState(({ flowId }) => ({ focus
 export function tidyLayout(): void {
   const flow = shownFlow(useDesigner.getState());
   if (!flow) return;
-  moveComponents(arrange(flow));
+  moveComponents(arrangeFlow(flow));
   fitFlow();
 }
 

@@ -1,4 +1,5 @@
 import type { Id, Position, Task } from '@millrace/shared/document';
+import { gridStep, positionOf } from '@millrace/shared/layout';
 import {
   Background,
   ConnectionLineType,
@@ -13,13 +14,11 @@ import { type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useRef
 import { focusPane, openEditor, select, showPanel, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
 import { attach, moveComponents, type PathEnd } from './actions.ts';
-import { positionOf } from './arrange.ts';
 import styles from './canvas.module.css';
 import { ComponentNode } from './component-node.tsx';
 import { CanvasControls } from './controls.tsx';
 import { useDropping } from './dropping.ts';
 import { type Elements, elementsOf, portNameOf } from './elements.ts';
-import { gridStep } from './geometry.ts';
 import { PathEdge } from './path-edge.tsx';
 import { minZoom, useViewportFollowing } from './viewport.ts';
 
@@ -124,6 +123,7 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
       maxZoom={1.75}
       zoomOnDoubleClick={false}
       panOnScroll
+      elevateEdgesOnSelect={false}
     >
       <Background gap={3 * gridStep} size={2} color="var(--border-strong)" />
       {nodes.length === 0 && (

@@ -1,5 +1,6 @@
 import type { ComponentAnalysis } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
+import { portSize } from '@millrace/shared/layout';
 import { Handle, type NodeProps, type Position } from '@xyflow/react';
 import clsx from 'clsx';
 import { type KeyboardEvent, memo, type ReactElement } from 'react';
@@ -7,7 +8,7 @@ import { edit, useComponentAnalysis, useDesigner } from '../state/index.ts';
 import { ComponentIcon } from '../ui/index.ts';
 import styles from './component-node.module.css';
 import { type ComponentElement, handleIdOf, handleTypeOf, isNameWorthShowing } from './elements.ts';
-import { type PlacedPort, portSize } from './geometry.ts';
+import type { PlacedPort } from './geometry.ts';
 import { RunBadge, StatusBadge } from './status-badge.tsx';
 
 function Port({ port, analysis }: { readonly port: PlacedPort; readonly analysis: ComponentAnalysis }): ReactElement {

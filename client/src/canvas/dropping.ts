@@ -1,9 +1,9 @@
+import { nodeWidth } from '@millrace/shared/layout';
 import { useReactFlow } from '@xyflow/react';
 import type { DragEvent, DragEventHandler } from 'react';
 import { focusPane, toastError, uploadFile } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { addFileSource } from './actions.ts';
-import { nodeWidth } from './geometry.ts';
 import { allTools, applyTool } from './tools.ts';
 
 const dataTypes = { tool: 'application/x-millrace-tool', file: 'application/x-millrace-file' };

@@ -1,6 +1,7 @@
 import { type Component, graphOf, type Id, type Position, type Side, type Task } from '@millrace/shared/document';
+import { heightOf, isErrorPath, nodeWidth, portSize } from '@millrace/shared/layout';
 import type { Edge, Position as FlowFace, Node } from '@xyflow/react';
-import { type Box, heightOf, isErrorPath, nodeWidth, type PlacedPort, placePorts, portSize } from './geometry.ts';
+import { type Box, type PlacedPort, placePorts } from './geometry.ts';
 
 export type ComponentElement = Node<{ readonly ports: readonly PlacedPort[] }, 'component'>;
 export type PathElement = Edge<{ readonly label: string; readonly isError: boolean }, 'path'>;

@@ -1,20 +1,5 @@
-import {
-  type Component,
-  type Edge,
-  graphOf,
-  type Id,
-  type Position,
-  type Side,
-  type Task,
-} from '@millrace/shared/document';
-
-export const nodeWidth = 216;
-export const gridStep = 8;
-/** From one node's corner to its neighbour's, in a tidy flow. */
-export const rowStep = 112;
-export const columnStep = 328;
-/** The square around a port that takes the pointer. */
-export const portSize = 16;
+import { type Component, graphOf, type Id, type Position, type Side, type Task } from '@millrace/shared/document';
+import { heightOf, isErrorPath, nodeWidth, portSize } from '@millrace/shared/layout';
 
 export type Face = 'top' | 'right' | 'bottom' | 'left';
 
@@ -30,14 +15,6 @@ export interface PlacedPort extends Position {
   readonly isAttached: boolean;
   readonly isError: boolean;
 }
-
-/** Tall enough for all outputs but one to stand on one face. */
-export const heightOf = ({ outputs }: Component): number => Math.max(52, portSize * (outputs.length - 1) + 4);
-
-export const snapped = ({ x, y }: Position): Position => ({
-  x: Math.round(x / gridStep) * gridStep,
-  y: Math.round(y / gridStep) * gridStep,
-});
 
 const clearance = 24;
 
@@ -78,9 +55,6 @@ function spread(slots: readonly Slot[], face: Face, height: number): [Slot, Plac
     return [slot, { side, name, face, isAttached, isError, x, y }];
   });
 }
-
-export const isErrorPath = (flow: Task, { from }: Edge): boolean =>
-  flow.components[from.component]?.outputs.find(({ name }) => name === from.port)?.isErrorOut === true;
 
 /** A component's ports in their own order, each placed to face what it is attached to. */
 export function placePorts(flow: Task, id: Id, component: Component, boxOf: (id: Id) => Box): PlacedPort[] {

@@ -1,11 +1,12 @@
 import type { Position } from '@millrace/shared/document';
+import { portSize } from '@millrace/shared/layout';
 import { BaseEdge, type EdgeProps, getSmoothStepPath } from '@xyflow/react';
 import clsx from 'clsx';
 import { memo, type ReactElement } from 'react';
 import { shownRun, useRuns } from '../state/index.ts';
 import { counted, formatCount } from '../ui/index.ts';
 import type { PathElement } from './elements.ts';
-import { type Face, portSize } from './geometry.ts';
+import type { Face } from './geometry.ts';
 import styles from './path-edge.module.css';
 
 const outwards: Record<Face, Position & { readonly degrees: number }> = {

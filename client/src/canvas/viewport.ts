@@ -1,11 +1,10 @@
 import type { Place } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
+import { heightOf, nodeWidth, positionOf } from '@millrace/shared/layout';
 import { getViewportForBounds, type Rect, useReactFlow, useViewportStore, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { shownFlow, useDesigner } from '../state/index.ts';
 import { soleComponent } from './actions.ts';
-import { positionOf } from './arrange.ts';
-import { heightOf, nodeWidth } from './geometry.ts';
 
 export const minZoom = 0.15;
 const margin = 24;

@@ -1,0 +1,29 @@
+import dagre from '@dagrejs/dagre';
+import type { Id, Position } from '../document/index.ts';
+import { columnStep, nodeHeight, nodeWidth, rowStep, type Size, snapped } from './measures.ts';
+
+export interface Link {
+  readonly from: Id;
+  readonly to: Id;
+  /** A side branch, such as an error path, gives way so that the main line can be straight. */
+  readonly isMinor?: boolean;
+}
+
+/** The top left corner of every box, with links running downwards. The same boxes and links give the same result. */
+export function arrangeBoxes(boxes: ReadonlyMap<Id, Size>, links: readonly Link[]): Map<Id, Position> {
+  const drawing = new dagre.graphlib.Graph().setGraph({
+    nodesep: columnStep - nodeWidth,
+    ranksep: rowStep - nodeHeight,
+  });
+  for (const [id, { width, height }] of boxes) drawing.setNode(id, { width, height });
+  for (const { from, to, isMinor } of links) {
+    if (boxes.has(from) && boxes.has(to)) drawing.setEdge(from, to, { weight: isMinor ? 1 : 4 });
+  }
+  dagre.layout(drawing);
+  return new Map(
+    [...boxes].map(([id, { width, height }]) => {
+      const { x = 0, y = 0 } = drawing.node(id);
+      return [id, snapped({ x: x - width / 2, y: y - height / 2 })];
+    }),
+  );
+}

@@ -1,0 +1,3 @@
+export * from './arrange.ts';
+export * from './flow.ts';
+export * from './measures.ts';

@@ -1,0 +1,23 @@
+import type { Component, Position } from '../document/index.ts';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export const nodeWidth = 216;
+export const nodeHeight = 52;
+export const gridStep = 8;
+/** From one node's corner to its neighbour's, in a tidy flow. */
+export const rowStep = 112;
+export const columnStep = 328;
+/** The square around a port that takes the pointer. */
+export const portSize = 16;
+
+/** Tall enough for all outputs but one to stand on one face. */
+export const heightOf = ({ outputs }: Component): number => Math.max(nodeHeight, portSize * (outputs.length - 1) + 4);
+
+export const snapped = ({ x, y }: Position): Position => ({
+  x: Math.round(x / gridStep) * gridStep + 0,
+  y: Math.round(y / gridStep) * gridStep + 0,
+});
