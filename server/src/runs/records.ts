@@ -15,6 +15,7 @@ export function newRun(file: string): Run {
     status: 'running',
     startedAt,
     milliseconds: 0,
+    tasks: {},
     rowCounts: {},
     components: {},
     warnings: [],

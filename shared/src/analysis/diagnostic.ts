@@ -10,9 +10,16 @@ export interface Place extends Partial<Part> {
   readonly task?: Id;
   readonly component?: Id;
   readonly path?: Id;
+  readonly constraint?: Id;
+  /** One of the package's variables. */
+  readonly variable?: Id;
+  /** The connection manager whose own property is at fault. */
+  readonly connectionId?: Id;
+  /** The problem is with the expression that sets `property`, and `span` lies within that. */
+  readonly propertyExpression?: true;
   readonly externalColumn?: Id;
   readonly property?: string;
-  /** The problem is with the component's connection. */
+  /** The problem is with the component's or task's connection. */
   readonly connection?: true;
   /** The problem is with what happens to failing rows. */
   readonly dispositions?: true;

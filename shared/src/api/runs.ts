@@ -9,7 +9,25 @@ export const tableSchema = z.object({
   rows: z.array(z.array(z.string().nullable())),
 });
 
-const messageSchema = z.object({ message: z.string(), componentId: z.string().optional() });
+const messageSchema = z.object({
+  message: z.string(),
+  componentId: z.string().optional(),
+  taskId: z.string().optional(),
+});
+
+const taskRunSchema = z.object({
+  name: z.string(),
+  /** How many containers, and packages that called its own, lie around it. */
+  depth: z.number(),
+  /** A task is `skipped` when its constraints do not let it start. */
+  state: z.enum(['running', 'succeeded', 'failed', 'cancelled', 'skipped', 'disabled']),
+  /** How often it has started. Within a loop, the time is the sum, and the state is the last unless a turn failed. */
+  starts: z.number(),
+  milliseconds: z.number(),
+  /** Why it failed, or what it did: "3 files". */
+  message: z.string().optional(),
+});
+export type TaskRun = z.infer<typeof taskRunSchema>;
 
 export const runSchema = z.object({
   id: z.string(),
@@ -18,6 +36,8 @@ export const runSchema = z.object({
   /** ISO 8601. */
   startedAt: z.string(),
   milliseconds: z.number(),
+  /** By task id, in the order in which the run reached them. A called package's have `callerId/taskId`. */
+  tasks: z.record(z.string(), taskRunSchema).default({}),
   /** By path id, as far as they are known. */
   rowCounts: z.record(z.string(), z.number()),
   /** By component id, for those that have started. `rows` is what a source has read or a destination has stored. */

@@ -1,6 +1,7 @@
 export * from './common.ts';
 export * from './component.ts';
 export * from './connection.ts';
+export * from './control-flow.ts';
 export * from './graph.ts';
 export * from './ids.ts';
 export * from './names.ts';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { foreign, type Id, idSchema, propertiesSchema, propertyExpressions } from './common.ts';
 import { componentSchema } from './component.ts';
 import { connectionSchema } from './connection.ts';
+import { constraintSchema, executableSettings, noteSchema } from './control-flow.ts';
 import { parameterSchema, variableSchema } from './variables.ts';
 
 export const formatVersion = 1;
@@ -13,11 +14,20 @@ export type PortRef = z.infer<typeof portRefSchema>;
 const pathSchema = z.strictObject({ from: portRefSchema, to: portRefSchema, foreign });
 export type Path = z.infer<typeof pathSchema>;
 
-const taskSchema = z.strictObject({
+export const taskSchema = z.strictObject({
   kind: z.string(),
   name: z.string(),
   /** The task that contains it. */
   parent: idSchema.optional(),
+  ...executableSettings,
+  /** It is not validated or run, and counts as having succeeded. */
+  disabled: z.boolean().optional(),
+  /** Whether all of the constraints that lead to it must hold, which is the default, or any one. */
+  waitsFor: z.enum(['all', 'any']).optional(),
+  /** The outcome that its constraints and its container see, whatever really happens. */
+  forcedOutcome: z.enum(['success', 'failure']).optional(),
+  /** One of the package's connection managers, or of the workspace's. */
+  connection: idSchema.optional(),
   properties: propertiesSchema.optional(),
   propertyExpressions,
   components: z.record(idSchema, componentSchema).default({}),
@@ -31,16 +41,24 @@ export const dataFlowKind = 'dataFlow';
 const positionSchema = z.strictObject({ x: z.number(), y: z.number() });
 export type Position = z.infer<typeof positionSchema>;
 
+/** Within a container, a position counts from the container's top left corner. Containers and notes have a size. */
+const boxSchema = positionSchema.extend({ width: z.number().optional(), height: z.number().optional() });
+export type Box = z.infer<typeof boxSchema>;
+
 /** What the user chose, and nothing that can be derived. A package takes its name from its file. */
 export const packageSchema = z.strictObject({
   formatVersion: z.literal(formatVersion),
-  description: z.string().optional(),
+  ...executableSettings,
+  /** What an imported package says of itself, by the name of a `System::` variable: `PackageID`, `VersionBuild`. */
+  systemValues: z.record(z.string(), z.string()).optional(),
   connections: z.record(idSchema, connectionSchema).default({}),
   parameters: z.record(idSchema, parameterSchema).default({}),
   variables: z.record(idSchema, variableSchema).default({}),
   tasks: z.record(idSchema, taskSchema),
-  /** By component or task id. It stands apart, so that moving a box changes one line. */
-  layout: z.record(idSchema, positionSchema).default({}),
+  constraints: z.record(idSchema, constraintSchema).default({}),
+  notes: z.record(idSchema, noteSchema).default({}),
+  /** By component, task or note id. It stands apart, so that moving a box changes one line. */
+  layout: z.record(idSchema, boxSchema).default({}),
   foreign,
 });
 export type PackageDocument = z.infer<typeof packageSchema>;
@@ -62,6 +80,8 @@ export const newPackage = (): PackageDocument => ({
   parameters: {},
   variables: {},
   tasks: { 'data-flow': { kind: dataFlowKind, name: 'Data Flow', components: {}, paths: {} } },
+  constraints: {},
+  notes: {},
   layout: {},
 });
 

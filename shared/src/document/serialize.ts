@@ -4,7 +4,7 @@ const leadingKeys = ['formatVersion', 'id', 'lineageId', 'kind', 'name', 'descri
 const trailingKeys = ['layout', 'foreign'];
 
 /** Each member of these collections takes one line, so that a diff shows one column, path or position. */
-const linePerMember = new Set(['columns', 'paths', 'layout']);
+const linePerMember = new Set(['columns', 'paths', 'constraints', 'layout']);
 
 function rank(key: string): number {
   if (leadingKeys.includes(key)) return leadingKeys.indexOf(key) - leadingKeys.length;

@@ -1,24 +1,43 @@
 import { z } from 'zod';
 import { type DataType, dataTypeSchema, dt, type Value } from '../types/index.ts';
 import { foreign, type Id, idSchema } from './common.ts';
+import { enclosingTasks } from './control-flow.ts';
 import type { PackageDocument, WorkspaceDocument } from './package.ts';
 
-/** Given from outside for one run, and read-only during it. */
-export const parameterSchema = z.strictObject({
+const declared = {
   name: z.string(),
   type: dataTypeSchema,
   /** Canonical text. */
   value: z.string().nullable(),
   description: z.string().optional(),
   foreign,
+};
+
+/** Given from outside for one run, and read-only during it. */
+export const parameterSchema = z.strictObject({
+  ...declared,
+  /** A secret. Its value is never stored or shown, and comes from `--set` or the environment. */
+  sensitive: z.boolean().optional(),
+  /** A run is refused while it has no value. */
+  required: z.boolean().optional(),
 });
 export type Parameter = z.infer<typeof parameterSchema>;
 
-export const variableSchema = parameterSchema.extend({
+export const variableSchema = z.strictObject({
+  ...declared,
+  /** `User` unless set. */
+  namespace: z.string().optional(),
   /** The task within which it can be seen; the whole package if absent. */
   scope: idSchema.optional(),
+  /** Makes it computed: it is evaluated whenever it is read, and nothing can assign to it. */
+  expression: z.string().optional(),
+  readOnly: z.boolean().optional(),
+  /** SSIS's Object: it holds a result set, which no expression can read. Its `type` and `value` are not used. */
+  isObject: z.boolean().optional(),
 });
 export type Variable = z.infer<typeof variableSchema>;
+
+export const qualifiedName = ({ namespace = 'User', name }: Variable): string => `${namespace}::${name}`;
 
 /** A variable or parameter as a task sees it. */
 export interface VisibleVariable {
@@ -43,28 +62,35 @@ const systemTypes = {
 };
 export type SystemVariable = keyof typeof systemTypes;
 
-function enclosingTasks(document: PackageDocument, taskId: Id): Id[] {
-  const chain: Id[] = [];
-  for (let id: Id | undefined = taskId; id && !chain.includes(id); id = document.tasks[id]?.parent) chain.unshift(id);
-  return chain;
+/** By qualified name, with their ids. A variable of an inner task hides an outer one of the same name. */
+export function variablesInScope(
+  document: PackageDocument,
+  taskId: Id | undefined,
+): Map<string, Variable & { id: Id }> {
+  const all = Object.entries(document.variables);
+  return new Map(
+    [undefined, ...enclosingTasks(document, taskId)].flatMap((scope) =>
+      all.flatMap(([id, variable]) =>
+        variable.scope === scope ? [[qualifiedName(variable), { ...variable, id }]] : [],
+      ),
+    ),
+  );
 }
 
-/** Sorted by name. A variable of an inner task hides an outer one of the same name. */
+/** What an expression can read within a task, or within the package alone. Sorted by name. */
 export function visibleVariables(
   document: PackageDocument,
   workspace: WorkspaceDocument,
-  taskId: Id,
+  taskId: Id | undefined,
 ): VisibleVariable[] {
   const visible = new Map<string, VisibleVariable>();
-  const show = (namespace: string, { name, type, value }: Parameter): void => {
-    const qualified = `${namespace}::${name}`;
-    visible.set(qualified, { name: qualified, type, value, writable: namespace === 'User' });
-  };
-  for (const [name, type] of Object.entries(systemTypes)) show('System', { name, type, value: null });
-  for (const parameter of Object.values(workspace.parameters)) show('$Project', parameter);
-  for (const parameter of Object.values(document.parameters)) show('$Package', parameter);
-  for (const scope of [undefined, ...enclosingTasks(document, taskId)]) {
-    for (const variable of Object.values(document.variables)) if (variable.scope === scope) show('User', variable);
+  const show = (name: string, { type, value }: Omit<Parameter, 'name'>, writable = false): void =>
+    void visible.set(name, { name, type, value, writable });
+  for (const [name, type] of Object.entries(systemTypes)) show(`System::${name}`, { type, value: null });
+  for (const parameter of Object.values(workspace.parameters)) show(`$Project::${parameter.name}`, parameter);
+  for (const parameter of Object.values(document.parameters)) show(`$Package::${parameter.name}`, parameter);
+  for (const [name, variable] of variablesInScope(document, taskId)) {
+    if (!variable.isObject) show(name, variable, !variable.readOnly && variable.expression === undefined);
   }
   return [...visible.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -21,11 +21,30 @@ export type FieldEditor =
   | 'comparison'
   | 'script';
 
+/** What a task's setting refers to, which tells its editor what to offer. */
+export type FieldContent =
+  /** An expression that gives a DT_BOOL. */
+  | 'condition'
+  /** `@[User::Name] = expression` */
+  | 'assignment'
+  /** The qualified name of a variable that holds a result set. */
+  | 'objectVariable'
+  /** The id of a file connection. */
+  | 'fileConnection'
+  /** A path to a package, or to a folder. */
+  | 'package'
+  | 'folder'
+  /** Lists of `SqlParameter`, `ColumnBinding` and `ParameterBinding`. */
+  | 'sqlParameters'
+  | 'columnBindings'
+  | 'parameterBindings';
+
 /** How a setting is shown. It is declared once, beside its type and default. */
 export interface Field {
   readonly label: string;
   readonly help?: string;
   readonly editor?: FieldEditor;
+  readonly holds?: FieldContent;
   /** Labels for an enumeration's values, or presets for free text. */
   readonly options?: Readonly<Record<string, string>>;
   /** Shows the field only while it applies, given its neighbours' values. */

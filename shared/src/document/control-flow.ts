@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { foreign, type Id, idSchema } from './common.ts';
+import type { PackageDocument, Task } from './package.ts';
+
+/** A precedence constraint. It joins two tasks of one container, and says when the second may follow the first. */
+export const constraintSchema = z.strictObject({
+  from: idSchema,
+  to: idSchema,
+  outcome: z.enum(['success', 'failure', 'completion']),
+  /** Which of the outcome and the expression must hold. The outcome alone, unless set. */
+  evaluation: z.enum(['outcome', 'expression', 'both', 'either']).optional(),
+  expression: z.string().optional(),
+  foreign,
+});
+export type Constraint = z.infer<typeof constraintSchema>;
+
+/** Something of an imported original that is kept in `foreign` and has no effect here. Each gives a warning. */
+const inertSchema = z.strictObject({
+  kind: z.enum(['eventHandler', 'logProvider', 'configuration', 'propertyExpression', 'transaction', 'checkpoints']),
+  name: z.string(),
+});
+export type Inert = z.infer<typeof inertSchema>;
+
+/** What a package has in common with its tasks. */
+export const executableSettings = {
+  description: z.string().optional(),
+  /** Its sources and destinations, and those of all within it, are not checked until their task starts. */
+  delayValidation: z.boolean().optional(),
+  /** It fails once this many tasks within it have failed. 1 unless set, and 0 for no limit. */
+  maxErrors: z.int().min(0).optional(),
+  inert: z.array(inertSchema).optional(),
+};
+
+/** Text on a canvas. Its place and size are in the package's `layout`. */
+export const noteSchema = z.strictObject({
+  text: z.string(),
+  /** The data flow or container that it lies in; the control flow's own canvas if absent. */
+  parent: idSchema.optional(),
+  foreign,
+});
+export type Note = z.infer<typeof noteSchema>;
+
+type Tasks = Pick<PackageDocument, 'tasks'>;
+
+/** The containers around a task, outermost first, and then the task. */
+export function enclosingTasks({ tasks }: Tasks, taskId: Id | undefined): Id[] {
+  const chain: Id[] = [];
+  for (let id = taskId; id && !chain.includes(id); id = tasks[id]?.parent) chain.unshift(id);
+  return chain;
+}
+
+/** The tasks directly in a container, or in the package. In order of name, which a save leaves unchanged. */
+export const childrenOf = ({ tasks }: Tasks, parent: Id | undefined): Id[] =>
+  Object.entries(tasks)
+    .filter(([, task]) => task.parent === parent)
+    .sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }))
+    .map(([id]) => id);
+
+/** The task and all within it, at any depth. */
+export const tasksWithin = (document: Tasks, taskId: Id): Id[] =>
+  Object.keys(document.tasks).filter((id) => enclosingTasks(document, id).includes(taskId));
+
+const inherits = (document: Tasks, taskId: Id, setting: keyof Task): boolean =>
+  enclosingTasks(document, taskId).some((id) => document.tasks[id]?.[setting]);
+
+/** By its own setting, or a container's. */
+export const isDisabled = (document: Tasks, taskId: Id): boolean => inherits(document, taskId, 'disabled');
+
+export const isValidationDelayed = (document: PackageDocument, taskId: Id): boolean =>
+  Boolean(document.delayValidation) || inherits(document, taskId, 'delayValidation');
+
+/** The task, and every task that waits for it, however indirectly. */
+export function tasksAfter(constraints: readonly Constraint[], taskId: Id): Set<Id> {
+  const reached = new Set([taskId]);
+  for (const id of reached) for (const { from, to } of constraints) if (from === id) reached.add(to);
+  return reached;
+}
+
+/** Why the constraint cannot stand beside the others, which are the package's own unless given. */
+export function constraintFault(
+  document: PackageDocument,
+  { from, to }: Pick<Constraint, 'from' | 'to'>,
+  others: readonly Constraint[] = Object.values(document.constraints),
+): string | undefined {
+  const [first, second] = [document.tasks[from], document.tasks[to]];
+  if (!first || !second) return `The package has no task ${first ? to : from}.`;
+  if (from === to) return `${first.name} cannot wait for itself.`;
+  if (first.parent !== second.parent) {
+    return `${first.name} and ${second.name} are not in the same container. Join the container itself instead.`;
+  }
+  if (others.some((other) => other.from === from && other.to === to))
+    return `${second.name} already waits for ${first.name}.`;
+  if (tasksAfter(others, to).has(from)) return `That makes a cycle, because ${first.name} waits for ${second.name}.`;
+  return undefined;
+}

@@ -1,0 +1,24 @@
+import type { z } from 'zod';
+import type { ConnectionFamily } from '../connections/index.ts';
+
+/** A kind of task: its settings and rules. What it does is in the server's folder of the same name. */
+export interface TaskDefinition<Schema extends z.ZodObject = z.ZodObject, Values = z.output<Schema>> {
+  readonly kind: string;
+  readonly title: string;
+  /** One sentence for the toolbox. */
+  readonly summary: string;
+  /** A Lucide icon's name, in kebab case. */
+  readonly icon: string;
+  /** Other tasks can lie within it. */
+  readonly isContainer?: boolean;
+  /** The families of connection that it accepts, if it needs one. */
+  readonly connection?: readonly ConnectionFamily[];
+  /** Every member has a default. Those annotated with `field` get a form. */
+  readonly properties: Schema;
+
+  /** A few words under its name on the canvas. */
+  subtitle?(properties: Values): string | undefined;
+}
+
+export const defineTask = <Schema extends z.ZodObject>(definition: TaskDefinition<Schema>): TaskDefinition<Schema> =>
+  definition;

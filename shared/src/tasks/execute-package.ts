@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { field } from '../fields/index.ts';
+import { defineTask } from './definition.ts';
+
+/** Gives a parameter of the called package, by its bare name, the value of one of the caller's variables. */
+const parameterBindingSchema = z.strictObject({ parameter: z.string(), variable: z.string() });
+export type ParameterBinding = z.infer<typeof parameterBindingSchema>;
+
+export const executePackage = defineTask({
+  kind: 'executePackage',
+  title: 'Execute Package',
+  summary: 'Runs another package, and waits for it.',
+  icon: 'package',
+  properties: z.object({
+    packageSource: field(z.enum(['path', 'connection']).default('path'), {
+      label: 'Package comes from',
+      options: { path: 'A path', connection: 'A file connection' },
+    }),
+    package: field(z.string().default(''), {
+      label: 'Package',
+      holds: 'package',
+      help: 'Relative to this package.',
+      when: ({ packageSource }) => packageSource === 'path',
+    }),
+    packageFile: field(z.string().default(''), {
+      label: 'Package file',
+      holds: 'fileConnection',
+      when: ({ packageSource }) => packageSource === 'connection',
+    }),
+    bindings: field(z.array(parameterBindingSchema).default([]), { label: 'Parameters', holds: 'parameterBindings' }),
+  }),
+  subtitle: (properties) => (properties.packageSource === 'path' ? properties.package : undefined),
+});

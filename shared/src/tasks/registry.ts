@@ -1,0 +1,25 @@
+import { dataFlow } from './data-flow.ts';
+import type { TaskDefinition } from './definition.ts';
+import { executePackage } from './execute-package.ts';
+import { executeSql } from './execute-sql.ts';
+import { expressionTask } from './expression.ts';
+import { forLoop } from './for-loop.ts';
+import { foreachFile } from './foreach-file.ts';
+import { foreachRow } from './foreach-row.ts';
+import { placeholderTask } from './placeholder.ts';
+import { sequence } from './sequence.ts';
+
+/** In toolbox order. */
+export const builtInTasks: readonly TaskDefinition[] = [
+  dataFlow,
+  executeSql,
+  expressionTask,
+  executePackage,
+  sequence,
+  foreachFile,
+  foreachRow,
+  forLoop,
+];
+
+export const taskDefinitionOf = (kind: string): TaskDefinition =>
+  builtInTasks.find((definition) => definition.kind === kind) ?? placeholderTask;
