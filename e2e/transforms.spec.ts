@@ -88,6 +88,10 @@ test('a flow of transforms is built in their editors, and its bad row is redirec
     await designer.problems.getByText('amount').click();
     await expect(expression).toBeFocused();
     await page.keyboard.insertText('": " + (DT_WSTR, 9) (quantity * 2) + " " + @[User::Unit]');
+    await expect(editor.getByRole('status')).toHaveText(
+      'Gives DT_WSTR(max) · This DT_I4 may be truncated in DT_WSTR(9).',
+    );
+    await write(expression, (await expression.innerText()).replace('9', '11'));
     await expect(editor.getByRole('status')).toHaveText('Gives DT_WSTR(max)');
   });
 

@@ -1,15 +1,17 @@
 import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
-import { RefreshCw, X } from 'lucide-react';
+import { RefreshCw } from 'lucide-react';
 import { type ComponentType, type ReactElement, useState } from 'react';
 import { edit, refreshMetadata, useComponentAnalysis, useDesigner, useIsRefreshing } from '../state/index.ts';
-import { Button, ComponentIcon, IconButton, Tabs } from '../ui/index.ts';
+import { Button, Tabs } from '../ui/index.ts';
 import styles from './advanced-editor.module.css';
 import { ErrorOutputTab } from './columns/error-output-tab.tsx';
 import { InputColumnsTab } from './columns/input-columns-tab.tsx';
 import { PortsTab } from './columns/ports-tab.tsx';
 import { ConnectionTab } from './connection/connection-tab.tsx';
 import { type Editing, EditingContext } from './context.ts';
+import { EditorHeader } from './editor-header.tsx';
+import { FieldScopeContext, fieldScopeOf } from './form/field-scope.ts';
 import { PropertiesTab } from './form/properties-tab.tsx';
 import { ScriptTab } from './form/script-tab.tsx';
 import { allPorts, openingTab, type TabName, tabFor, tabsOf } from './layout.ts';
@@ -90,7 +92,9 @@ function Editor({ analysis, onClose }: EditorProps): ReactElement {
             setFocus(undefined);
           }}
         >
-          <Panel />
+          <FieldScopeContext value={fieldScopeOf(analysis)}>
+            <Panel />
+          </FieldScopeContext>
         </Tabs>
         <ProblemCard diagnostics={analysis.diagnostics} attended={attended} onGoTo={goTo} />
       </div>
@@ -104,24 +108,23 @@ function Header({ analysis, onClose }: EditorProps): ReactElement {
   const isAsking = useDesigner(({ asking }) => asking.has(questionKey ?? ''));
   const subtitle = ['Advanced Editor', definition.title, view.connection?.name].filter(Boolean).join(' · ');
   const hasMetadata = status === 'VS_NEEDSNEWMETADATA' || allPorts(component).some(({ port }) => port.externalMetadata);
+  const refresh = hasMetadata && (
+    <Button
+      icon={RefreshCw}
+      className={isAsking ? styles.asking : undefined}
+      busy={isRefreshing}
+      onClick={() => void refreshMetadata(id)}
+    >
+      Refresh metadata
+    </Button>
+  );
   return (
-    <div className={styles.header}>
-      <ComponentIcon definition={definition} tile />
-      <div className={styles.titles}>
-        <h2 title={component.name}>{component.name}</h2>
-        <p title={subtitle}>{subtitle}</p>
-      </div>
-      {hasMetadata && (
-        <Button
-          icon={RefreshCw}
-          className={isAsking ? styles.asking : undefined}
-          busy={isRefreshing}
-          onClick={() => void refreshMetadata(id)}
-        >
-          Refresh metadata
-        </Button>
-      )}
-      <IconButton icon={X} label="Close the editor" onClick={onClose} />
-    </div>
+    <EditorHeader
+      definition={definition}
+      name={component.name}
+      subtitle={subtitle}
+      actions={refresh}
+      onClose={onClose}
+    />
   );
 }

@@ -15,7 +15,10 @@ export const useProblems = (): Diagnostic[] => useDesigner(useShallow(problemsOf
 
 function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElement {
   const { severity, message, place, fixes, status, code } = diagnostic;
-  const name = useDesigner(({ analysis }) => analysis.components.get(place.component ?? '')?.component.name);
+  const name = useDesigner(
+    ({ analysis, history }) =>
+      (analysis.components.get(place.component ?? '')?.component ?? history.present.tasks[place.task ?? ''])?.name,
+  );
   return (
     <li className={styles.row}>
       <button type="button" className={styles.main} title={`${code} · ${status}`} onClick={() => reveal(place)}>

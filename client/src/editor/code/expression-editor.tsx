@@ -23,8 +23,29 @@ export function ExpressionEditor({ label, expression, place, onCommit }: Props):
   // The variables are a new list after every edit; a new scope would close an open completion list.
   const variables = JSON.stringify(view.variables);
   const scope = useMemo((): ExpressionScope => ({ columns, variables: JSON.parse(variables) }), [columns, variables]);
+  const span = isWithin(focus, place) ? focus?.span : undefined;
+  return (
+    <ExpressionBox
+      label={label}
+      value={displayExpression(expression, columns)}
+      scope={scope}
+      span={span}
+      onCommit={onCommit}
+    />
+  );
+}
+
+interface BoxProps extends Pick<Props, 'label' | 'onCommit'> {
+  /** As the user reads it. */
+  readonly value: string;
+  /** Keep it stable between renders. */
+  readonly scope: ExpressionScope;
+  readonly span?: Place['span'];
+}
+
+/** An expression with completion, and its type or its fault underneath. */
+export function ExpressionBox({ label, value, scope, span, onCommit }: BoxProps): ReactElement {
   const language = useMemo(() => expressionLanguage(scope), [scope]);
-  const value = displayExpression(expression, columns);
   const [text, setText] = useState(value);
   return (
     <div>
@@ -33,7 +54,7 @@ export function ExpressionEditor({ label, expression, place, onCommit }: Props):
         value={value}
         extensions={language}
         placeholder="Type an expression. Ctrl+Space lists what it can use."
-        span={isWithin(focus, place) ? focus?.span : undefined}
+        span={span}
         onInput={setText}
         onCommit={onCommit}
       />

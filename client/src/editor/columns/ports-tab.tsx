@@ -20,7 +20,7 @@ export function PortsTab(): ReactElement {
   const { component, definition } = analysis;
   const [filter, setFilter] = useFilter();
   const ports = allPorts(component);
-  // The position is kept too, so that the port stays shown when it is renamed.
+  // A port goes by its position, so that a rename neither hides it nor replaces the button that is being clicked.
   const [position, setPosition] = useState<number>();
   const named = ports.findIndex(({ side, port }) => side === focus?.side && port.name === focus.port);
   if (named >= 0 && named !== position) setPosition(named);
@@ -61,8 +61,8 @@ export function PortsTab(): ReactElement {
     <Pane toolbar={chooser}>
       {shown?.side === 'output' && (
         <>
-          <OutputSettings key={`settings ${shown.port.name}`} output={shown.port as Output} />
-          <OutputColumns key={`columns ${shown.port.name}`} output={shown.port as Output} filter={filter} />
+          <OutputSettings key={`settings ${ports.indexOf(shown)}`} output={shown.port as Output} />
+          <OutputColumns key={`columns ${ports.indexOf(shown)}`} output={shown.port as Output} filter={filter} />
         </>
       )}
       {shown?.port.externalMetadata && <ExternalColumns {...shown} filter={filter} />}

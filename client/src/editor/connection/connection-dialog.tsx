@@ -1,6 +1,7 @@
 import { connectionRoutes } from '@millrace/shared/api';
 import { type ConnectionFamily, connectionKindOf, connectionKinds } from '@millrace/shared/connections';
 import { type Connection, freeName, type Id } from '@millrace/shared/document';
+import type { Command } from '@millrace/shared/editing';
 import { ClipboardPaste, PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { call, revalidate, useDesigner } from '../../state/index.ts';
@@ -16,8 +17,8 @@ interface Props {
   /** Absent for a new one. */
   readonly existing?: ConnectionEntry;
   readonly families?: readonly ConnectionFamily[];
-  /** The component that is to use it. */
-  readonly componentId?: Id;
+  /** The edit that puts it to use. */
+  choose?(id: Id): Command;
   onClose(): void;
 }
 
@@ -26,10 +27,12 @@ const homes = [
   { value: 'workspace', label: 'The workspace, shared' },
 ];
 
-export function ConnectionDialog({ existing, families, componentId, onClose }: Props): ReactElement {
+export function ConnectionDialog({ existing, families, choose, onClose }: Props): ReactElement {
   const file = useDesigner((state) => state.file);
   const takenNames = useConnections().flatMap(({ id, connection }) => (id === existing?.id ? [] : [connection.name]));
-  const kinds = connectionKinds.filter(({ family }) => families?.includes(family) ?? true);
+  const kinds = connectionKinds.filter((each) =>
+    'importedOnly' in each ? each.kind === existing?.connection.kind : (families?.includes(each.family) ?? true),
+  );
   const [draft, setDraft] = useState<Connection>(
     existing?.connection ?? { name: '', kind: kinds[0]?.kind ?? '', settings: {}, shared: file ? undefined : true },
   );
@@ -64,7 +67,7 @@ export function ConnectionDialog({ existing, families, componentId, onClose }: P
     if (takenNames.includes(connection.name))
       throw new Error(`A connection named "${connection.name}" is already there.`);
     const stored = newPassword && (await call(connectionRoutes.storePassword, { connection, password: newPassword }));
-    if (!(await saveConnection({ ...connection, ...(stored || {}) }, existing?.id, componentId))) return;
+    if (!(await saveConnection({ ...connection, ...(stored || {}) }, existing?.id, choose))) return;
     revalidate();
     onClose();
   }

@@ -1,6 +1,8 @@
 import { connectionKindOf } from '@millrace/shared/connections';
 import { type Connection, type Id, randomIds } from '@millrace/shared/document';
+import type { Command } from '@millrace/shared/editing';
 import { parseSettings } from '@millrace/shared/fields';
+import { create } from 'zustand';
 import { edit, saveWorkspace, useDesigner } from '../../state/index.ts';
 
 export interface ConnectionEntry {
@@ -24,8 +26,15 @@ export function summaryOf(connection: Connection): string {
   return [kind?.title ?? connection.kind, place].filter(Boolean).join(' · ');
 }
 
-/** Puts a connection in its home, and gives it to a component if one is named. False if that was refused. */
-export async function saveConnection(connection: Connection, knownId?: Id, componentId?: Id): Promise<boolean> {
+/** Counts the saves, since a new password changes what a connection can see and nothing in the connection itself. */
+export const useConnectionSaves = create(() => 0);
+
+/** Puts a connection in its home, and makes the edit that chooses it, if there is one. False if that was refused. */
+export async function saveConnection(
+  connection: Connection,
+  knownId?: Id,
+  choose?: (id: Id) => Command,
+): Promise<boolean> {
   const id = knownId ?? randomIds(connection.name);
   if (connection.shared) {
     const isSaved = await saveWorkspace((workspace) => ({
@@ -34,10 +43,11 @@ export async function saveConnection(connection: Connection, knownId?: Id, compo
     }));
     if (!isSaved) return false;
   }
+  useConnectionSaves.setState((saves) => saves + 1);
   return Boolean(
     edit((transaction) => {
       if (!connection.shared) transaction.putConnection(connection, id);
-      if (componentId) transaction.setConnection(componentId, id);
+      choose?.(id)(transaction);
     }),
   );
 }

@@ -8,6 +8,7 @@ import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
 import { useRequest } from '../controls/use-request.ts';
 import type { ControlProps } from '../form/field-control.tsx';
+import { useConnectionSaves } from './connections.ts';
 import { NewTableDialog } from './new-table-dialog.tsx';
 import { type SearchItem, SearchList } from './search-list.tsx';
 
@@ -25,7 +26,8 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
   const isOffline = useDesigner((state) => state.isOffline);
   const [round, setRound] = useState(0);
   const [isCreating, setIsCreating] = useState(false);
-  const key = connection && !isOffline ? JSON.stringify([connection, round]) : undefined;
+  const saves = useConnectionSaves();
+  const key = connection && !isOffline ? JSON.stringify([connection, round, saves]) : undefined;
   const listing = useRequest(key, async (signal) =>
     connection ? (await call(connectionRoutes.tables, { file, connection }, signal)).tables : [],
   );

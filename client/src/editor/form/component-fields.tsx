@@ -1,17 +1,18 @@
 import { connectionKindOf, countMarkers } from '@millrace/shared/connections';
 import type { Json } from '@millrace/shared/document';
-import { fieldsOf } from '@millrace/shared/fields';
+
 import { X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, use } from 'react';
 import { Button, Select } from '../../ui/index.ts';
 import { SqlEditor } from '../code/sql-editor.tsx';
 import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
 import ScriptEditor from '../script/index.ts';
 import type { ControlProps } from './field-control.tsx';
+import { FieldScopeContext } from './field-scope.ts';
 import styles from './form.module.css';
 
-// The field editors that draw on the component being edited.
+// The field editors that draw on the component or task being edited.
 
 const namesIn = (value: Json | undefined): string[] => (Array.isArray(value) ? value.map(String) : []);
 
@@ -20,7 +21,7 @@ const optionsOf = (names: readonly string[]): { value: string; label: string }[]
 
 /** The package's own come first. */
 function useVariableNames(): string[] {
-  const names = useEditing().analysis.view.variables.map(({ name }) => name);
+  const names = use(FieldScopeContext).variables.map(({ name }) => name);
   const isSystem = (name: string): number => Number(name.startsWith('System::'));
   return names.sort((a, b) => isSystem(a) - isSystem(b));
 }
@@ -89,11 +90,10 @@ export const ExternalColumnChoices = (props: ControlProps): ReactElement => (
 );
 
 export function ParameterChoices({ field, value, onChange }: ControlProps): ReactElement {
-  const { definition, view } = useEditing().analysis;
+  const { sql = '', connectionKind = '' } = use(FieldScopeContext);
   const names = useVariableNames();
-  const sqlField = fieldsOf(definition.properties).find(({ editor }) => editor === 'sql');
-  const sql = String(view.properties[sqlField?.name ?? ''] ?? '');
-  const markers = countMarkers(sql, connectionKindOf(view.connection?.kind ?? '') ?? {});
+
+  const markers = countMarkers(sql, connectionKindOf(connectionKind) ?? {});
   const bound = Array.from({ length: markers }, (_, index) => namesIn(value)[index] ?? '');
   if (markers === 0) return <Remark help="Write ? in the query wherever a variable's value should go." />;
   return (
@@ -115,11 +115,10 @@ export function ParameterChoices({ field, value, onChange }: ControlProps): Reac
 
 /** A half-typed query may well be valid, and its discovery would drop columns: so it waits for the user to leave. */
 export function SqlField({ field, value, span, onChange }: ControlProps): ReactElement {
-  const { analysis } = useEditing();
   return (
     <SqlEditor
       label={field.label}
-      connectionKind={analysis.view.connection?.kind}
+      connectionKind={use(FieldScopeContext).connectionKind}
       value={String(value ?? '')}
       placeholder="Ctrl+Enter, or leaving the box, applies the text."
       span={span}

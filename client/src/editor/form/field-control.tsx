@@ -20,9 +20,13 @@ import {
   VariableChoices,
 } from './component-fields.tsx';
 
+export type Editors = Readonly<Partial<Record<FieldEditor, ComponentType<ControlProps>>>>;
+
 export interface FieldSurroundings {
   /** Relative paths start at the workspace, and not at the package. */
   readonly isShared?: boolean;
+  /** Controls that the form's owner brings. */
+  readonly editors?: Editors;
 }
 
 export interface ControlProps extends FieldSurroundings {
@@ -37,7 +41,7 @@ export interface ControlProps extends FieldSurroundings {
   onChange(value: Json | undefined): void;
 }
 
-const editors: Record<FieldEditor, ComponentType<ControlProps>> = {
+const builtInEditors: Editors = {
   table: TableBrowser,
   sql: SqlField,
   path: PathInput,
@@ -71,10 +75,8 @@ function numberFrom(text: string): Json | undefined {
 export function FieldControl(props: ControlProps): ReactElement {
   const { id, isBare, field, value, onChange } = props;
   const { editor, schema, label, options } = field;
-  if (editor) {
-    const Editor = editors[editor];
-    return <Editor {...props} />;
-  }
+  const Editor = editor && (props.editors?.[editor] ?? builtInEditors[editor]);
+  if (Editor) return <Editor {...props} />;
   if (schema instanceof z.ZodBoolean) {
     return <Checkbox label={label} hideLabel={isBare} checked={value === true} onChange={onChange} />;
   }

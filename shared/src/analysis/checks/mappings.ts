@@ -1,4 +1,5 @@
 import type { ExternalColumn, Input, Output } from '../../document/index.ts';
+import { canCast } from '../../expressions/index.ts';
 import { isRequired } from '../../metadata/index.ts';
 import { type DataType, fit, formatType } from '../../types/index.ts';
 import type { ComponentView, Mapping } from '../component-view.ts';
@@ -16,6 +17,11 @@ function checkInputMapping(view: ComponentView, port: string, { external, lineag
   const part = { side: 'input', port, column: lineageId } as const;
   const at = { ...part, externalColumn: external.id };
   const sentence = `${typedName(column)} ${phrase} ${typedName(external)}.`;
+  const isCast = view.properties.conversion === 'cast' && canCast(column.type, external.type);
+  if (isCast && (level === 'incompatible' || risk === 'precision')) {
+    report.warning('mapping-lossy', `${sentence} It is converted as SSIS does.`, { at });
+    return;
+  }
   if (level === 'incompatible') {
     const unmap: Fix = {
       title: 'Remove the mapping',

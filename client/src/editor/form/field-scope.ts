@@ -1,0 +1,20 @@
+import type { ComponentAnalysis } from '@millrace/shared/analysis';
+import type { VisibleVariable } from '@millrace/shared/document';
+import { fieldsOf } from '@millrace/shared/fields';
+import { createContext } from 'react';
+
+/** What the controls of a form know of the component or task that it edits. */
+export interface FieldScope {
+  readonly variables: readonly VisibleVariable[];
+  readonly connectionKind?: string;
+  /** The text whose `?` markers take parameters. */
+  readonly sql?: string;
+}
+
+export const FieldScopeContext = createContext<FieldScope>({ variables: [] });
+
+export function fieldScopeOf({ definition, view }: ComponentAnalysis): FieldScope {
+  const sqlField = fieldsOf(definition.properties).find(({ editor }) => editor === 'sql');
+  const sql = sqlField && String(view.properties[sqlField.name] ?? '');
+  return { variables: view.variables, connectionKind: view.connection?.kind, sql };
+}
