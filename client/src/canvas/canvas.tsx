@@ -1,49 +1,34 @@
 import type { Id, Position, Task } from '@millrace/shared/document';
-import { gridStep, positionOf } from '@millrace/shared/layout';
-import {
-  Background,
-  ConnectionLineType,
-  type EdgeChange,
-  type NodeChange,
-  type OnConnectEnd,
-  ReactFlow,
-  SelectionMode,
-} from '@xyflow/react';
+import { positionOf } from '@millrace/shared/layout';
+import type { NodeChange, OnConnectEnd } from '@xyflow/react';
 import { Workflow } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useRef, useState } from 'react';
-import { focusPane, openEditor, select, showPanel, useDesigner, useDocument } from '../state/index.ts';
+import { focusPane, openEditor, showPanel, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
-import { attach, moveComponents, type PathEnd } from './actions.ts';
-import styles from './canvas.module.css';
+import { attach, fitFlow, moveComponents, type PathEnd, soleComponent, tidyLayout } from './actions.ts';
+import { applySelection, Board, nodeAt } from './board.tsx';
+import { boundsOf, idsAt } from './bounds.ts';
 import { ComponentNode } from './component-node.tsx';
-import { CanvasControls } from './controls.tsx';
 import { useDropping } from './dropping.ts';
 import { type Elements, elementsOf, portNameOf } from './elements.ts';
 import { PathEdge } from './path-edge.tsx';
-import { minZoom, useViewportFollowing } from './viewport.ts';
+import { useViewportFollowing } from './viewport.ts';
 
 const nodeTypes = { component: ComponentNode };
 const edgeTypes = { path: PathEdge };
-const snapGrid: [number, number] = [gridStep, gridStep];
-const addingKeys = ['Shift', 'Control', 'Meta'];
 const nothingDragged: ReadonlyMap<Id, Position> = new Map();
 
-const componentAt = (element: EventTarget | null): Id | undefined =>
-  element instanceof Element ? element.closest<HTMLElement>('.react-flow__node')?.dataset.id : undefined;
-
-function applySelection(changes: Iterable<NodeChange | EdgeChange>): void {
-  const picks = [...changes].filter((change) => change.type === 'select');
-  if (picks.length === 0) return;
-  const selection = new Set(useDesigner.getState().selection);
-  for (const { id, selected } of picks) selection[selected ? 'add' : 'delete'](id);
-  select([...selection]);
-}
+const hint = (
+  <EmptyState icon={Workflow} title="Start with a source">
+    Drag one from the toolbox, or drop a CSV, Excel, Parquet or JSON file here.
+  </EmptyState>
+);
 
 /** A path may be dropped on a port or anywhere on a component. Every drop is tried, so that a refusal is explained. */
 const onConnectEnd: OnConnectEnd = (event, { fromHandle, toHandle }) => {
   if (!fromHandle) return;
   const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;
-  const component = toHandle?.nodeId ?? componentAt(document.elementFromPoint(clientX, clientY));
+  const component = toHandle?.nodeId ?? nodeAt(document.elementFromPoint(clientX, clientY));
   if (component === undefined || (component === fromHandle.nodeId && toHandle?.type === fromHandle.type)) return;
   const port = toHandle?.id && toHandle.type !== fromHandle.type ? portNameOf(toHandle.id) : undefined;
   const start: PathEnd = { component: fromHandle.nodeId, port: portNameOf(fromHandle.id ?? '') };
@@ -56,12 +41,8 @@ function onNodeClick(_: MouseEvent, { id }: { id: Id }): void {
   if (editing !== undefined && editing !== id && selection.length === 1 && selection[0] === id) openEditor(id);
 }
 
-function selectForMenu(_: MouseEvent, { id }: { id: Id }): void {
-  if (!useDesigner.getState().selection.includes(id)) select([id]);
-}
-
 function onKeyDown({ key, target, ctrlKey, metaKey }: KeyboardEvent): void {
-  const id = target instanceof HTMLInputElement ? undefined : componentAt(target);
+  const id = target instanceof HTMLInputElement ? undefined : nodeAt(target);
   if (key !== 'Enter' || ctrlKey || metaKey || id === undefined) return;
   openEditor(id);
   focusPane('editor');
@@ -82,7 +63,7 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
     return drawn.current;
   }, [document, flow, dragged, selection]);
   const dropping = useDropping();
-  useViewportFollowing();
+  useViewportFollowing({ selected: useDesigner(soleComponent), boundsOf, idsAt });
 
   function onNodesChange(changes: Iterable<NodeChange>): void {
     applySelection(changes);
@@ -96,44 +77,21 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
   }
 
   return (
-    <ReactFlow
-      className={styles.flow}
+    <Board
       nodes={nodes}
       edges={edges}
       nodeTypes={nodeTypes}
       edgeTypes={edgeTypes}
+      hint={hint}
+      onFit={fitFlow}
+      onTidy={tidyLayout}
       onNodesChange={onNodesChange}
-      onEdgesChange={applySelection}
       onConnectEnd={onConnectEnd}
       onNodeClick={onNodeClick}
       onNodeDoubleClick={onNodeDoubleClick}
       onEdgeDoubleClick={onEdgeDoubleClick}
-      onNodeContextMenu={selectForMenu}
-      onEdgeContextMenu={selectForMenu}
       onKeyDown={onKeyDown}
       {...dropping}
-      connectionLineType={ConnectionLineType.SmoothStep}
-      connectOnClick={false}
-      deleteKeyCode={null}
-      multiSelectionKeyCode={addingKeys}
-      selectionMode={SelectionMode.Partial}
-      snapToGrid
-      snapGrid={snapGrid}
-      minZoom={minZoom}
-      maxZoom={1.75}
-      zoomOnDoubleClick={false}
-      panOnScroll
-      elevateEdgesOnSelect={false}
-    >
-      <Background gap={3 * gridStep} size={2} color="var(--border-strong)" />
-      {nodes.length === 0 && (
-        <div className={styles.hint}>
-          <EmptyState icon={Workflow} title="Start with a source">
-            Drag one from the toolbox, or drop a CSV, Excel, Parquet or JSON file here.
-          </EmptyState>
-        </div>
-      )}
-      <CanvasControls />
-    </ReactFlow>
+    />
   );
 }

@@ -1,14 +1,14 @@
 import type { ComponentAnalysis } from '@millrace/shared/analysis';
-import type { Id } from '@millrace/shared/document';
 import { portSize } from '@millrace/shared/layout';
 import { Handle, type NodeProps, type Position } from '@xyflow/react';
 import clsx from 'clsx';
-import { type KeyboardEvent, memo, type ReactElement } from 'react';
-import { edit, useComponentAnalysis, useDesigner } from '../state/index.ts';
+import { memo, type ReactElement } from 'react';
+import { edit, useComponentAnalysis, useDesigner, useLighting } from '../state/index.ts';
 import { ComponentIcon } from '../ui/index.ts';
 import styles from './component-node.module.css';
 import { type ComponentElement, handleIdOf, handleTypeOf, isNameWorthShowing } from './elements.ts';
 import type { PlacedPort } from './geometry.ts';
+import { NameInput } from './name-input.tsx';
 import { RunBadge, StatusBadge } from './status-badge.tsx';
 
 function Port({ port, analysis }: { readonly port: PlacedPort; readonly analysis: ComponentAnalysis }): ReactElement {
@@ -31,45 +31,34 @@ function Port({ port, analysis }: { readonly port: PlacedPort; readonly analysis
   );
 }
 
-const takeFocus = (input: HTMLInputElement | null): void => {
-  input?.focus();
-  input?.select();
-};
-
-function NameInput({ id, name }: { readonly id: Id; readonly name: string }): ReactElement {
-  function finish(typed: string): void {
-    useDesigner.setState({ renaming: undefined });
-    if (typed.trim() !== name) edit((transaction) => transaction.renameComponent(id, typed.trim()));
-  }
-  function onKeyDown({ key, currentTarget: input }: KeyboardEvent<HTMLInputElement>): void {
-    if (key === 'Escape') input.value = name;
-    if (key === 'Escape' || key === 'Enter') input.closest<HTMLElement>('.react-flow__node')?.focus();
-  }
-  return (
-    <input
-      ref={takeFocus}
-      className={clsx(styles.nameInput, 'nodrag')}
-      aria-label="Component name"
-      defaultValue={name}
-      onBlur={(event) => finish(event.target.value)}
-      onKeyDown={onKeyDown}
-      onDoubleClick={(event) => event.stopPropagation()}
-    />
-  );
-}
-
 function Card({ id, data, selected }: NodeProps<ComponentElement>): ReactElement | null {
   const analysis = useComponentAnalysis(id);
   const isRenaming = useDesigner((state) => state.renaming === id);
+  const caption = useLighting(({ lit }) => lit?.get(id));
+  const isDimmed = useLighting(({ lit }) => lit?.has(id) === false);
   if (!analysis) return null;
   const { component, definition, status } = analysis;
   const subtitle = analysis.subtitle ?? (component.name.startsWith(definition.title) ? undefined : definition.title);
   return (
-    <div className={clsx(styles.card, selected && styles.selected)} data-status={status}>
+    <div
+      className={clsx(styles.card, selected && styles.selected, isDimmed && styles.dimmed)}
+      data-status={status}
+      data-lit={caption}
+    >
       <ComponentIcon definition={definition} tile />
       <div className={styles.text} title={[component.name, subtitle, component.description].filter(Boolean).join('\n')}>
-        {isRenaming ? <NameInput id={id} name={component.name} /> : <div className={styles.name}>{component.name}</div>}
-        {subtitle && <div className={styles.subtitle}>{subtitle}</div>}
+        {isRenaming ? (
+          <NameInput
+            label="Component name"
+            name={component.name}
+            onRename={(name) => edit((transaction) => transaction.renameComponent(id, name))}
+          />
+        ) : (
+          <div className={styles.name}>{component.name}</div>
+        )}
+        {(caption || subtitle) && (
+          <div className={clsx(styles.subtitle, caption && styles.caption)}>{caption || subtitle}</div>
+        )}
       </div>
       <StatusBadge analysis={analysis} />
       <RunBadge id={id} isEndpoint={definition.role !== 'transform'} />

@@ -2,10 +2,14 @@ import { Panel, useReactFlow, useViewportStore } from '@xyflow/react';
 import { Maximize, Minus, Plus, WandSparkles } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
 import { Button, IconButton } from '../ui/index.ts';
-import { fitFlow, tidyLayout } from './actions.ts';
 import styles from './canvas.module.css';
 
-export const CanvasControls = memo(function CanvasControls(): ReactElement {
+interface ControlsProps {
+  onFit(): void;
+  onTidy(): void;
+}
+
+export const CanvasControls = memo(function CanvasControls({ onFit, onTidy }: ControlsProps): ReactElement {
   const { zoomIn, zoomOut, zoomTo } = useReactFlow();
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
   return (
@@ -15,8 +19,8 @@ export const CanvasControls = memo(function CanvasControls(): ReactElement {
         {percent}%
       </Button>
       <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => zoomIn()} />
-      <IconButton size="small" icon={Maximize} label="Fit the flow" onClick={fitFlow} />
-      <IconButton size="small" icon={WandSparkles} label="Tidy the layout" onClick={tidyLayout} />
+      <IconButton size="small" icon={Maximize} label="Fit the flow" onClick={onFit} />
+      <IconButton size="small" icon={WandSparkles} label="Tidy the layout" onClick={onTidy} />
     </Panel>
   );
 });

@@ -6,7 +6,11 @@ import { toast } from '../ui/index.ts';
 import { addFileSource } from './actions.ts';
 import { allTools, applyTool } from './tools.ts';
 
-const dataTypes = { tool: 'application/x-millrace-tool', file: 'application/x-millrace-file' };
+export const dataTypes = {
+  tool: 'application/x-millrace-tool',
+  task: 'application/x-millrace-task',
+  file: 'application/x-millrace-file',
+};
 
 /** For something that can be dragged onto the canvas: a tool by its title, or a file by its path. */
 export const dragProps = (
@@ -25,7 +29,7 @@ export function useDropping(): Record<'onDragOver' | 'onDrop', DragEventHandler>
   const { screenToFlowPosition } = useReactFlow();
 
   function onDragOver(event: DragEvent): void {
-    const accepted = ['Files', ...Object.values(dataTypes)];
+    const accepted = ['Files', dataTypes.tool, dataTypes.file];
     if (event.dataTransfer.types.some((type) => accepted.includes(type))) event.preventDefault();
   }
 

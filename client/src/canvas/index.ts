@@ -1,5 +1,10 @@
 export { addFileSource, deleteSelection, fitFlow, selectAll, soleComponent, tidyLayout } from './actions.ts';
+export { Arrow } from './arrow.tsx';
+export { applySelection, Board, nodeAt } from './board.tsx';
 export { Canvas } from './canvas.tsx';
 export * from './dialogs.tsx';
-export { dragProps } from './dropping.ts';
-export { allTools, applyTool, type Tool } from './tools.ts';
+export { dataTypes, dragProps } from './dropping.ts';
+export { NameInput } from './name-input.tsx';
+export { ProblemCounts, RunPill } from './status-badge.tsx';
+export { allTools, applyTool, matching, type Tool } from './tools.ts';
+export { useViewportFollowing } from './viewport.ts';

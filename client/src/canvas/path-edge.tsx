@@ -1,75 +1,21 @@
-import type { Position } from '@millrace/shared/document';
-import { portSize } from '@millrace/shared/layout';
-import { BaseEdge, type EdgeProps, getSmoothStepPath } from '@xyflow/react';
+import type { EdgeProps } from '@xyflow/react';
 import clsx from 'clsx';
 import { memo, type ReactElement } from 'react';
-import { shownRun, useRuns } from '../state/index.ts';
+import { shownRun, useLighting, useRuns } from '../state/index.ts';
 import { counted, formatCount } from '../ui/index.ts';
+import { Arrow } from './arrow.tsx';
 import type { PathElement } from './elements.ts';
-import type { Face } from './geometry.ts';
 import styles from './path-edge.module.css';
 
-const outwards: Record<Face, Position & { readonly degrees: number }> = {
-  top: { x: 0, y: -1, degrees: 180 },
-  right: { x: 1, y: 0, degrees: 270 },
-  bottom: { x: 0, y: 1, degrees: 0 },
-  left: { x: -1, y: 0, degrees: 90 },
-};
-
-const arrowLength = 8;
-
-/** Cards that are nearly in line get a straight path, and not one with a kink. */
-function straightened(from: Position, to: Position, face: Face): Position {
-  if (face === 'top') return Math.abs(to.x - from.x) <= 24 ? { ...to, x: from.x } : to;
-  return Math.abs(to.y - from.y) <= 8 ? { ...to, y: from.y } : to;
-}
-
-interface LabelPlace extends Position {
-  readonly textAnchor: 'start' | 'middle' | 'end';
-}
-
-/** Beside a path that falls straight, and otherwise above the part of it that runs across. */
-function labelPlace(from: Position, to: Position, face: Face, middle: Position): LabelPlace {
-  const across = to.x - from.x;
-  if (face !== 'bottom') {
-    return { x: from.x + outwards[face].x * 10, y: from.y - 6, textAnchor: face === 'left' ? 'end' : 'start' };
-  }
-  if (across === 0) return { x: from.x + 9, y: middle.y + 3, textAnchor: 'start' };
-  return { x: from.x + Math.sign(across) * 10, y: middle.y - 6, textAnchor: across < 0 ? 'end' : 'start' };
-}
-
 export const PathEdge = memo(function PathEdge(props: EdgeProps<PathElement>): ReactElement {
-  const { id, data, selected, sourcePosition, targetPosition } = props;
+  const { id, data } = props;
   const rows = useRuns((runs) => shownRun(runs)?.rowCounts[id]);
   const isFlowing = useRuns((runs) => shownRun(runs)?.status === 'running');
-  const [leaving, arriving] = [outwards[sourcePosition], outwards[targetPosition]];
-  // React Flow gives the outer edges of the ports' squares, and the path runs from card to card.
-  const from = { x: props.sourceX - (leaving.x * portSize) / 2, y: props.sourceY - (leaving.y * portSize) / 2 };
-  const port = { x: props.targetX - (arriving.x * portSize) / 2, y: props.targetY - (arriving.y * portSize) / 2 };
-  const to = straightened(from, port, targetPosition);
-  const [path, x, y] = getSmoothStepPath({
-    sourceX: from.x,
-    sourceY: from.y,
-    targetX: to.x + arriving.x * arrowLength,
-    targetY: to.y + arriving.y * arrowLength,
-    sourcePosition,
-    targetPosition,
-    borderRadius: 10,
-    offset: 8,
-  });
+  const light = useLighting(({ lit }) => lit && (lit.has(id) ? styles.lit : styles.dimmed));
+  const caption = useLighting(({ lit }) => lit?.get(id));
   const count = rows !== undefined && (data?.label ? formatCount(rows) : counted(rows, 'row'));
+  const label = [data?.label, count, caption].filter(Boolean).join(' · ');
   return (
-    <g className={clsx(styles.path, data?.isError && styles.error, selected && styles.selected)}>
-      <path d={path} className={styles.halo} />
-      <BaseEdge path={path} className={clsx(styles.line, isFlowing && styles.flowing)} />
-      <path
-        d={`M0 0L4.5 ${arrowLength + 1}H-4.5Z`}
-        fill="currentColor"
-        transform={`translate(${to.x} ${to.y}) rotate(${arriving.degrees})`}
-      />
-      <text className={styles.label} {...labelPlace(from, to, sourcePosition, { x, y })}>
-        {[data?.label, count].filter(Boolean).join(' · ')}
-      </text>
-    </g>
+    <Arrow {...props} className={clsx(data?.isError && styles.error, light)} label={label} isFlowing={isFlowing} />
   );
 });

@@ -2,22 +2,26 @@ import type { ComponentAnalysis, Diagnostic } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
 import clsx from 'clsx';
 import { Check, RefreshCw, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { isBeingRead, shownRun, useDesigner, useRuns } from '../state/index.ts';
 import { counted, formatCount, Spinner } from '../ui/index.ts';
 import styles from './status-badge.module.css';
 
+interface ProblemCountsProps {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly status?: ComponentAnalysis['status'];
+  readonly isReading?: boolean;
+}
+
 /** A tick, or the numbers of errors and warnings. */
-export function StatusBadge({ analysis }: { readonly analysis: ComponentAnalysis }): ReactElement {
-  const { diagnostics, status } = analysis;
-  const isReading = useDesigner((state) => diagnostics.some((diagnostic) => isBeingRead(state, diagnostic)));
+export function ProblemCounts({ diagnostics, status, isReading }: ProblemCountsProps): ReactElement {
   const severities: Diagnostic['severity'][] = ['error', 'warning'];
   const counts = severities
     .map((severity) => ({ severity, count: diagnostics.filter((each) => each.severity === severity).length }))
     .filter(({ count }) => count > 0);
   const summary = counts.map(({ severity, count }) => counted(count, severity)).join(', ') || 'Valid';
-  const details = [status, ...diagnostics.slice(0, 5).map(({ message }) => message)].join('\n');
+  const details = [status, ...diagnostics.slice(0, 5).map(({ message }) => message)].filter(Boolean).join('\n');
   return (
     <span className={styles.status} role="img" aria-label={isReading ? 'Reading columns' : summary} title={details}>
       {isReading && <Spinner />}
@@ -31,6 +35,29 @@ export function StatusBadge({ analysis }: { readonly analysis: ComponentAnalysis
     </span>
   );
 }
+
+export function StatusBadge({ analysis }: { readonly analysis: ComponentAnalysis }): ReactElement {
+  const { diagnostics, status } = analysis;
+  const isReading = useDesigner((state) => diagnostics.some((diagnostic) => isBeingRead(state, diagnostic)));
+  return <ProblemCounts diagnostics={diagnostics} status={status} isReading={isReading} />;
+}
+
+interface RunPillProps {
+  /** A state other than running, succeeded or failed is drawn in grey. */
+  readonly state: string;
+  readonly title?: string;
+  readonly children: ReactNode;
+}
+
+/** Sits on the top edge of a card. */
+export const RunPill = ({ state, title, children }: RunPillProps): ReactElement => (
+  <span className={clsx(styles.run, styles[state])} title={title}>
+    {state === 'running' && <Spinner size={10} />}
+    {state === 'succeeded' && <Check size={10} strokeWidth={3} />}
+    {state === 'failed' && <X size={10} strokeWidth={3} />}
+    {children}
+  </span>
+);
 
 /** How the component is doing in the run that is shown. A transform's counts are on its paths. */
 export function RunBadge({ id, isEndpoint }: { readonly id: Id; readonly isEndpoint: boolean }): ReactElement | null {
@@ -46,11 +73,8 @@ export function RunBadge({ id, isEndpoint }: { readonly id: Id; readonly isEndpo
   if (state === undefined || (state === 'succeeded' && rows === undefined)) return null;
   const text = state === 'failed' ? 'Failed' : rows === undefined ? 'Running' : formatCount(rows);
   return (
-    <span className={clsx(styles.run, styles[state])} title={rows === undefined ? undefined : counted(rows, 'row')}>
-      {state === 'running' && <Spinner size={10} />}
-      {state === 'succeeded' && <Check size={10} strokeWidth={3} />}
-      {state === 'failed' && <X size={10} strokeWidth={3} />}
+    <RunPill state={state} title={rows === undefined ? undefined : counted(rows, 'row')}>
       {text}
-    </span>
+    </RunPill>
   );
 }

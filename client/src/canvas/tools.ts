@@ -20,6 +20,18 @@ export function allTools(): Tool[] {
   });
 }
 
+/** Those with every word in their title or, failing that, in their title and summary. */
+export function matching<Entry extends Pick<Tool, 'title' | 'summary'>>(
+  entries: readonly Entry[],
+  query: string,
+): Entry[] {
+  const words = query.toLowerCase().split(/\s+/);
+  const having = (textOf: (entry: Entry) => string): Entry[] =>
+    entries.filter((entry) => words.every((word) => textOf(entry).toLowerCase().includes(word)));
+  const byTitle = having(({ title }) => title);
+  return byTitle.length > 0 ? byTitle : having(({ title, summary }) => `${title} ${summary}`);
+}
+
 /** The family that has been dropped, until the user has chosen a member. */
 export const usePendingTool = create<{ tool?: Tool; position?: Position }>(() => ({}));
 

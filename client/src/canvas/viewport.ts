@@ -1,32 +1,20 @@
 import type { Place } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
-import { heightOf, nodeWidth, positionOf } from '@millrace/shared/layout';
 import { getViewportForBounds, type Rect, useReactFlow, useViewportStore, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useRef } from 'react';
-import { shownFlow, useDesigner } from '../state/index.ts';
-import { soleComponent } from './actions.ts';
+import { useDesigner } from '../state/index.ts';
 
 export const minZoom = 0.15;
 const margin = 24;
 
-/** The rectangle around these components, or around all. */
-function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
-  const state = useDesigner.getState();
-  const flow = shownFlow(state);
-  const boxes = Object.entries(flow?.components ?? {}).flatMap(([id, component]) =>
-    flow && (ids?.includes(id) ?? true)
-      ? [{ ...positionOf(state.history.present, flow, id), height: heightOf(component) }]
-      : [],
-  );
-  if (boxes.length === 0) return undefined;
-  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
-  const width = Math.max(...boxes.map((box) => box.x)) + nodeWidth - x;
-  return { x, y, width, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
-}
-
-function boundsOfPlace({ component, path }: Place): Rect | undefined {
-  const ends = shownFlow(useDesigner.getState())?.paths[path ?? ''];
-  return boundsOf([component, ends?.from.component, ends?.to.component]);
+/** What the viewport needs to know of a drawing. */
+interface Drawing {
+  /** The node that is to stay in view. */
+  readonly selected?: Id;
+  /** The rectangle around these nodes, or around all. */
+  boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined;
+  /** The nodes that show a place. */
+  idsAt(place: Place): readonly (Id | undefined)[];
 }
 
 /** The least shift that brings a span within a length. */
@@ -34,12 +22,11 @@ const shiftInto = (start: number, size: number, length: number): number =>
   Math.max(margin - start, Math.min(0, length - margin - start - size));
 
 /** Fits the flow when it opens, centres what is revealed, and keeps the selected component in view. */
-export function useViewportFollowing(): void {
+export function useViewportFollowing({ selected, boundsOf, idsAt }: Drawing): void {
   const { getViewport, setViewport } = useReactFlow();
   const width = useViewportStore((state) => state.width);
   const height = useViewportStore((state) => state.height);
   const focus = useDesigner((state) => state.focus);
-  const selected = useDesigner(soleComponent);
   const followed = useRef<{ focus?: Place; selected?: Id; width: number; height: number }>(undefined);
 
   const follow = useEffectEvent(() => {
@@ -48,7 +35,7 @@ export function useViewportFollowing(): void {
     const { x, y, zoom } = getViewport();
     const isNewFocus = focus !== undefined && focus !== earlier?.focus;
     const isResized = width !== earlier?.width || height !== earlier.height;
-    const target = focus && (isNewFocus || (isResized && focus.component === selected)) && boundsOfPlace(focus);
+    const target = focus && (isNewFocus || (isResized && idsAt(focus)[0] === selected)) && boundsOf(idsAt(focus));
     const [all, chosen] = [boundsOf(), boundsOf([selected])];
     const move = (to: Viewport): void => void setViewport(to);
 

@@ -29,6 +29,7 @@ import {
   refreshMetadata,
   saveNow,
   showDialog,
+  shownFlow,
   showPanel,
   startRun,
   toggleTheme,
@@ -50,6 +51,8 @@ export interface UserCommand {
 
 const isOpen = ({ file }: DesignerState): boolean => file !== undefined;
 
+const hasFlow = (state: DesignerState): boolean => isOpen(state) && shownFlow(state) !== undefined;
+
 const onComponent = (run: (id: string) => void): Pick<UserCommand, 'scope' | 'isEnabled' | 'run'> => ({
   scope: 'canvas',
   isEnabled: (state) => soleComponent(state) !== undefined,
@@ -66,7 +69,7 @@ export const commands = {
     icon: Eye,
     keys: ['P'],
     scope: 'canvas',
-    isEnabled: ({ selection }) => selection.length === 1,
+    isEnabled: (state) => hasFlow(state) && state.selection.length === 1,
     run: () => showPanel('preview'),
   },
   connect: { label: 'Attach a path…', icon: Spline, keys: ['C'], ...onComponent(() => showDialog('connect')) },
@@ -83,7 +86,7 @@ export const commands = {
     icon: Trash2,
     keys: ['Delete', 'Backspace'],
     scope: 'canvas',
-    isEnabled: ({ selection }) => selection.length > 0,
+    isEnabled: (state) => hasFlow(state) && state.selection.length > 0,
     run: deleteSelection,
   },
   selectAll: {
@@ -91,11 +94,11 @@ export const commands = {
     icon: SquareDashed,
     keys: ['Mod+A'],
     scope: 'canvas',
-    isEnabled: isOpen,
+    isEnabled: hasFlow,
     run: selectAll,
   },
-  fit: { label: 'Fit the flow', icon: Maximize, keys: ['F'], scope: 'canvas', isEnabled: isOpen, run: fitFlow },
-  tidy: { label: 'Tidy the layout', icon: WandSparkles, isEnabled: isOpen, run: tidyLayout },
+  fit: { label: 'Fit the flow', icon: Maximize, keys: ['F'], scope: 'canvas', isEnabled: hasFlow, run: fitFlow },
+  tidy: { label: 'Tidy the layout', icon: WandSparkles, isEnabled: hasFlow, run: tidyLayout },
   toCanvas: {
     label: 'Go to the canvas',
     icon: Workflow,

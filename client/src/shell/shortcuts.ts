@@ -19,9 +19,9 @@ function isInScope({ scope }: UserCommand, target: Element): boolean {
 }
 
 export function runShortcut(event: KeyboardEvent): void {
-  const command = allCommands.find(({ keys }) => keys?.includes(chordOf(event)));
-  if (!command || event.defaultPrevented || !(event.target instanceof Element)) return;
-  if (!isInScope(command, event.target)) return;
-  event.preventDefault();
-  if (isEnabled(command)) command.run();
+  const { target } = event;
+  if (event.defaultPrevented || !(target instanceof Element)) return;
+  const bound = allCommands.filter((command) => command.keys?.includes(chordOf(event)) && isInScope(command, target));
+  if (bound.length > 0) event.preventDefault();
+  bound.find((command) => isEnabled(command))?.run();
 }

@@ -7,6 +7,7 @@ export type PanelTab = 'problems' | 'preview' | 'run' | 'variables' | 'notificat
 
 const preferencesSchema = z.object({
   theme: z.enum(['light', 'dark']).optional(),
+  hasMinimap: z.boolean().default(true),
   editorWidth: z.number().default(560),
   panelHeight: z.number().default(168),
   /** For the tabs that show rows. */
@@ -18,7 +19,7 @@ interface ViewState extends z.infer<typeof preferencesSchema> {
   readonly sidebarTab: SidebarTab;
   readonly panelTab: PanelTab;
   readonly isPanelOpen: boolean;
-  readonly dialog?: 'packages' | 'newPackage' | 'palette' | 'connect';
+  readonly dialog?: 'packages' | 'newPackage' | 'palette' | 'connect' | 'shortcuts';
 }
 
 export const useView = create<ViewState>(() => ({

@@ -1,12 +1,11 @@
 import icons from 'virtual:component-icons';
-import type { ComponentDefinition } from '@millrace/shared/components';
 import clsx from 'clsx';
 import { Box } from 'lucide-react';
 import type { ReactElement } from 'react';
 import styles from './component-icon.module.css';
 
 interface ComponentIconProps {
-  readonly definition: Pick<ComponentDefinition, 'icon' | 'role'>;
+  readonly definition: { readonly icon: string /** The name of a colour token. */; readonly role: string };
   /** Sets it on a tinted square. */
   readonly tile?: boolean;
   readonly size?: number;

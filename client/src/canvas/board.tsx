@@ -1,0 +1,83 @@
+import type { Id } from '@millrace/shared/document';
+import { gridStep } from '@millrace/shared/layout';
+import {
+  Background,
+  ConnectionLineType,
+  type Edge,
+  type EdgeChange,
+  type Node,
+  type NodeChange,
+  ReactFlow,
+  type ReactFlowProps,
+  SelectionMode,
+} from '@xyflow/react';
+import type { MouseEvent, ReactElement, ReactNode } from 'react';
+import { select, useDesigner } from '../state/index.ts';
+import styles from './canvas.module.css';
+import { CanvasControls } from './controls.tsx';
+import { Minimap } from './minimap.tsx';
+import { minZoom } from './viewport.ts';
+
+const snapGrid: [number, number] = [gridStep, gridStep];
+const addingKeys = ['Shift', 'Control', 'Meta'];
+const dots = <Background gap={3 * gridStep} size={2} color="var(--border-strong)" />;
+
+/** The id of the node that an element is part of. */
+export const nodeAt = (element: EventTarget | null): Id | undefined =>
+  element instanceof Element ? element.closest<HTMLElement>('.react-flow__node')?.dataset.id : undefined;
+
+export function applySelection(changes: Iterable<NodeChange | EdgeChange>): void {
+  const picks = [...changes].filter((change) => change.type === 'select');
+  if (picks.length === 0) return;
+  const selection = new Set(useDesigner.getState().selection);
+  for (const { id, selected } of picks) selection[selected ? 'add' : 'delete'](id);
+  select([...selection]);
+}
+
+function selectForMenu(_: MouseEvent, { id }: { id: Id }): void {
+  if (!useDesigner.getState().selection.includes(id)) select([id]);
+}
+
+const clearSelection = (): void => select([]);
+
+interface BoardProps<Box extends Node, Line extends Edge> extends ReactFlowProps<Box, Line> {
+  readonly nodes: Box[];
+  /** Shown while there are no nodes. */
+  readonly hint: ReactNode;
+  onFit(): void;
+  onTidy(): void;
+}
+
+/** React Flow with the look and the manners that the data flow and the control flow share. */
+export function Board<Box extends Node, Line extends Edge>(props: BoardProps<Box, Line>): ReactElement {
+  const { hint, onFit, onTidy, children, ...rest } = props;
+  return (
+    <ReactFlow
+      className={styles.flow}
+      onEdgesChange={applySelection}
+      onNodeContextMenu={selectForMenu}
+      onEdgeContextMenu={selectForMenu}
+      onPaneContextMenu={clearSelection}
+      connectionLineType={ConnectionLineType.SmoothStep}
+      connectOnClick={false}
+      deleteKeyCode={null}
+      multiSelectionKeyCode={addingKeys}
+      selectionMode={SelectionMode.Partial}
+      snapToGrid
+      snapGrid={snapGrid}
+      minZoom={minZoom}
+      maxZoom={1.75}
+      zoomOnDoubleClick={false}
+      panOnScroll
+      // A raised path would cover the port at its other end.
+      elevateEdgesOnSelect={false}
+      {...rest}
+    >
+      {dots}
+      {rest.nodes.length === 0 && <div className={styles.hint}>{hint}</div>}
+      <CanvasControls onFit={onFit} onTidy={onTidy} />
+      <Minimap />
+      {children}
+    </ReactFlow>
+  );
+}
