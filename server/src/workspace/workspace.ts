@@ -24,7 +24,7 @@ function realFolder(folder: string): string {
 }
 
 /** The package as it must read in another folder, for its relative paths to reach the same files. */
-function moved(document: PackageDocument, from: string, to: string): PackageDocument {
+export function moved(document: PackageDocument, from: string, to: string): PackageDocument {
   const connections = Object.entries(document.connections).map(([id, connection]) => {
     const { path } = connection.settings;
     if (from === to || typeof path !== 'string' || path === '' || isAbsolute(path)) return [id, connection];
