@@ -73,6 +73,7 @@ export interface Driver {
 export interface NewColumn {
   readonly name: string;
   readonly type: DataType;
+  readonly primaryKey?: boolean;
 }
 
 export interface Connector {

@@ -1,3 +1,4 @@
+import { connectionKindOf } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
@@ -15,8 +16,12 @@ const connectors: readonly Connector[] = [sqliteConnector, postgresConnector, sq
 
 function connectorFor(kind: string): Connector {
   const connector = connectors.find((candidate) => candidate.kind === kind);
-  if (!connector) throw new ConnectionError(`A connection of the kind "${kind}" is not a database. Pick another one.`);
-  return connector;
+  if (connector) return connector;
+  throw new ConnectionError(
+    connectionKindOf(kind)?.family === 'database'
+      ? 'Millrace has no driver for this database. Change the connection to SQL Server, PostgreSQL or SQLite, or replace it with --connection.'
+      : `A connection of the kind "${kind}" is not a database. Pick another one.`,
+  );
 }
 
 export async function openSession(connection: Connection, access: Access, options: OpenOptions = {}): Promise<Session> {

@@ -37,12 +37,13 @@ export function createTableSql(
   quote: Quoting,
   propose: (type: DataType) => ProposedType,
 ): string {
+  const key = columns.flatMap(({ name, primaryKey }) => (primaryKey ? [quote.name(name)] : [])).join(', ');
   const lines = columns.map(({ name, type }, index) => {
     const proposed = propose(type);
     const [sql, remark] = typeof proposed === 'string' ? [proposed, ''] : [proposed.sql, ` -- ${proposed.remark}`];
-    return `  ${quote.name(name)} ${sql}${index < columns.length - 1 ? ',' : ''}${remark}\n`;
+    return `  ${quote.name(name)} ${sql}${key || index < columns.length - 1 ? ',' : ''}${remark}\n`;
   });
-  return `CREATE TABLE ${quote.table(table)} (\n${lines.join('')});\n`;
+  return `CREATE TABLE ${quote.table(table)} (\n${lines.join('')}${key && `  PRIMARY KEY (${key})\n`});\n`;
 }
 
 /** Whether rows can go straight into the table, with no statement to work on them first. */

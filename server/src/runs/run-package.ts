@@ -1,5 +1,6 @@
 import { type Analysis, planFlow } from '@millrace/shared/analysis';
 import type { Run } from '@millrace/shared/api';
+import type { ComponentDefinition } from '@millrace/shared/components';
 import { dataFlowIds } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
 import { executeFlow } from '../engine/execute-flow.ts';
@@ -18,6 +19,8 @@ import type { Workbenches } from './workbenches.ts';
 interface Surroundings {
   readonly workbenches: Workbenches;
   readonly signal: AbortSignal;
+  /** Takes the place of the built-in registry. */
+  readonly components?: readonly ComponentDefinition[];
   report(progress: Progress): void;
 }
 
@@ -63,7 +66,7 @@ class InvalidPackage extends UserError {
 async function runTasks(
   job: RunJob,
   access: Access,
-  { workbenches, signal }: Surroundings,
+  { workbenches, signal, components }: Surroundings,
   report: (saving: boolean) => void,
 ): Promise<void> {
   const { run, settings = {}, memoryLimit } = job;
@@ -72,7 +75,12 @@ async function runTasks(
   const { document, workspace } = declarations;
 
   run.activity = { text: 'Validating' };
-  const analysis = await validatePackage(document, { ...(await environmentFor(job.scope)), workspace }, access, signal);
+  const analysis = await validatePackage(
+    document,
+    { ...(await environmentFor(job.scope)), workspace, ...(components && { components }) },
+    access,
+    signal,
+  );
   refuseIfInvalid(analysis);
   for (const { status, message, place } of analysis.diagnostics) {
     if (status === 'VS_NEEDSNEWMETADATA') run.warnings.push({ message, componentId: place.component });

@@ -21,9 +21,9 @@ export const definitionOf = ({ components }: Environment, kind: string): Compone
 export const connectionOf = (document: PackageDocument, { workspace }: Environment, id: Id): Connection | undefined =>
   document.connections[id] ?? workspace.connections[id];
 
-/** Why a component of this kind cannot use the connection, if it cannot. */
+/** Why a component or task of this kind cannot use the connection, if it cannot. */
 export function connectionFault(
-  { title, connection: families }: ComponentDefinition,
+  { title, connection: families }: Pick<ComponentDefinition, 'title' | 'connection'>,
   connection: Connection,
 ): string | undefined {
   if (!families) return `${title} uses no connection.`;

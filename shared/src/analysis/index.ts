@@ -6,6 +6,7 @@ export * from './component-view.ts';
 export * from './create-environment.ts';
 export * from './diagnostic.ts';
 export * from './environment.ts';
+export * from './expressible.ts';
 export { errorColumnIds } from './output-columns.ts';
 export type { PlanContext } from './plan-context.ts';
 export * from './plan-flow.ts';

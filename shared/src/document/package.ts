@@ -92,8 +92,11 @@ export const dataFlowIds = (document: PackageDocument): Id[] =>
     .sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map(([id]) => id);
 
-/** The id of the data flow that holds a component or a path. */
+/** The id of the data flow that holds a component, a path or a note. */
 export const flowIdOf = (document: PackageDocument, id: Id): Id | undefined =>
   Object.entries(document.tasks).find(
-    ([, task]) => Object.hasOwn(task.components, id) || Object.hasOwn(task.paths, id),
+    ([taskId, { kind, components, paths }]) =>
+      Object.hasOwn(components, id) ||
+      Object.hasOwn(paths, id) ||
+      (kind === dataFlowKind && document.notes[id]?.parent === taskId),
   )?.[0];

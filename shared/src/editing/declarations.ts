@@ -1,40 +1,37 @@
 import { produce } from 'immer';
 import type { Environment } from '../analysis/environment.ts';
+import { type ExpressionOwner, expressibleFields, ownerIn } from '../analysis/expressible.ts';
 import {
   type Connection,
   type Id,
   type IdMinter,
-  type Json,
   type PackageDocument,
   type Parameter,
-  type Properties,
-  partsOf,
+  qualifiedName,
   type Variable,
+  variablesInScope,
 } from '../document/index.ts';
-import { renameVariable } from '../expressions/index.ts';
 import { checkedType } from './checked-values.ts';
 import { refuse, requireFreeName } from './refusal.ts';
+import { renameUses } from './variable-uses.ts';
 
-const others = <Item>(items: Record<Id, Item>, id: Id | undefined): Item[] =>
+export const others = <Item>(items: Record<Id, Item>, id: Id | undefined): Item[] =>
   Object.entries(items).flatMap(([otherId, item]) => (otherId === id ? [] : [item]));
 
-/** Properties name a variable by its qualified name, alone or in a list. */
-function renameInProperties(properties: Properties, from: string, to: string): void {
-  const renamed = (value: Json): Json => (value === from ? to : value);
-  for (const [name, value] of Object.entries(properties)) {
-    if (value === from) properties[name] = to;
-    else if (Array.isArray(value) && value.includes(from)) properties[name] = value.map(renamed);
-  }
+function checked<Declared extends Parameter | Variable>(item: Declared, rivals: Declared[], what: string): Declared {
+  requireFreeName(item.name, rivals, what);
+  if (/[[\]]|::/.test(item.name)) refuse(`${what} cannot have brackets or "::" in its name.`);
+  return { ...item, type: checkedType(item.type) };
 }
 
-/** The half of a transaction that edits what a package declares: its connections, parameters and variables. */
+/** The part of a transaction that edits what a package declares: its connections, parameters and variables. */
 export class Declarations {
   #document: PackageDocument;
 
   constructor(
     document: PackageDocument,
     readonly environment: Environment,
-    protected readonly mintId: IdMinter,
+    readonly mintId: IdMinter,
   ) {
     this.#document = document;
   }
@@ -53,16 +50,31 @@ export class Declarations {
   }
 
   removeConnection(id: Id): void {
-    const components = Object.values(this.document.tasks).flatMap((task) => Object.values(task.components));
-    const users = components.filter(({ connection }) => connection === id).map(({ name }) => name);
+    const users = Object.values(this.document.tasks)
+      .flatMap((task) => [task, ...Object.values(task.components)])
+      .filter(({ connection, properties = {} }) => connection === id || Object.values(properties).includes(id))
+      .map(({ name }) => name);
     if (users.length > 0) refuse(`${this.document.connections[id]?.name ?? id} is still used by ${users.join(', ')}.`);
     this.update(({ connections }) => delete connections[id]);
   }
 
   /** Adds a variable, or replaces the one with this id. A new name reaches all that refers to it. Returns the id. */
   putVariable(variable: Variable, id: Id = this.mintId(variable.name)): Id {
-    const rivals = others(this.document.variables, id).filter(({ scope }) => scope === variable.scope);
-    return this.#put('variables', 'User', variable, id, rivals);
+    const { namespace = 'User', scope } = variable;
+    if (/^\$|^System$|^\s*$|[[\]:]/.test(namespace)) refuse(`"${namespace}" cannot be a variable's namespace.`);
+    if (scope !== undefined && !this.document.tasks[scope]) refuse(`The package has no task ${scope}.`);
+    if (variable.isObject && variable.expression !== undefined) refuse('No expression can give a result set.');
+    const before = this.document;
+    const rivals = others(before.variables, id).filter(
+      (other) => other.scope === scope && (other.namespace ?? 'User') === namespace,
+    );
+    const earlier = before.variables[id];
+    this.update((draft) => {
+      draft.variables[id] = checked(variable, rivals, 'A variable');
+      const [from, to] = [qualifiedName(earlier ?? variable), qualifiedName(variable)];
+      if (from !== to) renameUses(draft, { from, to }, (task) => variablesInScope(before, task).get(from)?.id === id);
+    });
+    return id;
   }
 
   removeVariable(id: Id): void {
@@ -71,36 +83,40 @@ export class Declarations {
 
   /** As `putVariable`. */
   putParameter(parameter: Parameter, id: Id = this.mintId(parameter.name)): Id {
-    return this.#put('parameters', '$Package', parameter, id, others(this.document.parameters, id));
+    if (parameter.sensitive && parameter.value !== null)
+      refuse('A sensitive parameter keeps no value in the package. Give it one with --set, or in the environment.');
+    const { parameters } = this.document;
+    this.update((draft) => {
+      draft.parameters[id] = checked(parameter, others(parameters, id), 'A parameter');
+      const [from, to] = [`$Package::${(parameters[id] ?? parameter).name}`, `$Package::${parameter.name}`];
+      if (from !== to) renameUses(draft, { from, to }, () => true);
+    });
+    return id;
   }
 
   removeParameter(id: Id): void {
     this.update(({ parameters }) => delete parameters[id]);
   }
 
+  /** Has an expression set a property. With undefined or blank text, the property's own value counts again. */
+  setPropertyExpression(owner: ExpressionOwner, property: string, expression: string | undefined): void {
+    if ('connection' in owner && !this.document.connections[owner.connection])
+      refuse("That connection is not the package's own.");
+    const known = expressibleFields(this.document, this.environment, owner).map(({ name }) => name);
+    this.update((draft) => {
+      const target = ownerIn(draft, this.environment, owner) ?? refuse('The package has no such task or component.');
+      const { [property]: _, ...expressions } = target.propertyExpressions ?? {};
+      if (expression?.trim()) {
+        if (!known.includes(property))
+          refuse(`No expression can set "${property}" of ${target.name}. Choose from ${known.join(', ') || 'none'}.`);
+        expressions[property] = expression;
+      }
+      if (Object.keys(expressions).length > 0) target.propertyExpressions = expressions;
+      else delete target.propertyExpressions;
+    });
+  }
+
   protected update(recipe: (draft: PackageDocument) => void): void {
     this.#document = produce(this.#document, (draft: PackageDocument) => void recipe(draft));
-  }
-
-  #put(section: 'variables' | 'parameters', namespace: string, item: Parameter, id: Id, rivals: Parameter[]): Id {
-    const what = section === 'variables' ? 'A variable' : 'A parameter';
-    requireFreeName(item.name, rivals, what);
-    if (/[[\]]|::/.test(item.name)) refuse(`${what} cannot have brackets or "::" in its name.`);
-    const before = this.document[section][id]?.name;
-    this.update((draft) => Object.assign(draft[section], { [id]: { ...item, type: checkedType(item.type) } }));
-    if (before !== undefined && before !== item.name)
-      this.#rename(`${namespace}::${before}`, `${namespace}::${item.name}`);
-    return id;
-  }
-
-  #rename(from: string, to: string): void {
-    this.update(({ tasks }) => {
-      for (const component of Object.values(tasks).flatMap((task) => Object.values(task.components))) {
-        renameInProperties(component.properties, from, to);
-        for (const { settings } of partsOf(component)) {
-          if (settings.expression) settings.expression = renameVariable(settings.expression, from, to);
-        }
-      }
-    });
   }
 }

@@ -1,4 +1,5 @@
 export * from './component-editor.ts';
+export type { TaskSettings } from './control-flow.ts';
 export * from './history.ts';
 export type { Hook, Notification } from './host.ts';
 export * from './input-editor.ts';

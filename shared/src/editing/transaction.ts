@@ -1,21 +1,24 @@
 import { virtualInputOf } from '../analysis/analyze.ts';
-import { connectionFault, connectionOf, definitionOf, type Environment } from '../analysis/environment.ts';
+import { connectionOf, definitionOf, type Environment } from '../analysis/environment.ts';
 import {
   type Component,
+  dataFlowKind,
   flowIdOf,
   freeName,
   graphOf,
   type Id,
   type IdMinter,
   type PackageDocument,
+  type Path,
   type PortRef,
   type Position,
+  type Properties,
   randomIds,
   type Side,
   type Task,
 } from '../document/index.ts';
 import { ComponentEditor } from './component-editor.ts';
-import { Declarations } from './declarations.ts';
+import { ControlFlowCommands } from './control-flow.ts';
 import type { EditHost, Notification } from './host.ts';
 import { newComponent } from './new-component.ts';
 import { pathFault } from './path-rules.ts';
@@ -30,7 +33,7 @@ const pathHooks = {
 } as const;
 
 /** One user action: its commands, and all that their notifications cause. No document is ever changed in place. */
-export class Transaction extends Declarations {
+export class Transaction extends ControlFlowCommands {
   readonly notifications: Notification[] = [];
 
   component(id: Id): ComponentEditor {
@@ -40,7 +43,8 @@ export class Transaction extends Declarations {
   addComponent(flowId: Id, kind: string, options: { name?: string; position?: Position } = {}): ComponentEditor {
     const definition = this.environment.components.find((candidate) => candidate.kind === kind);
     if (!definition) refuse(`There is no component of the kind "${kind}".`);
-    const siblings = Object.values(this.#flow(flowId).components);
+    this.#requireDataFlow(flowId);
+    const siblings = Object.values(this.task(flowId).components);
     const name =
       options.name ??
       freeName(
@@ -50,44 +54,54 @@ export class Transaction extends Declarations {
     requireFreeName(name, siblings, 'A component');
     const id = this.mintId(name);
     const component = newComponent(definition, name, this.mintId);
-    this.#updateFlow(flowId, ({ components }) => Object.assign(components, { [id]: component }));
+    this.editTask(flowId, ({ components }) => Object.assign(components, { [id]: component }));
     if (options.position) this.moveComponent(id, options.position);
     this.#hostFor(id).notify('provideComponentProperties');
     return this.component(id);
   }
 
+  /** Puts in components and the paths between them as they are, and fires no hooks. Their ids must be new. */
+  insertComponents(flowId: Id, components: Record<Id, Component>, paths: Record<Id, Path>): void {
+    this.#requireDataFlow(flowId);
+    const taken = Object.keys({ ...components, ...paths }).find((id) => flowIdOf(this.document, id));
+    if (taken) refuse(`The package already has a component or path with the id ${taken}.`);
+    for (const [id, component] of Object.entries(components)) {
+      requireFreeName(component.name, Object.values(this.task(flowId).components), 'A component');
+      this.editTask(flowId, (flow) => Object.assign(flow.components, { [id]: component }));
+    }
+    for (const [id, path] of Object.entries(paths)) this.#addPath(flowId, path, id);
+  }
+
+  /** The component keeps its id, name, ports and paths, which must suit the new kind. */
+  changeKind(id: Id, kind: string, properties: Properties): void {
+    if (definitionOf(this.environment, kind).kind !== kind) refuse(`There is no component of the kind "${kind}".`);
+    this.#hostFor(id).update((component) => Object.assign(component, { kind, properties }));
+  }
+
   renameComponent(id: Id, name: string): void {
-    const { [id]: _, ...siblings } = this.#flow(this.#flowIdOf(id)).components;
+    const { [id]: _, ...siblings } = this.task(this.#flowIdOf(id)).components;
     requireFreeName(name, Object.values(siblings), 'A component');
     this.#hostFor(id).update((component) => Object.assign(component, { name }));
   }
 
   moveComponent(id: Id, { x, y }: Position): void {
-    this.#flowIdOf(id);
-    // Adding 0 turns -0, which JSON cannot hold, into 0.
-    this.update(({ layout }) => Object.assign(layout, { [id]: { x: Math.round(x) + 0, y: Math.round(y) + 0 } }));
+    this.place(id, { x, y });
   }
 
   /** Its paths are detached first, so that its neighbours are told. */
   removeComponent(id: Id): void {
     const flowId = this.#flowIdOf(id);
-    for (const [pathId, { from, to }] of Object.entries(this.#flow(flowId).paths)) {
+    for (const [pathId, { from, to }] of Object.entries(this.task(flowId).paths)) {
       if (from.component === id || to.component === id) this.#detach(flowId, pathId, id);
     }
-    this.#updateFlow(flowId, ({ components }) => delete components[id]);
+    this.editTask(flowId, ({ components }) => delete components[id]);
     this.update(({ layout }) => delete layout[id]);
   }
 
   setConnection(componentId: Id, connectionId: Id | undefined): void {
     const host = this.#hostFor(componentId);
-    const connection =
-      connectionId === undefined ? undefined : connectionOf(this.document, this.environment, connectionId);
-    if (connectionId !== undefined) {
-      const fault = connection
-        ? connectionFault(host.definition, connection)
-        : `There is no connection ${connectionId}.`;
-      if (fault) refuse(fault);
-    }
+    if (connectionId !== undefined) this.requireConnection(host.definition, connectionId);
+    const connection = connectionOf(this.document, this.environment, connectionId ?? '');
     host.update((component) => Object.assign(component, { connection: connectionId }));
     if (!connection) return;
     host.notify('onConnectionChanged', connection.name);
@@ -97,17 +111,40 @@ export class Transaction extends Declarations {
   /** Returns the path's id. Columns that were lost downstream are bound again by name. */
   attachPathAndPropagateNotifications(from: PortRef, to: PortRef): Id {
     const flowId = this.#flowIdOf(from.component);
-    const fault = pathFault(this.#flow(flowId), from, to);
-    if (fault) refuse(fault);
-    const id = this.mintId(`to ${this.component(to.component).name}`);
-    this.#updateFlow(flowId, ({ paths }) => Object.assign(paths, { [id]: { from: { ...from }, to: { ...to } } }));
+    const id = this.#addPath(flowId, { from: { ...from }, to: { ...to } });
     this.#firePathHook('attached', 'output', from);
-    this.component(to.component).input(to.port).rebindByName();
-    this.#firePathHook('attached', 'input', to);
-    for (const downstream of graphOf(this.#flow(flowId)).downstreamFrom(to.component).slice(1)) {
-      for (const input of this.component(downstream).inputs) input.rebindByName();
-    }
+    this.#arriveAt(to);
+    this.#rebindAfter(flowId, to.component);
     return id;
+  }
+
+  /**
+   * Leads a path through a component, by its first input and output unless others are given. The two old ends are not
+   * told, so they keep their ports and mappings. Returns the id of the new path, which leaves the component.
+   */
+  insertOnPath(pathId: Id, componentId: Id, ports: { input?: string; output?: string } = {}): Id {
+    const flowId = this.#flowIdOf(pathId);
+    const { to, ...path } = this.#takePath(flowId, pathId);
+    const { inputs, outputs } = this.component(componentId);
+    const input = { component: componentId, port: ports.input ?? inputs[0]?.name ?? '' };
+    const output = { component: componentId, port: ports.output ?? outputs[0]?.name ?? '' };
+    this.#addPath(flowId, { ...path, to: input }, pathId);
+    this.#arriveAt(input);
+    const id = this.#addPath(flowId, { from: output, to });
+    this.#firePathHook('attached', 'output', output);
+    this.#rebindAfter(flowId, componentId);
+    return id;
+  }
+
+  /** The reverse: the first path then ends where the second did, and only the component between them is told. */
+  joinAround(inPathId: Id, outPathId: Id): void {
+    const flowId = this.#flowIdOf(inPathId);
+    const [arriving, leaving] = [this.#takePath(flowId, inPathId), this.#takePath(flowId, outPathId)];
+    if (arriving.to.component !== leaving.from.component) refuse('Those two paths do not meet at one component.');
+    this.#addPath(flowId, { ...arriving, to: leaving.to }, inPathId);
+    this.#firePathHook('detached', 'output', leaving.from);
+    this.#firePathHook('detached', 'input', arriving.to);
+    this.#rebindAfter(flowId, arriving.from.component);
   }
 
   /** The components keep their settings, ready for another path. */
@@ -115,12 +152,36 @@ export class Transaction extends Declarations {
     this.#detach(this.#flowIdOf(pathId), pathId);
   }
 
+  #addPath(flowId: Id, path: Path, knownId?: Id): Id {
+    const fault = pathFault(this.task(flowId), path.from, path.to);
+    if (fault) refuse(fault);
+    const id = knownId ?? this.mintId(`to ${this.component(path.to.component).name}`);
+    this.editTask(flowId, ({ paths }) => Object.assign(paths, { [id]: path }));
+    return id;
+  }
+
+  #takePath(flowId: Id, pathId: Id): Path {
+    const path = this.task(flowId).paths[pathId] ?? refuse(`There is no path ${pathId}.`);
+    this.editTask(flowId, ({ paths }) => delete paths[pathId]);
+    return path;
+  }
+
+  #arriveAt(input: PortRef): void {
+    this.component(input.component).input(input.port).rebindByName();
+    this.#firePathHook('attached', 'input', input);
+  }
+
+  #rebindAfter(flowId: Id, componentId: Id): void {
+    for (const downstream of graphOf(this.task(flowId)).downstreamFrom(componentId).slice(1)) {
+      for (const input of this.component(downstream).inputs) input.rebindByName();
+    }
+  }
+
   /** `leaving` is a component that is losing the port or being removed, and so is not told. */
   #detach(flowId: Id, pathId: Id, leaving?: Id): void {
-    const flow = this.#flow(flowId);
-    const path = flow.paths[pathId] ?? refuse(`There is no path ${pathId}.`);
+    const flow = this.task(flowId);
+    const path = this.#takePath(flowId, pathId);
     const wasInUse = graphOf(flow).pathAt('input', path.to)?.id === pathId;
-    this.#updateFlow(flowId, ({ paths }) => delete paths[pathId]);
     if (!wasInUse) return;
     if (path.from.component !== leaving) this.#firePathHook('detached', 'output', path.from);
     if (path.to.component !== leaving) this.#firePathHook('detached', 'input', path.to);
@@ -137,15 +198,15 @@ export class Transaction extends Declarations {
   #hostFor(id: Id): EditHost {
     const flowId = this.#flowIdOf(id);
     const componentIn = (flow: Task): Component => flow.components[id] ?? refuse(`There is no component ${id}.`);
-    const read = (): Component => componentIn(this.#flow(flowId));
+    const read = (): Component => componentIn(this.task(flowId));
     const pathAt = (side: Side, port: string): Id | undefined =>
-      graphOf(this.#flow(flowId)).pathAt(side, { component: id, port })?.id;
+      graphOf(this.task(flowId)).pathAt(side, { component: id, port })?.id;
     return {
       id,
       definition: definitionOf(this.environment, read().kind),
       mintId: this.mintId,
       read,
-      update: (recipe) => this.#updateFlow(flowId, (flow) => recipe(componentIn(flow))),
+      update: (recipe) => this.editTask(flowId, (flow) => recipe(componentIn(flow))),
       notify: (hook, detail) => this.notifications.push({ hook, componentId: id, componentName: read().name, detail }),
       virtualInput: (port) => virtualInputOf(this.document, this.environment, flowId, { component: id, port }),
       isAttached: (side, port) => pathAt(side, port) !== undefined,
@@ -160,7 +221,7 @@ export class Transaction extends Declarations {
   }
 
   #renamePathEnd(flowId: Id, pathId: Id, side: Side, port: string): void {
-    this.#updateFlow(flowId, ({ paths }) => {
+    this.editTask(flowId, ({ paths }) => {
       const path = paths[pathId];
       if (path) path[side === 'input' ? 'to' : 'from'].port = port;
     });
@@ -169,7 +230,7 @@ export class Transaction extends Declarations {
   #rememberColumnName(flowId: Id, lineageId: Id, name: string): void {
     const selections = ({ inputs }: Component): { name: string }[] =>
       inputs.flatMap(({ columns }) => columns.filter((column) => column.lineageId === lineageId));
-    for (const [id, component] of Object.entries(this.#flow(flowId).components)) {
+    for (const [id, component] of Object.entries(this.task(flowId).components)) {
       if (selections(component).length === 0) continue;
       this.#hostFor(id).update((draft) => {
         for (const column of selections(draft)) column.name = name;
@@ -181,12 +242,8 @@ export class Transaction extends Declarations {
     return flowIdOf(this.document, id) ?? refuse(`The package has no component or path ${id}.`);
   }
 
-  #flow(flowId: Id, document: PackageDocument = this.document): Task {
-    return document.tasks[flowId] ?? refuse(`The package has no data flow ${flowId}.`);
-  }
-
-  #updateFlow(flowId: Id, recipe: (flow: Task) => void): void {
-    this.update((draft) => recipe(this.#flow(flowId, draft)));
+  #requireDataFlow(id: Id): void {
+    if (this.document.tasks[id]?.kind !== dataFlowKind) refuse(`The package has no data flow ${id}.`);
   }
 }
 

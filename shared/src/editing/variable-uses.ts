@@ -1,0 +1,65 @@
+import { type Id, type Json, type PackageDocument, type Properties, partsOf, type Task } from '../document/index.ts';
+import { renameVariable } from '../expressions/index.ts';
+import { fieldsOf } from '../fields/index.ts';
+import { taskDefinitionOf } from '../tasks/index.ts';
+
+/** Qualified names. */
+interface Renaming {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** A property names a variable by its qualified name: alone, in a list, or as the `variable` of a list's members. */
+function renameInProperties(properties: Properties, { from, to }: Renaming): void {
+  const rename = (member: Json): Json => {
+    if (member && typeof member === 'object' && 'variable' in member && member.variable === from) member.variable = to;
+    return member === from ? to : member;
+  };
+  for (const [name, value] of Object.entries(properties)) {
+    if (value === from) properties[name] = to;
+    else if (Array.isArray(value)) for (const [index, member] of value.entries()) value[index] = rename(member);
+  }
+}
+
+function renameInExpression(owner: { expression?: string }, { from, to }: Renaming): void {
+  if (owner.expression) owner.expression = renameVariable(owner.expression, from, to);
+}
+
+function renameInPropertyExpressions(
+  { propertyExpressions = {} }: Pick<Task, 'propertyExpressions'>,
+  { from, to }: Renaming,
+): void {
+  for (const [name, text] of Object.entries(propertyExpressions))
+    propertyExpressions[name] = renameVariable(text, from, to);
+}
+
+function renameInTask(task: Task, renaming: Renaming): void {
+  const { properties = {} } = task;
+  renameInProperties(properties, renaming);
+  renameInPropertyExpressions(task, renaming);
+  for (const { name, holds } of fieldsOf(taskDefinitionOf(task.kind).properties)) {
+    const text = properties[name];
+    if (typeof text === 'string' && (holds === 'condition' || holds === 'assignment'))
+      properties[name] = renameVariable(text, renaming.from, renaming.to);
+  }
+  for (const component of Object.values(task.components)) {
+    renameInProperties(component.properties, renaming);
+    renameInPropertyExpressions(component, renaming);
+    for (const { settings } of partsOf(component)) renameInExpression(settings, renaming);
+  }
+}
+
+/** `isMeantIn` says whether the name means this variable within a task, or in the package itself, and not another. */
+export function renameUses(
+  draft: PackageDocument,
+  renaming: Renaming,
+  isMeantIn: (taskId: Id | undefined) => boolean,
+): void {
+  for (const [id, task] of Object.entries(draft.tasks)) if (isMeantIn(id)) renameInTask(task, renaming);
+  for (const variable of Object.values(draft.variables))
+    if (isMeantIn(variable.scope)) renameInExpression(variable, renaming);
+  for (const constraint of Object.values(draft.constraints))
+    if (isMeantIn(draft.tasks[constraint.to]?.parent)) renameInExpression(constraint, renaming);
+  if (!isMeantIn(undefined)) return;
+  for (const connection of Object.values(draft.connections)) renameInPropertyExpressions(connection, renaming);
+}
