@@ -39,11 +39,12 @@ interface ArrowProps extends Pick<EdgeProps, `${'source' | 'target'}${'X' | 'Y' 
   readonly className?: string;
   readonly label?: ReactNode;
   readonly isFlowing?: boolean;
+  readonly isLit?: boolean;
 }
 
 /** A line from card to card, in the current colour, with a head and a label. */
 export function Arrow(props: ArrowProps): ReactElement {
-  const { className, label, isFlowing, selected, sourcePosition, targetPosition } = props;
+  const { className, label, isFlowing, isLit, selected, sourcePosition, targetPosition } = props;
   const [leaving, arriving] = [outwards[sourcePosition], outwards[targetPosition]];
   // React Flow gives the outer edges of the ports' squares, and the path runs from card to card.
   const from = { x: props.sourceX - (leaving.x * portSize) / 2, y: props.sourceY - (leaving.y * portSize) / 2 };
@@ -60,7 +61,7 @@ export function Arrow(props: ArrowProps): ReactElement {
     offset: 8,
   });
   return (
-    <g className={clsx(styles.path, className, selected && styles.selected)}>
+    <g className={clsx(styles.path, className, selected && styles.selected)} data-lit={isLit || undefined}>
       <path d={path} className={styles.halo} />
       <BaseEdge path={path} className={clsx(styles.line, isFlowing && styles.flowing)} />
       <path

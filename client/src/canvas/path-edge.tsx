@@ -11,11 +11,17 @@ export const PathEdge = memo(function PathEdge(props: EdgeProps<PathElement>): R
   const { id, data } = props;
   const rows = useRuns((runs) => shownRun(runs)?.rowCounts[id]);
   const isFlowing = useRuns((runs) => shownRun(runs)?.status === 'running');
-  const light = useLighting(({ lit }) => lit && (lit.has(id) ? styles.lit : styles.dimmed));
+  const isLit = useLighting(({ lit }) => lit?.has(id));
   const caption = useLighting(({ lit }) => lit?.get(id));
   const count = rows !== undefined && (data?.label ? formatCount(rows) : counted(rows, 'row'));
   const label = [data?.label, count, caption].filter(Boolean).join(' · ');
   return (
-    <Arrow {...props} className={clsx(data?.isError && styles.error, light)} label={label} isFlowing={isFlowing} />
+    <Arrow
+      {...props}
+      className={clsx(data?.isError && styles.error, isLit === false && styles.dimmed)}
+      isLit={isLit}
+      label={label}
+      isFlowing={isFlowing}
+    />
   );
 });

@@ -73,7 +73,7 @@ export const commands = {
     run: () => showPanel('preview'),
   },
   connect: { label: 'Attach a path…', icon: Spline, keys: ['C'], ...onComponent(() => showDialog('connect')) },
-  refresh: { label: 'Refresh metadata', icon: RefreshCw, ...onComponent(refreshMetadata) },
+  refresh: { label: 'Refresh metadata', icon: RefreshCw, ...onComponent((id) => refreshMetadata(id)) },
   rename: {
     label: 'Rename',
     icon: Pencil,

@@ -1,7 +1,7 @@
 import type { ComponentAnalysis, Diagnostic } from '@millrace/shared/analysis';
 import { connectionRoutes } from '@millrace/shared/api';
 import type { Id } from '@millrace/shared/document';
-import type { Answer, Question } from '@millrace/shared/metadata';
+import type { Answer, Description, Question } from '@millrace/shared/metadata';
 import { toast } from '../ui/toast.tsx';
 import { call, hasStatus, messageOf, toastError } from './api.ts';
 import { applyAwaitedColumns, hasNoColumns, isAwaited, reinitialize } from './discovery.ts';
@@ -113,8 +113,11 @@ function setRefreshing(id: Id, isRefreshing: boolean): void {
   useDesigner.setState({ refreshing: new Set(isRefreshing ? [...others, id] : others) });
 }
 
-/** Reads the component's table, query or file again and takes in its columns, as one undo step. */
-export async function refreshMetadata(id: Id): Promise<void> {
+/** Reads the component's table, query or file again and takes in its columns, as one undo step, or gives them to `take`. */
+export async function refreshMetadata(
+  id: Id,
+  take = (description: Description): void => void edit(reinitialize(id, description)),
+): Promise<void> {
   const analysisNow = (): ComponentAnalysis | undefined => useDesigner.getState().analysis.components.get(id);
   const { question, questionKey: key } = analysisNow() ?? {};
   if (!question || !key) return void edit(reinitialize(id, undefined));
@@ -125,7 +128,7 @@ export async function refreshMetadata(id: Id): Promise<void> {
     if (analysisNow()?.questionKey !== key) return;
     accept(key, answer);
     if ('error' in answer) toast(answer.error, { kind: 'error' });
-    else edit(reinitialize(id, answer.description));
+    else take(answer.description);
   } catch (error) {
     toastError(error);
   } finally {

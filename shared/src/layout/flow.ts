@@ -8,7 +8,7 @@ import {
   type Task,
 } from '../document/index.ts';
 import { arrangeBoxes } from './arrange.ts';
-import { columnStep, heightOf, nodeWidth, rowStep } from './measures.ts';
+import { heightOf, nodeWidth } from './measures.ts';
 
 export const isErrorPath = (flow: Task, { from }: Path): boolean =>
   flow.components[from.component]?.outputs.find(({ name }) => name === from.port)?.isErrorOut === true;
@@ -33,13 +33,4 @@ export function positionOf({ layout }: PackageDocument, flow: Task, id: Id): Pos
   const arranged = arrangements.get(flow) ?? arrangeFlow(flow);
   arrangements.set(flow, arranged);
   return arranged.get(id) ?? { x: 0, y: 0 };
-}
-
-/** The first place, from `wanted` rightwards, that no component covers. */
-export function freePosition(document: PackageDocument, flow: Task, wanted: Position): Position {
-  const isCovered = Object.keys(flow.components).some((id) => {
-    const { x, y } = positionOf(document, flow, id);
-    return Math.abs(x - wanted.x) < nodeWidth + 24 && Math.abs(y - wanted.y) < rowStep - 32;
-  });
-  return isCovered ? freePosition(document, flow, { x: wanted.x + columnStep, y: wanted.y }) : wanted;
 }

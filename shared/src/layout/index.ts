@@ -1,3 +1,4 @@
 export * from './arrange.ts';
 export * from './flow.ts';
 export * from './measures.ts';
+export * from './room.ts';
