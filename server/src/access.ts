@@ -6,4 +6,6 @@ export interface Access {
   resolvePath(connection: Connection, path: string): string;
   /** The connection's password, if it names one. Throws when that secret has no value. */
   secretOf(connection: Connection): string | undefined;
+  /** Holds the caches of one run. Absent outside a run. */
+  readonly cacheFolder?: string;
 }

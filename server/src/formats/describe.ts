@@ -1,4 +1,6 @@
 import { basename } from 'node:path';
+import { cacheColumns } from '@millrace/shared/components/cache';
+import { cache } from '@millrace/shared/connections';
 import type { Connection, Properties } from '@millrace/shared/document';
 import { type DescribedColumn, type Description, describedColumnSchema, type Subject } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
@@ -53,6 +55,7 @@ function explained(path: string): (error: NodeJS.ErrnoException) => never {
  * in `layout.columns` lacks: their types are suggested from whole files, since a type can change on any line.
  */
 export async function describeFile(connection: Connection, subject: FileSubject, access: Access): Promise<Description> {
+  if (connection.kind === cache.kind) return { columns: cacheColumns(connection) };
   const [format, paths] = await Promise.all([formatOf(subject.format), expandPattern(connection, access)]);
   const [path = ''] = paths;
   const fields = describedColumnSchema.array().parse(subject.layout.columns ?? []);

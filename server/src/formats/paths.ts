@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { file } from '@millrace/shared/connections';
+import { cache, file } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
 import { UserError } from '../user-error.ts';
@@ -18,8 +19,26 @@ async function matchesOf(folder: string, pattern: string): Promise<string[]> {
   return (await glob(escaped, options)).sort(inNaturalOrder);
 }
 
+/** The real path of the one file that a connection names. A cache with no file of its own has one for the run. */
+export function targetPathOf(connection: Connection, access: Access): string {
+  const { path } = settingsFrom(file.settings, connection.settings);
+  if (connection.kind !== cache.kind || path !== '') return access.resolvePath(connection, path);
+  if (access.cacheFolder !== undefined)
+    return join(access.cacheFolder, `${encodeURIComponent(connection.name)}.parquet`);
+  throw new UserError(
+    `${connection.name} holds rows only during a run. To preview it, keep it in a file and run once.`,
+  );
+}
+
+function filledCache(connection: Connection, access: Access): string {
+  const path = targetPathOf(connection, access);
+  if (existsSync(path)) return path;
+  throw new UserError(`${connection.name} is empty. Fill it with a Cache Transform in a data flow that runs earlier.`);
+}
+
 /** The real paths of the files that a source's connection names, in the order in which they are read. */
 export async function expandPattern(connection: Connection, access: Access): Promise<string[]> {
+  if (connection.kind === cache.kind) return [filledCache(connection, access)];
   const { path } = settingsFrom(file.settings, connection.settings);
   if (path === '') throw new UserError(`The connection ${connection.name} has no path. Choose a file.`);
   const real = access.resolvePath(connection, path);

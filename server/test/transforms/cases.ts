@@ -161,6 +161,14 @@ export const cases = Object.fromEntries(
         .do('Add key values', 'a, b'),
     ),
     unpivot: transform('unpivot', (sheet) => sheet.set('grp', { Use: 'Unpivot into Value' })),
+    cacheTransform: {
+      design(flow, input) {
+        const connection = flow.edit.putConnection({ name: 'Cache', kind: 'cache', settings: { path: 'kept' } });
+        const component = flow.after(input, 'cacheTransform', { connection });
+        flow.applyFix("Give it the input's columns");
+        return component;
+      },
+    },
     copyColumn: transform('copyColumn', (sheet) => sheet.do('Copy a column', 'grp', 'id')),
     characterMap: transform('characterMap', (sheet) =>
       sheet.do('Change in place', 'qty').do('Add a changed copy', 'grp'),

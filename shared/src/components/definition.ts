@@ -71,6 +71,8 @@ export interface ComponentDefinition<Schema extends z.ZodObject = z.ZodObject, V
   readonly allows?: readonly Capability[];
   /** The side on which its hooks add and remove ports. A port there may stay unattached. */
   readonly grows?: Side;
+  /** Its results depend on the names of the input columns that it selects, so drift repair leaves those names alone. */
+  readonly readsColumnNames?: boolean;
 
   /** Creates the ports of a new component. */
   provideComponentProperties(context: Edit<Values>): void;
@@ -102,6 +104,8 @@ export interface ComponentDefinition<Schema extends z.ZodObject = z.ZodObject, V
   impliedColumns?(view: ComponentView<Values>, output: Output): readonly { id: Id; name: string; type: DataType }[];
   /** The order that it gives an asynchronous output. */
   sortKeys?(view: ComponentView<Values>, output: Output): readonly SortKey[];
+  /** For lineage: the input columns that may fill an output column which has no sources and no expression. */
+  madeFrom?(view: ComponentView<Values>, column: OutputColumn): readonly Id[];
   failureSites?(view: ComponentView<Values>): readonly FailureSite[];
   /** Its own rules. Ports, connections, lost columns, expressions, mappings and drift are checked for it. */
   validate?(view: ComponentView<Values>, report: Report): void;

@@ -1,6 +1,7 @@
 import type { ComponentView } from '../analysis/component-view.ts';
 import type { PlanContext } from '../analysis/plan-context.ts';
-import { convert, type ErrorCodes, type FieldBinding, type Rows } from '../plan/index.ts';
+import type { ErrorCodes, FieldBinding, Rows } from '../plan/index.ts';
+import { converterFor } from './casting.ts';
 import type { FailureSite } from './definition.ts';
 
 /** The mapped columns of `Input`, whose values may not fit their external columns. */
@@ -19,6 +20,7 @@ export function convertForFields(
 ): { rows: Rows; bindings: FieldBinding[] } {
   const rows = context.rows('Input');
   const { byId } = context.getVirtualInput('Input');
+  const convert = converterFor(context.properties);
   const assignments = context.mappingsOf(context.input('Input')).map(({ lineageId, external, field }) => ({
     id: context.builder.scratchId(),
     field,

@@ -1,12 +1,14 @@
 import type { z } from 'zod';
 
 /** What a component asks for. Every kind of one family can stand in for the others. */
-export type ConnectionFamily = 'database' | 'file';
+export type ConnectionFamily = 'database' | 'file' | 'cache';
 
 export interface ConnectionKind<Settings extends z.ZodObject = z.ZodObject> {
   readonly kind: string;
   readonly title: string;
   readonly family: ConnectionFamily;
+  /** An import can make one, but the designer does not offer it. */
+  readonly importedOnly?: boolean;
   /** Every field has a default, and is annotated with `field` so that it gets a form. */
   readonly settings: Settings;
   /** The label of its secret, when these settings need one. */

@@ -1,5 +1,7 @@
+import { cache } from './cache.ts';
 import type { ConnectionKind } from './connection-kind.ts';
 import { file } from './file.ts';
+import { otherDatabase } from './other-database.ts';
 import { postgres } from './postgres.ts';
 import { sqlite } from './sqlite.ts';
 import { sqlserver } from './sqlserver.ts';
@@ -8,9 +10,10 @@ export * from './connection-kind.ts';
 export * from './find-by-name.ts';
 export * from './load-options.ts';
 export * from './sql-text.ts';
-export { file, postgres, sqlite, sqlserver };
+export * from './table-name.ts';
+export { cache, file, otherDatabase, postgres, sqlite, sqlserver };
 
-export const connectionKinds: readonly ConnectionKind[] = [sqlserver, postgres, sqlite, file];
+export const connectionKinds: readonly ConnectionKind[] = [sqlserver, postgres, sqlite, file, cache, otherDatabase];
 
 export const connectionKindOf = (kind: string): ConnectionKind | undefined =>
   connectionKinds.find((candidate) => candidate.kind === kind);

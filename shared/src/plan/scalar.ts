@@ -6,6 +6,8 @@ export interface Spelling {
   readonly groupSeparator?: string;
   /** A strptime pattern: `%d.%m.%Y`. */
   readonly dateFormat?: string;
+  /** A cast reads 3/4/2024 and 3.4.2024 as the third of April. */
+  readonly dayFirst?: boolean;
 }
 
 export interface ConversionRules {

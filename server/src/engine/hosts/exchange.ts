@@ -1,4 +1,3 @@
-import type { Connection } from '@millrace/shared/document';
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import type { Endpoint } from '@millrace/shared/plan';
 import { type RowStream, rowStreamFromBatches } from '../../rows/row-stream.ts';
@@ -50,5 +49,3 @@ export function prepareLocating(flow: Flow, input: Slice): (place: number) => Pr
 
 export const boundFields = ({ fields, bindings }: Endpoint): DescribedColumn[] =>
   bindings.flatMap(({ field }) => fields[field] ?? []);
-
-export const pathOf = ({ settings }: Connection): string => String(settings.path ?? '');

@@ -2,14 +2,14 @@ import type { Subject } from '@millrace/shared/metadata';
 import type { Command, Relation, Write } from '@millrace/shared/plan';
 import type { Value } from '@millrace/shared/types';
 import type { Rejection, RowsRequest } from '../../connectors/connector.ts';
-import { formatOf } from '../../formats/index.ts';
+import { formatOf, targetPathOf } from '../../formats/index.ts';
 import { rowStreamOf } from '../../rows/row-stream.ts';
 import { UserError } from '../../user-error.ts';
 import type { Complaint } from '../compile/complaint.ts';
 import { dispose, type Outcome } from '../compile/project.ts';
 import type { Slice } from '../compile/slice.ts';
 import { countOfRows, type Flow, FlowError } from '../flow.ts';
-import { boundFields, pathOf, prepareLocating, prepareSending } from './exchange.ts';
+import { boundFields, prepareLocating, prepareSending } from './exchange.ts';
 import { Replies } from './replies.ts';
 
 type Effect = Relation & (Write | Command);
@@ -22,7 +22,7 @@ function writeFile(flow: Flow, relation: Effect, { format, layout }: Subject & {
     prepare() {
       const select = input.selectText(fields.map((_, index) => bindings.find(({ field }) => field === index)?.id));
       return async () => {
-        const path = flow.access.resolvePath(connection, pathOf(connection));
+        const path = targetPathOf(connection, flow.access);
         const tempPath = await flow.transaction.reserveFile(path);
         await (await formatOf(format)).write({ path, tempPath, layout, fields, select, workbench: flow.workbench });
       };

@@ -16,6 +16,7 @@ export function spelled(field: DescribedColumn, index: number, layout: Layout): 
   const family = familyOf(field.type);
   const { dateFormat } = settingsFrom(writtenColumnSettings, field.properties);
   if (family === 'text' && layout.guardFormulas) return `regexp_replace(${value}, '^ *[-=+@\\t\\r\\n]', '''\\0')`;
+  if (family === 'boolean' && layout.conversion === 'cast') return `upper(${value}[1]) || ${value}[2:]`;
   if (isNumeric(field.type) && layout.decimalSeparator === ',') return `replace(${value}, '.', ',')`;
   if (!dateFormat || (family !== 'date' && family !== 'timestamp')) return value;
   const format = quoteText(dateFormat);

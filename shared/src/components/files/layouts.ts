@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Properties } from '../../document/index.ts';
 import { field } from '../../fields/index.ts';
+import { conversionProperties } from '../casting.ts';
 
 // A setting with no default is suggested from the file once, and is then fixed in the package.
 
@@ -143,6 +144,7 @@ export const flatFileDestinationLayout = z.object({
     advanced: true,
   }),
   title: field(z.string().default(''), { label: 'Text above the table', editor: 'multiline', advanced: true }),
+  ...conversionProperties.shape,
 });
 export type FlatFileDestinationLayout = z.infer<typeof flatFileDestinationLayout>;
 
@@ -168,6 +170,7 @@ export const excelDestinationLayout = z.object({
     { label: 'Sheet' },
   ),
   header: field(z.boolean().default(true), { label: headerLabel }),
+  ...conversionProperties.shape,
 });
 
 export const jsonSourceLayout = z.object({

@@ -2,18 +2,25 @@ import type { Properties } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
 import { choose, compare, convert, isNull, literal, type Scalar } from '../../plan/index.ts';
 import { type DataType, familyOf, isNumeric, isTemporal, type TypeFamily } from '../../types/index.ts';
+import { converterFor } from '../casting.ts';
 import { spellingSettings } from './layouts.ts';
 
 type ParseField = (text: Scalar, type: DataType, column: { readonly properties?: Properties }) => Scalar;
 
-/** A file's text as a value of a type, in its column's spelling. Where the type has no empty value, empty is NULL. */
-export const parseSpelled: ParseField = (text, type, { properties }) => {
-  if (familyOf(type) === 'text' || familyOf(type) === 'binary') return convert(text, type);
-  const { decimalSeparator, groupSeparator, dateFormat } = parseSettings(spellingSettings, properties).values;
-  const spelling = isNumeric(type) ? { decimalSeparator, groupSeparator } : isTemporal(type) ? { dateFormat } : {};
-  const present = choose(compare(text, '==', literal(text.type, '')), literal(text.type, null), text);
-  return convert(present, type, { style: 'exact', spelling });
-};
+/** Where the type has no empty value, empty is NULL. A column's own spelling comes before `usually`. */
+const parserWith =
+  (usually: (text: Scalar, type: DataType) => Scalar): ParseField =>
+  (text, type, { properties }) => {
+    if (familyOf(type) === 'text' || familyOf(type) === 'binary') return convert(text, type);
+    const { decimalSeparator, groupSeparator, dateFormat } = parseSettings(spellingSettings, properties).values;
+    const spelling = isNumeric(type) ? { decimalSeparator, groupSeparator } : isTemporal(type) ? { dateFormat } : {};
+    const present = choose(compare(text, '==', literal(text.type, '')), literal(text.type, null), text);
+    const isSpelled = Object.values(spelling).some((mark) => mark !== undefined);
+    return isSpelled ? convert(present, type, { style: 'exact', spelling }) : usually(present, type);
+  };
+
+/** A file's text as a value of a type, in its column's spelling. */
+export const parseSpelled: ParseField = parserWith(convert);
 
 const zeroes: Partial<Record<TypeFamily, string>> = {
   text: '',
@@ -23,11 +30,15 @@ const zeroes: Partial<Record<TypeFamily, string>> = {
   float: '0',
 };
 
-const parseWithoutNulls: ParseField = (text, type, column) => {
-  const [value, zero] = [parseSpelled(text, type, column), zeroes[familyOf(type)]];
-  return zero === undefined ? value : choose(isNull(value), literal(type, zero), value);
-};
+const withoutNulls =
+  (parse: ParseField): ParseField =>
+  (text, type, column) => {
+    const [value, zero] = [parse(text, type, column), zeroes[familyOf(type)]];
+    return zero === undefined ? value : choose(isNull(value), literal(type, zero), value);
+  };
 
 /** How a source with these properties types its fields. */
-export const fieldParser = ({ retainNulls }: Readonly<Record<string, unknown>>): ParseField =>
-  retainNulls === false ? parseWithoutNulls : parseSpelled;
+export function fieldParser(properties: Readonly<Record<string, unknown>>): ParseField {
+  const parse = parserWith(converterFor(properties));
+  return properties.retainNulls === false ? withoutNulls(parse) : parse;
+}

@@ -1,4 +1,6 @@
+import type { ComponentView } from '../../analysis/component-view.ts';
 import type { PlanContext } from '../../analysis/plan-context.ts';
+import type { Id } from '../../document/index.ts';
 import type { Rows } from '../../plan/index.ts';
 import { type ComponentDefinition, type ComponentFamily, defineComponent } from '../definition.ts';
 import { type ScriptProperties, scriptProperties } from './properties.ts';
@@ -29,7 +31,10 @@ function plan(context: PlanContext<ScriptProperties>): Record<string, Rows> {
   );
 }
 
-const common = { family, icon: family.icon, validate: validateScript, plan };
+const madeFrom = ({ component }: ComponentView<unknown>): Id[] =>
+  component.inputs.flatMap(({ columns }) => columns.map(({ lineageId }) => lineageId));
+
+const common = { family, icon: family.icon, readsColumnNames: true, madeFrom, validate: validateScript, plan };
 
 export const scriptComponents: readonly ComponentDefinition[] = [
   defineComponent({

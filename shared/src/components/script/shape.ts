@@ -5,6 +5,8 @@ import type { ScriptProperties } from './properties.ts';
 
 export type ScriptView = ComponentView<ScriptProperties>;
 
+type AnyScriptView = ComponentView<Pick<ScriptProperties, 'readOnlyVariables' | 'readWriteVariables'>>;
+
 type OwnedColumn = ScriptColumn & { readonly owner: string };
 
 /**
@@ -24,7 +26,7 @@ function uniqueNames(columns: readonly OwnedColumn[]): Map<string, string> {
   );
 }
 
-function selectedColumns(view: ScriptView): OwnedColumn[] {
+function selectedColumns(view: AnyScriptView): OwnedColumn[] {
   return view.component.inputs
     .flatMap(({ name }) => view.selectedColumns(name))
     .map(({ selection, column }) => ({
@@ -34,7 +36,7 @@ function selectedColumns(view: ScriptView): OwnedColumn[] {
     }));
 }
 
-function listedVariables({ variables, properties }: ScriptView): ScriptVariable[] {
+function listedVariables({ variables, properties }: AnyScriptView): ScriptVariable[] {
   return variables.flatMap(({ name, type }) => {
     const writable = properties.readWriteVariables.includes(name);
     return writable || properties.readOnlyVariables.includes(name) ? [{ name, type, writable }] : [];
@@ -42,7 +44,7 @@ function listedVariables({ variables, properties }: ScriptView): ScriptVariable[
 }
 
 /** The one account of a script's columns, outputs and variables, for both its editor and its run. */
-export function shapeOf(view: ScriptView): ScriptShape {
+export function shapeOf(view: AnyScriptView): ScriptShape {
   const selected = selectedColumns(view);
   const outputs = view.component.outputs.map(({ name, synchronousWith, exclusionGroup = 0, columns }) => {
     const { byId } = view.outputColumns(name);

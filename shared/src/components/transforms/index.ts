@@ -1,3 +1,4 @@
+import { cacheTransform } from '../cache/index.ts';
 import type { ComponentDefinition } from '../definition.ts';
 import { aggregate } from './aggregate/index.ts';
 import { audit } from './audit/index.ts';
@@ -24,6 +25,7 @@ export const transforms: readonly ComponentDefinition[] = [
   dataConversion,
   conditionalSplit,
   lookup,
+  cacheTransform,
   aggregate,
   sort,
   multicast,

@@ -79,10 +79,11 @@ function fromFormat(steps: Steps, text: string, format: string): string {
   return `CASE WHEN ${parsed} IS NOT NULL AND ${genuine} THEN ${written}${zone} WHEN ${text} IS NOT NULL THEN ${fallback} END`;
 }
 
-/** A cast also reads 8/6/2003, month first, and 2003/8/6. */
-function withIsoDate(text: string): string {
-  const monthFirst = `regexp_replace(${text}, '^(\\d{1,2})[/-](\\d{1,2})[/-](\\d{4})', '\\3-\\1-\\2')`;
-  return `regexp_replace(${monthFirst}, '^(\\d{4})/(\\d{1,2})/', '\\1-\\2-')`;
+/** A cast also reads 8/6/2003, month first unless its spelling says otherwise, and 2003/8/6. */
+function withIsoDate(text: string, dayFirst = false): string {
+  const [mark, iso] = dayFirst ? ['[/.-] ?', '\\3-\\2-\\1'] : ['[/-]', '\\3-\\1-\\2'];
+  const yearLast = `regexp_replace(${text}, '^(\\d{1,2})${mark}(\\d{1,2})${mark}(\\d{4})', '${iso}')`;
+  return `regexp_replace(${yearLast}, '^(\\d{4})[/.](\\d{1,2})[/.]', '\\1-\\2-')`;
 }
 
 function timeTicks(parts: string): string {
@@ -110,8 +111,8 @@ function expectedForm({ to, spelling }: Conversion): string {
 }
 
 function readCarefully(odd: string, origin: Term, conversion: Conversion): string {
-  const { steps, to, style } = conversion;
-  const iso = style === 'cast' ? withIsoDate(trimmed(odd)) : trimmed(odd);
+  const { steps, to, style, spelling } = conversion;
+  const iso = style === 'cast' ? withIsoDate(trimmed(odd), spelling?.dayFirst) : trimmed(odd);
   const parts = steps.name(`regexp_extract(${iso}, '${momentPattern}', ${partNames})`);
   const offset = steps.name(zoneMinutes(`${parts}.zone`));
   const dayOfDate = `WHEN ${parts}.date <> '' THEN ${ticksOfDate(`TRY_CAST(${parts}.date AS DATE)`)}`;

@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { loadOptionsSchema } from '../../../connections/index.ts';
 import { field } from '../../../fields/index.ts';
 import { formatTableName, tableNameSchema } from '../../../metadata/index.ts';
+import { conversionProperties } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
 import { convertForFields } from '../../destinations.ts';
+import { checkSubject, subjectVariable, tableOf } from '../access-mode.ts';
 import { codes, commandTimeout, errorRows, rejectionSites, wholeRow } from '../common.ts';
 import { checkLoadOptions } from './check-load-options.ts';
 
@@ -16,9 +18,20 @@ export const databaseDestination = defineComponent({
   connection: ['database'],
   allows: ['externalColumns'],
   properties: z.object({
-    table: field(tableNameSchema.optional(), { label: 'Table', editor: 'table' }),
+    accessMode: field(z.enum(['table', 'tableVariable']).default('table'), {
+      label: 'Load into',
+      options: { table: 'A chosen table', tableVariable: 'The table that a variable names' },
+      advanced: true,
+    }),
+    variable: subjectVariable,
+    table: field(tableNameSchema.optional(), {
+      label: 'Table',
+      editor: 'table',
+      when: (p) => p.accessMode === 'table',
+    }),
     ...loadOptionsSchema.shape,
     commandTimeout,
+    ...conversionProperties.shape,
   }),
 
   provideComponentProperties({ component }) {
@@ -26,21 +39,26 @@ export const databaseDestination = defineComponent({
     component.addErrorOutput({ synchronousWith: 'Input' });
   },
 
-  describe: ({ properties: { table } }) => table && { kind: 'table', table },
+  describe(view) {
+    const table = tableOf(view);
+    return table && { kind: 'table', table };
+  },
 
   reinitializeMetadata({ component, description }) {
     component.input('Input').refreshSnapshot(description.columns);
   },
 
-  subtitle: ({ properties: { table, mode } }) =>
-    table && `${formatTableName(table)}${mode === 'append' ? '' : ` · ${mode}`}`,
+  subtitle(view) {
+    const [table, { mode }] = [tableOf(view), view.properties];
+    return table && `${formatTableName(table)}${mode === 'append' ? '' : ` · ${mode}`}`;
+  },
 
   failureSites: rejectionSites,
 
   validate(view, report) {
     if (!view.connection) return;
-    if (view.properties.table) checkLoadOptions(view, report);
-    else report.error('no-table', 'Choose a table.', { at: { property: 'table' } });
+    checkSubject(view, report, 'Choose a table.');
+    if (tableOf(view)) checkLoadOptions(view, report);
   },
 
   plan(context) {

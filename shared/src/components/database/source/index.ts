@@ -15,19 +15,20 @@ import {
   sourceSubtitle,
   typeColumns,
 } from '../../sources.ts';
+import { checkSubject, readsQuery, sqlOf, subjectVariable, tableOf } from '../access-mode.ts';
 import { codes, commandTimeout, markersIn } from '../common.ts';
 
-type Query = ComponentView<{ sql: string; parameters: string[] }>;
+type Query = ComponentView<{ accessMode: string; sql: string; variable: string; parameters: string[] }>;
 
 /** The variable for each `?`, or undefined until every marker has one. */
 function boundVariables(view: Query): VisibleVariable[] | undefined {
-  const { sql, parameters } = view.properties;
+  const [sql, { parameters }] = [sqlOf(view), view.properties];
   const variables = parameters.flatMap((name) => view.variable(name) ?? []);
   return variables.length === parameters.length && variables.length === markersIn(sql, view) ? variables : undefined;
 }
 
 function checkParameters(view: Query, report: Report): void {
-  const { sql, parameters } = view.properties;
+  const [sql, { parameters }] = [sqlOf(view), view.properties];
   const at = { property: 'parameters' };
   const markers = markersIn(sql, view);
   if (markers !== parameters.length) {
@@ -56,10 +57,16 @@ export const databaseSource = defineComponent({
   connection: ['database'],
   allows: sourceCapabilities,
   properties: z.object({
-    accessMode: field(z.enum(['table', 'sql']).default('table'), {
+    accessMode: field(z.enum(['table', 'sql', 'tableVariable', 'sqlVariable']).default('table'), {
       label: 'Read from',
-      options: { table: 'Table or view', sql: 'SQL query' },
+      options: {
+        table: 'Table or view',
+        sql: 'SQL query',
+        tableVariable: 'The table that a variable names',
+        sqlVariable: 'The query that a variable holds',
+      },
     }),
+    variable: subjectVariable,
     table: field(tableNameSchema.optional(), {
       label: 'Table or view',
       editor: 'table',
@@ -70,7 +77,7 @@ export const databaseSource = defineComponent({
       label: 'Parameters',
       editor: 'parameters',
       help: 'One variable for each ? in the query, in order.',
-      when: (p) => p.accessMode === 'sql',
+      when: (p) => p.accessMode === 'sql' || p.accessMode === 'sqlVariable',
     }),
     commandTimeout,
   }),
@@ -81,8 +88,8 @@ export const databaseSource = defineComponent({
   },
 
   describe(view) {
-    const { accessMode, table, sql } = view.properties;
-    if (accessMode === 'table') return table && { kind: 'table', table };
+    const [table, sql] = [tableOf(view), sqlOf(view)];
+    if (!readsQuery(view)) return table && { kind: 'table', table };
     const parameterTypes = boundVariables(view)?.map(({ type }) => type);
     return sql.trim() && parameterTypes ? { kind: 'query', sql, parameterTypes } : undefined;
   },
@@ -92,8 +99,8 @@ export const databaseSource = defineComponent({
   },
 
   subtitle(view) {
-    const { accessMode, table } = view.properties;
-    return sourceSubtitle(view, accessMode === 'sql' ? 'Query' : table && formatTableName(table));
+    const table = tableOf(view);
+    return sourceSubtitle(view, readsQuery(view) ? 'Query' : table && formatTableName(table));
   },
 
   /** An error row holds its values as text, since one of them would not take its type. */
@@ -103,17 +110,14 @@ export const databaseSource = defineComponent({
   failureSites: (view) => columnFailureSites(view.output('Output')),
 
   validate(view, report) {
-    const { accessMode, table, sql } = view.properties;
     if (!view.connection) return;
-    if (accessMode === 'table') {
-      if (!table) report.error('no-table', 'Choose a table or view.', { at: { property: 'table' } });
-    } else if (sql.trim()) checkParameters(view, report);
-    else report.error('no-sql', 'Write the query.', { at: { property: 'sql' } });
+    checkSubject(view, report, 'Choose a table or view.');
+    if (readsQuery(view) && sqlOf(view).trim()) checkParameters(view, report);
   },
 
   plan(context) {
-    const { accessMode, commandTimeout: timeout } = context.properties;
-    const variables = (accessMode === 'sql' && boundVariables(context)) || [];
+    const { commandTimeout: timeout } = context.properties;
+    const variables = (readsQuery(context) && boundVariables(context)) || [];
     const parameters = variables.map(({ name, type }) => variableValue(name, type));
     const typed = typeColumns(context, readText(context, { parameters, timeout }), codes);
     return { Output: typed, Errors: typed.rejects(context.errorColumns) };

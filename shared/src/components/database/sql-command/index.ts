@@ -3,6 +3,7 @@ import type { PlanContext } from '../../../analysis/plan-context.ts';
 import { field } from '../../../fields/index.ts';
 import type { Endpoint, FieldBinding } from '../../../plan/index.ts';
 import { isUnboundedText } from '../../../types/index.ts';
+import { conversionProperties } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
 import { convertForFields } from '../../destinations.ts';
 import { countOf } from '../../sources.ts';
@@ -40,6 +41,7 @@ export const sqlCommand = defineComponent({
       help: 'Write ? for each value, and map a column to it under Column Mapping.',
     }),
     commandTimeout,
+    ...conversionProperties.shape,
   }),
 
   provideComponentProperties({ component }) {

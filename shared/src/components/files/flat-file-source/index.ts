@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { field } from '../../../fields/index.ts';
+import { conversionProperties } from '../../casting.ts';
 import { defineFileSource } from '../file-source.ts';
 import { placementSettings, spellingSettings } from '../layouts.ts';
 import { flatFileFormat } from '../source-formats.ts';
@@ -16,6 +17,7 @@ export const flatFileSource = defineFileSource({
       help: 'Off, as in SSIS, an empty field is read as 0, false or empty text.',
       advanced: true,
     }),
+    ...conversionProperties.shape,
   },
   dependents: { format: 'trimSpaces' },
   externalColumnProperties: spellingSettings.extend(placementSettings.shape),

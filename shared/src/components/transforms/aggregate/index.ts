@@ -13,7 +13,7 @@ import { type Context, store, validated } from '../common/planning.ts';
 import { settingsOf } from '../common/settings.ts';
 import { aggregationSettings, compares, type Operation, resultType, takesNumbers, workingType } from './operations.ts';
 
-const rounding = { style: 'cast', excessDecimals: 'round' } as const;
+const rounding = { excessDecimals: 'round' } as const;
 
 const operationOf = (column: OutputColumn): Operation => settingsOf(aggregationSettings, column).operation;
 
@@ -95,8 +95,8 @@ function summarize(context: Context, { name: port, columns }: Output): Rows {
     });
   return totals.select(
     columns.map((column) => {
-      const rules = operationOf(column) === 'average' ? rounding : undefined;
-      return store(context, outputPart(column.id, port), totals.column(column.id), { rules });
+      const casting = operationOf(column) === 'average' ? rounding : undefined;
+      return store(context, outputPart(column.id, port), totals.column(column.id), { casting });
     }),
   );
 }

@@ -10,7 +10,7 @@ import { store, validated } from '../common/planning.ts';
 import { settingsOf } from '../common/settings.ts';
 
 /** In the order in which SSIS numbers them. */
-const items: Record<SystemVariable, string> = {
+const items = {
   ExecutionInstanceGUID: 'Execution instance GUID',
   PackageID: 'Package ID',
   PackageName: 'Package name',
@@ -20,7 +20,7 @@ const items: Record<SystemVariable, string> = {
   UserName: 'User name',
   TaskName: 'Task name',
   TaskID: 'Task ID',
-};
+} satisfies Partial<Record<SystemVariable, string>>;
 
 const auditSettings = z.object({
   item: field(z.enum(Object.keys(items)).default('StartTime'), { label: 'Audit item', options: items }),

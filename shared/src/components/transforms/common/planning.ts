@@ -2,7 +2,6 @@ import type { PlanContext } from '../../../analysis/plan-context.ts';
 import { columnNumber, type Id, type OutputColumn } from '../../../document/index.ts';
 import {
   type Assignment,
-  type ConversionRules,
   choose,
   convert,
   type ErrorCodes,
@@ -14,6 +13,7 @@ import {
   type Scalar,
 } from '../../../plan/index.ts';
 import { commonType, type DataType, dt } from '../../../types/index.ts';
+import { type CastSettings, cast } from '../../casting.ts';
 import { type ColumnPart, columnAt, outputPart } from './columns.ts';
 
 export type Context = PlanContext<unknown>;
@@ -58,14 +58,15 @@ export const failingGuard = (name: string, id?: Id): Guard => ({
 interface Storing {
   /** With these, a failure follows the column's dispositions. Otherwise it fails the run. */
   readonly codes?: ErrorCodes;
-  readonly rules?: ConversionRules;
+  /** With these, the value is cast. Otherwise it is converted exactly. */
+  readonly casting?: CastSettings;
 }
 
 /** Stores a value in a column, in the type that the column has at design time. */
-export function store(context: Context, part: ColumnPart, value: Scalar, { codes, rules }: Storing = {}): Assignment {
+export function store(context: Context, part: ColumnPart, value: Scalar, { codes, casting }: Storing = {}): Assignment {
   const { id, name, type } = validated(columnAt(context, part));
   const guard = codes ? context.guard(part, codes, name) : failingGuard(name, id);
-  return { id, value: convert(value, type, rules), guard };
+  return { id, value: casting ? cast(value, type, casting) : convert(value, type), guard };
 }
 
 /** Fills columns of `Output` from their sources in one input, and with NULL where they have none. */

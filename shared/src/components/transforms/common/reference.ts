@@ -15,6 +15,7 @@ import type { ComponentEditor } from '../../../editing/index.ts';
 import { field, fieldsOf } from '../../../fields/index.ts';
 import { formatTableName, type Subject } from '../../../metadata/index.ts';
 import type { Rows, Scalar } from '../../../plan/index.ts';
+import { cacheSource } from '../../cache/index.ts';
 import { databaseSource } from '../../database/source/index.ts';
 import type { ComponentDefinition } from '../../definition.ts';
 import { fileComponents, flatFileFormat, formatOfFile } from '../../files/index.ts';
@@ -24,7 +25,7 @@ import { type Context, validated } from './planning.ts';
 
 // Reference rows are read by an ordinary source that works inside the component, and so have all its settings.
 
-const sources = [databaseSource, ...fileComponents.filter(({ role }) => role === 'source')];
+const sources = [databaseSource, ...fileComponents.filter(({ role }) => role === 'source'), cacheSource];
 
 /** Every source's fields, each shown only while a source that has it is chosen. */
 function sourceFields(): Record<string, z.ZodType> {
@@ -55,8 +56,11 @@ export const referenceColumnProperties = z.object(
   Object.assign({}, ...sources.map(({ externalColumnProperties }) => externalColumnProperties?.shape)),
 );
 
-const sourceFor = ({ kind, settings }: Connection): Pick<ComponentDefinition, 'kind' | 'title'> =>
-  connectionKindOf(kind)?.family === 'file' ? (formatOfFile(String(settings.path)) ?? flatFileFormat) : databaseSource;
+function sourceFor({ kind, settings }: Connection): Pick<ComponentDefinition, 'kind' | 'title'> {
+  const family = connectionKindOf(kind)?.family;
+  if (family === 'file') return formatOfFile(String(settings.path)) ?? flatFileFormat;
+  return family === 'cache' ? cacheSource : databaseSource;
+}
 
 export const followConnection = (component: ComponentEditor<unknown>, connection: Connection): void =>
   component.setComponentProperty('reference', sourceFor(connection).kind);

@@ -1,16 +1,18 @@
 import { z } from 'zod';
 import { restsOnUnresolved } from '../../../analysis/output-columns.ts';
+import type { PlanContext } from '../../../analysis/plan-context.ts';
 import { freeName, nextNumberedName, type Output, type Part } from '../../../document/index.ts';
 import type { ComponentEditor, OutputEditor } from '../../../editing/index.ts';
 import { choose, compare, failure, isNull, literal, oneErrorCode, type Rows } from '../../../plan/index.ts';
 import { dt, formatType } from '../../../types/index.ts';
+import { type CastSettings, inLocale, locale } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
 import { countOf } from '../../sources.ts';
 import type { Grid, GridRow } from '../../worksheet.ts';
 import { Cells } from '../common/cells.ts';
 import { fix } from '../common/checks.ts';
 import type { View } from '../common/columns.ts';
-import { type Context, errorRows, expressionCodes, truth, validated } from '../common/planning.ts';
+import { errorRows, expressionCodes, truth, validated } from '../common/planning.ts';
 
 const nullCondition = oneErrorCode(-1071607764);
 const caseNumber = dt('DT_I4');
@@ -63,9 +65,16 @@ function casesGrid(view: View): Grid {
 }
 
 /** Tries a case on the rows whose `route` is still NULL. An ignored failure leaves it NULL, and so counts as false. */
-function tryCase(context: Context, rows: Rows, route: string, output: Output, index: number): [Rows, Rows] {
+function tryCase(
+  context: PlanContext<CastSettings>,
+  rows: Rows,
+  route: string,
+  output: Output,
+  index: number,
+): [Rows, Rows] {
   const id = context.builder.scratchId();
-  const value = choose(isNull(rows.column(route)), context.scalar(validated(output.expression)), truth(false));
+  const condition = inLocale(context.scalar(validated(output.expression)), context.properties.locale);
+  const value = choose(isNull(rows.column(route)), condition, truth(false));
   const tested = rows.project([{ id, value, guard: context.guard(partOf(output), expressionCodes, output.name) }]);
   const holds = tested.column(id);
   const chosen = choose(
@@ -87,7 +96,7 @@ export const conditionalSplit = defineComponent({
   summary: 'Sends each row to the first output whose condition is true.',
   icon: 'split',
   allows: ['outputs', 'expressions'],
-  properties: z.object({}),
+  properties: z.object({ locale }),
   outputProperties: z.object({ isDefaultOut: z.boolean().optional() }),
 
   provideComponentProperties({ component }) {

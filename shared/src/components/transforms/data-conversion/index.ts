@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { locale } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
 import { Cells } from '../common/cells.ts';
 import { checkSources } from '../common/checks.ts';
@@ -13,7 +14,7 @@ export const dataConversion = defineComponent({
   summary: 'Adds copies of columns in other types.',
   icon: 'arrow-right-left',
   allows: ['outputColumns', 'declaredTypes'],
-  properties: z.object({ excessDecimals }),
+  properties: z.object({ excessDecimals, locale }),
 
   provideComponentProperties: ({ component }) => addSynchronousPorts(component, { errors: true }),
 
@@ -36,12 +37,12 @@ export const dataConversion = defineComponent({
 
   plan(context) {
     const rows = context.rows('Input');
-    const rules = { style: 'cast', excessDecimals: context.properties.excessDecimals } as const;
+    const casting = context.properties;
     const converted = rows.project(
       context
         .output('Output')
         .columns.map(({ id, sources }) =>
-          store(context, outputPart(id), rows.column(validated(sources?.Input)), { codes: conversionCodes, rules }),
+          store(context, outputPart(id), rows.column(validated(sources?.Input)), { codes: conversionCodes, casting }),
         ),
     );
     return { Output: converted, Errors: converted.rejects(context.errorColumns) };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { PartSettings } from '../../../document/index.ts';
 import { columnReference } from '../../../expressions/index.ts';
+import { inLocale, locale } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
 import type { Grid, GridRow } from '../../worksheet.ts';
 import { Cells, columnLabel } from '../common/cells.ts';
@@ -79,7 +80,7 @@ export const derivedColumn = defineComponent({
   summary: 'Adds or replaces columns, with expressions.',
   icon: 'square-function',
   allows: ['outputColumns', 'declaredTypes', 'readWrite', 'expressions'],
-  properties: z.object({ excessDecimals }),
+  properties: z.object({ excessDecimals, locale }),
 
   provideComponentProperties: ({ component }) => addSynchronousPorts(component, { errors: true }),
 
@@ -103,10 +104,14 @@ export const derivedColumn = defineComponent({
   },
 
   plan(context) {
-    const rules = { style: 'cast', excessDecimals: context.properties.excessDecimals } as const;
-    const assignments = derivations(context).map(([part, { expression }]) =>
-      store(context, part, context.scalar(validated(expression)), { codes: expressionCodes, rules }),
-    );
+    const casting = context.properties;
+    const assignments = derivations(context).map(([part, { expression }]) => {
+      const value = inLocale(
+        context.scalar(validated(expression), { excessDecimals: casting.excessDecimals }),
+        casting.locale,
+      );
+      return store(context, part, value, { codes: expressionCodes, casting });
+    });
     const derived = context.rows('Input').project(assignments);
     return { Output: derived, Errors: derived.rejects(context.errorColumns) };
   },

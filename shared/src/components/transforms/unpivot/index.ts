@@ -75,6 +75,8 @@ export const unpivot = defineComponent({
   inputColumnProperties: unpivotInputSettings,
   outputColumnProperties: unpivotOutputSettings,
 
+  readsColumnNames: true,
+
   provideComponentProperties({ component }) {
     component.addInput('Input');
     component.addOutput('Output');
@@ -101,6 +103,8 @@ export const unpivot = defineComponent({
     if (feeders.some(({ isUnresolved }) => isUnresolved)) return undefined;
     return feeders.reduce<DataType | undefined>((type, next) => type && commonType(type, next.type), feeders[0]?.type);
   },
+
+  madeFrom: (view, column) => feedersOf(view, column).map((feeder) => feeder.column.id),
 
   validate(view, report) {
     if (!columnsHaveArrived(view)) return;
