@@ -1,0 +1,51 @@
+import { childrenOf, freeName, graphOf, type Id } from '../../document/index.ts';
+import { formatTableName, type Subject, type TableName } from '../../metadata/index.ts';
+import type { Preparation } from './preparation.ts';
+
+const quoted = ({ schema, name }: TableName): string =>
+  [...(schema ? [schema] : []), name].map((part) => `"${part.replaceAll('"', '""')}"`).join('.');
+
+function mentions(subject: Subject | undefined, { name }: TableName): boolean {
+  if (subject?.kind === 'table') return subject.table.name.toLowerCase() === name.toLowerCase();
+  return subject !== undefined && 'sql' in subject && subject.sql.toLowerCase().includes(name.toLowerCase());
+}
+
+/** Makes the flow wait for a new Execute SQL task, which takes over what the flow itself waited for. */
+function runBefore({ edit, flow, flowId }: Preparation, name: string, connection: Id, sql: string): string {
+  const { parent, waitsFor, disabled } = flow;
+  const taken = childrenOf(edit.document, parent).map((id) => edit.document.tasks[id]?.name ?? '');
+  const free = freeName(name, taken);
+  const task = edit.addTask('executeSql', { name: free, parent });
+  edit.setTaskConnection(task, connection);
+  edit.setTaskProperty(task, 'sql', sql);
+  edit.updateTask(task, { waitsFor, disabled });
+  for (const [id, constraint] of Object.entries(edit.document.constraints)) {
+    if (constraint.to === flowId) edit.putConstraint({ ...constraint, to: task }, id);
+  }
+  edit.putConstraint({ from: task, to: flowId, outcome: 'success' });
+  return free;
+}
+
+/**
+ * SSIS can only append, so a table that is replaced is emptied by a task before the flow. One that the flow may also
+ * read is left for the exporter to refuse, as emptying it first would lose its rows.
+ */
+export function emptyReplacedTables(work: Preparation): void {
+  const views = graphOf(work.flow).order.flatMap((id) => work.viewOf(id) ?? []);
+  const subjects = new Map(views.map((view) => [view, view.surroundings.definition.describe?.(view)]));
+  for (const [view, subject] of subjects) {
+    const { connection, name } = view.component;
+    const { mode, accessMode } = view.properties;
+    if (mode !== 'replace' || accessMode !== 'table' || subject?.kind !== 'table' || connection === undefined) continue;
+    const readers = views.filter(
+      (other) => other.component.connection === connection && other.component.kind !== 'databaseDestination',
+    );
+    if (readers.some((reader) => mentions(subjects.get(reader), subject.table))) continue;
+    const table = formatTableName(subject.table);
+    const task = runBefore(work, `Empty ${table}`, connection, `DELETE FROM ${quoted(subject.table)}`);
+    work.edit.component(view.id).setComponentProperty('mode', 'append');
+    work.notes.push(
+      `Added the task ${task}, as ${name} can only append in SSIS. If the load fails, ${table} stays empty.`,
+    );
+  }
+}
