@@ -1,0 +1,73 @@
+import type { Column, ConnectionManager, DataType, ExternalColumn, Properties, PropertyValue } from './values.ts';
+
+/** What happens to a row that fails. `redirect` sends it to the output named `Errors`. */
+export type Disposition = 'fail' | 'ignore' | 'redirect';
+
+/** What inputs and outputs share. Wherever a column is asked for, its name will do. */
+export interface Port {
+  readonly name: string;
+  /** Empty until the component's `reinitializeMetadata` has been called. */
+  readonly externalColumns: readonly ExternalColumn[];
+  /** For one column or, without one, for every column that has none of its own. */
+  setDispositions(dispositions: { onError?: Disposition; onTruncation?: Disposition }, column?: Column | string): void;
+  /** Sets what the component keeps for each column, such as a Sort's position or an Aggregate's operation. */
+  setColumnProperty(column: Column | string, name: string, value: PropertyValue): void;
+  /** Gives a column its value or, without a column, an output its condition. */
+  setExpression(expression: string, column?: Column | string): void;
+}
+
+export interface Input extends Port {
+  /** Every column that arrives, whether or not the component uses it. It needs a path. */
+  getVirtualInput(): readonly Column[];
+  setUsageType(column: Column | string, usage: 'readOnly' | 'readWrite' | 'ignored'): void;
+  /** Fills an external column from one that arrives. Throws at once if their types are incompatible. */
+  mapInputColumn(column: Column | string, externalColumn: ExternalColumn | string): void;
+  /** Maps every external column that is still free to the column of its name, ignoring case, spaces and `_`. */
+  mapByName(): void;
+}
+
+export interface NewColumn {
+  readonly name: string;
+  /** Without one, the type follows the column's expression or source. */
+  readonly type?: DataType;
+  readonly expression?: string;
+  /** The input columns that it is made from, by input name: `{ Input: 'price' }`. */
+  readonly sources?: Readonly<Record<string, Column | string>>;
+  readonly properties?: Properties;
+}
+
+export interface Output extends Port {
+  /** Every column that leaves, including those that only pass through. */
+  readonly columns: readonly Column[];
+  addColumn(column: NewColumn): Column;
+  renameColumn(column: Column | string, name: string): void;
+  removeColumn(column: Column | string): void;
+  /** Declares a column's type. Every value is then checked against it. */
+  setDataTypeProperties(column: Column | string, type: DataType): void;
+  /** Fills an output column from an external one. */
+  mapOutputColumn(column: Column | string, externalColumn: ExternalColumn | string): void;
+}
+
+/** A source, transform or destination. It is a live view: it always shows the package as it is now. */
+export interface Component {
+  readonly name: string;
+  readonly kind: string;
+  /** With their defaults filled in. */
+  readonly properties: Properties;
+  readonly inputs: readonly Input[];
+  readonly outputs: readonly Output[];
+  /** Most components have one, named `Input`. */
+  input(name: string): Input;
+  /** Most components have `Output`, and many have `Errors`. */
+  output(name: string): Output;
+  /** For components whose outputs are yours to choose, such as a Conditional Split. */
+  addOutput(name: string): Output;
+  /** A table can be given as text, `'sales.orders'`, or as `{ schema, name }`. */
+  setComponentProperty(name: string, value: PropertyValue): void;
+  setConnection(connection: ConnectionManager): void;
+  /** Opens the connection, which stays open until `releaseConnections`. */
+  acquireConnections(): Promise<void>;
+  /** Reads the real columns, without running the query. Columns that are still there keep their mappings. */
+  reinitializeMetadata(): Promise<void>;
+  releaseConnections(): Promise<void>;
+}

@@ -1,0 +1,25 @@
+/** The public face of the `millrace` package. All that is exported here, and in `contract`, is kept for ever. */
+import type { CustomComponent, CustomProperties } from './contract/custom-component.ts';
+import type { Package, PackageOptions } from './contract/package.ts';
+import { Draft } from './draft.ts';
+import { PackageHandle } from './package.ts';
+
+export type * from './contract/component.ts';
+export type * from './contract/custom-component.ts';
+export type * from './contract/package.ts';
+export type * from './contract/values.ts';
+
+/** An empty package that `save` will write to this `.mill.json` file. The same steps give the same bytes. */
+export function createPackage(file: string, options: PackageOptions = {}): Package {
+  return new PackageHandle(Draft.create(file, options));
+}
+
+/** Opens a `.mill.json` file, or imports a `.dtsx` file. */
+export async function openPackage(file: string, options: PackageOptions = {}): Promise<Package> {
+  return new PackageHandle(await Draft.open(file, options));
+}
+
+/** Types a custom component's hooks by its properties. Hand the result to `createPackage` or `openPackage`. */
+export function defineComponent<Values extends CustomProperties>(component: CustomComponent<Values>): CustomComponent {
+  return component;
+}

@@ -1,0 +1,187 @@
+import { type ColumnSet, type Column as ModelColumn, typedName } from '@millrace/shared/analysis';
+import {
+  type Id,
+  type Json,
+  type ExternalColumn as ModelExternalColumn,
+  type Properties,
+  pairByName,
+  type Side,
+  similarName,
+} from '@millrace/shared/document';
+import { type ComponentEditor, type InputEditor, type OutputEditor, refuse } from '@millrace/shared/editing';
+import { fit } from '@millrace/shared/types';
+import { findColumn, named, parseType, publicColumn, typeText } from './columns.ts';
+import type { Input, NewColumn, Output, Port } from './contract/component.ts';
+import type { Column, DataType, ExternalColumn, PropertyValue } from './contract/values.ts';
+
+/** How a port reaches its component: through a package, or from within one of the component's own hooks. */
+export interface Site {
+  /** Does all of the command or, if it is refused, none. */
+  edit<Result>(command: (component: ComponentEditor) => Result): Result;
+  outputColumns(output: string): ColumnSet['columns'];
+  /** Refuses, naming the missing step, if something upstream of the input hides its columns. */
+  requireUpstream(input: string): void;
+}
+
+export const discoverySteps = 'acquireConnections, reinitializeMetadata and releaseConnections';
+
+abstract class PortHandle implements Port {
+  protected abstract readonly side: Side;
+
+  constructor(
+    readonly site: Site,
+    readonly name: string,
+  ) {}
+
+  get externalColumns(): ExternalColumn[] {
+    return this.#edit((port) => port.externalColumns).map(({ name, type }) => ({ name, type: typeText(type) }));
+  }
+
+  setDispositions(...[dispositions, column]: Parameters<Port['setDispositions']>): void {
+    this.#edit((port) => port.setDispositions(dispositions, column && this.partId(port, column)));
+  }
+
+  setColumnProperty(column: Column | string, name: string, value: PropertyValue): void {
+    this.#edit((port) => port.setColumnProperty(this.partId(port, column), name, structuredClone(value) as Json));
+  }
+
+  setExpression(expression: string, column?: Column | string): void {
+    requireInputs(this.site);
+    this.#edit((port) => port.setExpression(expression, column && this.partId(port, column)));
+  }
+
+  /** The lineage id of a column whose settings this port keeps. */
+  protected abstract partId(port: InputEditor | OutputEditor, column: Column | string): Id;
+
+  protected get label(): string {
+    return `${this.name} of ${this.site.edit(({ name }) => name)}`;
+  }
+
+  protected discovered(): readonly ModelExternalColumn[] {
+    const snapshot = this.#edit((port) => port.value.externalMetadata) ?? refuse(`${this.label} has nothing to map.`);
+    if (snapshot.columns.length > 0) return snapshot.columns;
+    refuse(`${this.label} has no external columns yet. Call ${discoverySteps} on the component first.`);
+  }
+
+  protected external(column: ExternalColumn | string): ModelExternalColumn {
+    return named(this.discovered(), typeof column === 'string' ? column : column.name, this.label, 'external column');
+  }
+
+  #edit<Result>(command: (port: InputEditor | OutputEditor) => Result): Result {
+    return this.site.edit((component) => command(component.port(this.side, this.name)));
+  }
+}
+
+/** An expression binds its columns as it is set, so they must have arrived by then. */
+function requireInputs(site: Site): void {
+  for (const { name } of site.edit(({ inputs }) => inputs.slice(0, 1))) new InputHandle(site, name).getVirtualInput();
+}
+
+export class InputHandle extends PortHandle implements Input {
+  protected readonly side = 'input';
+
+  getVirtualInput(): Column[] {
+    return this.#arriving().map(publicColumn);
+  }
+
+  setUsageType(...[column, usage]: Parameters<Input['setUsageType']>): void {
+    const { id } = this.find(column);
+    this.#edit((input) => input.setUsageType(id, usage));
+  }
+
+  mapInputColumn(column: Column | string, externalColumn: ExternalColumn | string): void {
+    this.#map([[this.find(column), this.external(externalColumn)]]);
+  }
+
+  mapByName(): void {
+    const [arriving, mappings] = [this.#arriving(), this.#edit((input) => input.mappings)];
+    const free = this.discovered().filter(({ id, computed }) => !mappings[id] && !computed);
+    this.#map([...pairByName(free, arriving, similarName)].map(([external, column]) => [column, external]));
+  }
+
+  find(column: Column | string): ModelColumn {
+    return findColumn(this.#arriving(), column, this.label);
+  }
+
+  protected partId(port: InputEditor | OutputEditor, column: Column | string): Id {
+    const { id, name } = this.find(column);
+    if ((port as InputEditor).selected(id)) return id;
+    refuse(`${this.label} does not use ${name}. Call setUsageType for it first.`);
+  }
+
+  #arriving(): ColumnSet['columns'] {
+    if (!this.#edit((input) => input.isAttached)) {
+      refuse(`${this.label} has no path. Call attachPathAndPropagateNotifications first.`);
+    }
+    this.site.requireUpstream(this.name);
+    return this.#edit((input) => input.getVirtualInput().columns);
+  }
+
+  #map(pairs: readonly (readonly [ModelColumn, ModelExternalColumn])[]): void {
+    const faults = pairs.flatMap(([column, external]) => {
+      const { level, phrase } = fit(column.type, external.type);
+      return level === 'incompatible' && !column.isUnresolved
+        ? `${typedName(column)} ${phrase} ${typedName(external)}.`
+        : [];
+    });
+    if (faults.length > 0) refuse(`${this.label}: ${faults.join(' ')} Map another column, or convert it first.`);
+    this.#edit((input) => input.mapInputColumns(pairs.map(([column, external]) => [column.id, external.id])));
+  }
+
+  #edit<Result>(command: (input: InputEditor) => Result): Result {
+    return this.site.edit((component) => command(component.input(this.name)));
+  }
+}
+
+export class OutputHandle extends PortHandle implements Output {
+  protected readonly side = 'output';
+
+  get columns(): Column[] {
+    return this.site.outputColumns(this.name).map(publicColumn);
+  }
+
+  addColumn({ name, type, expression, sources = {}, properties }: NewColumn): Column {
+    if (expression !== undefined) requireInputs(this.site);
+    const sourceIds = Object.entries(sources).map(([input, column]) => [
+      input,
+      new InputHandle(this.site, input).find(column).id,
+    ]);
+    const id = this.#edit((output) =>
+      output.addColumn({
+        name,
+        type: type && parseType(type),
+        expression,
+        sources: Object.fromEntries(sourceIds),
+        properties: structuredClone(properties) as Properties | undefined,
+      }),
+    );
+    return this.columns.find(({ lineageId }) => lineageId === id) as Column;
+  }
+
+  renameColumn(column: Column | string, name: string): void {
+    this.#edit((output) => output.renameColumn(this.partId(output, column), name));
+  }
+
+  removeColumn(column: Column | string): void {
+    this.#edit((output) => output.removeColumn(this.partId(output, column)));
+  }
+
+  setDataTypeProperties(column: Column | string, type: DataType): void {
+    this.#edit((output) => output.setDataTypeProperties(this.partId(output, column), parseType(type)));
+  }
+
+  mapOutputColumn(column: Column | string, externalColumn: ExternalColumn | string): void {
+    const { id } = this.external(externalColumn);
+    this.#edit((output) => output.mapOutputColumn(this.partId(output, column), id));
+  }
+
+  protected partId(port: InputEditor | OutputEditor, column: Column | string): Id {
+    const { columns, externalMetadata } = (port as OutputEditor).value;
+    if (columns.length === 0 && externalMetadata) this.discovered();
+    return findColumn(columns, column, this.label).id;
+  }
+
+  #edit<Result>(command: (output: OutputEditor) => Result): Result {
+    return this.site.edit((component) => command(component.output(this.name)));
+  }
+}

@@ -1,0 +1,38 @@
+import { relative, sep } from 'node:path';
+import type { Run } from '@millrace/shared/api';
+import { History } from '../runs/history.ts';
+import { newRun } from '../runs/records.ts';
+import { runPackage } from '../runs/run-package.ts';
+import { Workbenches } from '../runs/workbenches.ts';
+import { messageOf, UserError } from '../user-error.ts';
+import type { RunOptions } from './contract/package.ts';
+import type { RunResult } from './contract/values.ts';
+import type { Draft } from './draft.ts';
+
+/** Components of one name, in different data flows, are added up. */
+function rowsByName({ components }: Run): Record<string, number> {
+  const totals = new Map<string, number>();
+  for (const { name, rows } of Object.values(components)) {
+    if (rows !== undefined) totals.set(name, (totals.get(name) ?? 0) + rows);
+  }
+  return Object.fromEntries(totals);
+}
+
+/** Runs in this process and not in a child, since a custom component's functions cannot cross to one. */
+export async function runDraft({ document, environment, scope, file }: Draft, options: RunOptions): Promise<RunResult> {
+  const { workspace, components } = environment;
+  const { set: settings, signal = new AbortController().signal } = options;
+  const started = newRun(relative(scope.root, file).replaceAll(sep, '/'));
+  const workbenches = new Workbenches();
+  const run = await runPackage(
+    { kind: 'run', document, workspace, scope, run: started, settings },
+    { workbenches, signal, components, report() {} },
+  ).finally(() => workbenches.close());
+
+  const warnings = run.warnings.map(({ message }) => message);
+  await new History(scope.root).save(run).catch((error: unknown) => {
+    warnings.push(`The run could not be kept in the history: ${messageOf(error)}`);
+  });
+  if (run.status !== 'succeeded') throw new UserError(run.error?.message ?? 'The run was cancelled.');
+  return { milliseconds: run.milliseconds, rows: rowsByName(run), variables: run.variables, warnings };
+}

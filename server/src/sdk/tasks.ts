@@ -1,0 +1,127 @@
+import { listOf } from '@millrace/shared/analysis';
+import { graphOf, type Id, type Json, type Task as ModelTask, type PortRef } from '@millrace/shared/document';
+import { refuse } from '@millrace/shared/editing';
+import { named } from './columns.ts';
+import { ComponentHandle } from './component.ts';
+import type { Component, Input, Output } from './contract/component.ts';
+import type { ComponentOptions, DataFlow, Task } from './contract/package.ts';
+import type { ConnectionManager, PropertyValue } from './contract/values.ts';
+import type { Draft } from './draft.ts';
+import { InputHandle, OutputHandle } from './ports.ts';
+
+export class TaskHandle implements Task {
+  constructor(
+    protected readonly draft: Draft,
+    readonly id: Id,
+  ) {}
+
+  get name(): string {
+    return this.value.name;
+  }
+
+  get kind(): string {
+    return this.value.kind;
+  }
+
+  setProperty(name: string, value: PropertyValue): void {
+    this.draft.edit((edit) => edit.setTaskProperty(this.id, name, structuredClone(value) as Json));
+  }
+
+  setPropertyExpression(name: string, expression: string): void {
+    this.draft.edit((edit) => edit.setPropertyExpression({ task: this.id }, name, expression));
+  }
+
+  setConnection({ id }: ConnectionManager): void {
+    this.draft.edit((edit) => edit.setTaskConnection(this.id, id));
+  }
+
+  protected get value(): ModelTask {
+    return this.draft.document.tasks[this.id] ?? refuse('That task has been removed.');
+  }
+}
+
+export class DataFlowHandle extends TaskHandle implements DataFlow {
+  get components(): ComponentHandle[] {
+    return graphOf(this.value).order.map((id) => new ComponentHandle(this.draft, id));
+  }
+
+  component(name: string): ComponentHandle {
+    return named(this.components, name, this.name, 'component');
+  }
+
+  addComponent(kind: string, name?: string): ComponentHandle {
+    const kinds = this.draft.environment.components.map((definition) => definition.kind);
+    if (!kinds.includes(kind))
+      refuse(`There is no component of the kind "${kind}". Choose from ${listOf(kinds, Infinity)}.`);
+    return this.draft.edit((edit) => new ComponentHandle(this.draft, edit.addComponent(this.id, kind, { name }).id));
+  }
+
+  removeComponent(component: Component): void {
+    const { id, name } = this.#own(component);
+    if (this.draft.acquired.has(id)) refuse(`${name} still holds its connection. Call releaseConnections first.`);
+    this.draft.edit((edit) => edit.removeComponent(id));
+  }
+
+  attachPathAndPropagateNotifications(from: Output, to: Input): void {
+    if (!(from instanceof OutputHandle && to instanceof InputHandle)) {
+      refuse("A path runs from an output to an input. Give it source.output('Output') and target.input('Input').");
+    }
+    const endOf = ({ site, name }: InputHandle | OutputHandle): PortRef => ({
+      component: this.#own(site).id,
+      port: name,
+    });
+    const [start, end] = [endOf(from), endOf(to)];
+    this.draft.edit((edit) => edit.attachPathAndPropagateNotifications(start, end));
+  }
+
+  async add(kind: string, options: ComponentOptions = {}): Promise<ComponentHandle> {
+    const component = this.addComponent(kind, options.name);
+    try {
+      await this.#setUp(component, options);
+      return component;
+    } catch (error) {
+      this.removeComponent(component);
+      throw error;
+    }
+  }
+
+  async #setUp(
+    component: ComponentHandle,
+    { connection, properties = {}, from, columns = {} }: ComponentOptions,
+  ): Promise<void> {
+    const { definition } = component.analysis;
+    if (definition.connection && !connection)
+      refuse(`${component.name} needs a connection. Give it the option "connection".`);
+    if (connection) component.setConnection(connection);
+    for (const [name, value] of Object.entries(properties)) component.setComponentProperty(name, value);
+    const [input] = component.inputs;
+    if (from) {
+      const output = from instanceof OutputHandle ? from : this.#freeOutputOf(this.#own(from));
+      this.attachPathAndPropagateNotifications(output, input ?? refuse(`${component.name} has no input.`));
+    }
+    if (definition.describe) {
+      await component.acquireConnections();
+      await component.reinitializeMetadata().finally(() => component.releaseConnections());
+    }
+    for (const [external, column] of Object.entries(columns)) {
+      (input ?? refuse(`${component.name} has no input to map.`)).mapInputColumn(column, external);
+    }
+    if (from && definition.role === 'destination' && input?.externalColumns.length) input.mapByName();
+  }
+
+  /** With none free, it gives the first, so that attaching it says what is wrong. */
+  #freeOutputOf(component: ComponentHandle): OutputHandle {
+    const outputs = component.edit((editor) =>
+      editor.outputs.filter(({ value }) => !value.isErrorOut).map(({ name, isAttached }) => ({ name, isAttached })),
+    );
+    const output = outputs.find(({ isAttached }) => !isAttached) ?? outputs[0];
+    return component.output(output?.name ?? refuse(`${component.name} passes no rows on.`));
+  }
+
+  #own(component: unknown): ComponentHandle {
+    if (component instanceof Promise) refuse('That component is still being added. Put await in front of add.');
+    const isOwn =
+      component instanceof ComponentHandle && component.draft === this.draft && this.value.components[component.id];
+    return isOwn ? component : refuse(`That is not a component of ${this.name}. Add it with addComponent first.`);
+  }
+}
