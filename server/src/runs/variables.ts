@@ -15,6 +15,8 @@ export interface Execution {
   readonly id: string;
   readonly packageName: string;
   readonly startedAt: Date;
+  /** When the task under way started. */
+  readonly taskStartedAt?: Date;
 }
 
 /** A run keeps its variables' current values in its own copies of these two. */
@@ -31,6 +33,14 @@ const guidOf = (text: string): string =>
     .toUpperCase()
     .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '{$1-$2-$3-$4-$5}');
 
+const versions = new WeakMap<object, string>();
+
+function versionOf(tasks: PackageDocument['tasks']): string {
+  const version = versions.get(tasks) ?? guidOf(JSON.stringify(tasks));
+  versions.set(tasks, version);
+  return version;
+}
+
 /** A container may run under a user id that has no name. */
 function userName(): string {
   try {
@@ -45,24 +55,49 @@ function localTimestamp(date: Date): string {
   return shifted.toISOString().slice(0, -1).replace('T', ' ').replace('.000', '');
 }
 
-/** The variables that a task starts with, by qualified name. */
-export function taskVariables(
-  { document, workspace }: Declarations,
-  taskId: Id,
-  { id, packageName, startedAt }: Execution,
-): Map<string, TypedValue> {
-  const system: Record<SystemVariable, string> = {
+/** What the package says of itself comes before what is derived here. */
+export function systemValues(
+  document: PackageDocument,
+  taskId: Id | undefined,
+  execution: Execution,
+): Map<string, Value> {
+  const { id, packageName, startedAt, taskStartedAt = startedAt } = execution;
+  const task = document.tasks[taskId ?? ''];
+  const guidOfTask = (each: Id | undefined): string => guidOf(each ? `${packageName}/${each}` : packageName);
+  const system: Record<SystemVariable, Value> = {
+    ContainerStartTime: localTimestamp(taskStartedAt),
+    CreationDate: null,
+    CreatorComputerName: '',
+    CreatorName: '',
     ExecutionInstanceGUID: guidOf(id),
+    InteractiveMode: 'false',
+    LocaleID: '1033',
     MachineName: hostname(),
     PackageID: guidOf(packageName),
     PackageName: packageName,
+    ParentContainerGUID: guidOfTask(task?.parent),
+    ServerExecutionID: '0',
     StartTime: localTimestamp(startedAt),
-    TaskID: guidOf(`${packageName}/${taskId}`),
-    TaskName: document.tasks[taskId]?.name ?? '',
+    TaskID: guidOfTask(taskId),
+    TaskName: task?.name ?? '',
     UserName: userName(),
-    VersionGUID: guidOf(JSON.stringify(document.tasks)),
+    VersionBuild: '0',
+    VersionComments: '',
+    VersionGUID: versionOf(document.tasks),
+    VersionMajor: '1',
+    VersionMinor: '0',
+    ...document.systemValues,
   };
-  const supplied = new Map(Object.entries(system).map(([name, value]) => [`System::${name}`, value]));
+  return new Map(Object.entries(system).map(([name, value]) => [`System::${name}`, value]));
+}
+
+/** The variables that a task starts with, by qualified name. A computed one has its stored value. */
+export function taskVariables(
+  { document, workspace }: Declarations,
+  taskId: Id | undefined,
+  execution: Execution,
+): Map<string, TypedValue> {
+  const supplied = systemValues(document, taskId, execution);
   return new Map(
     visibleVariables(document, workspace, taskId).map(({ name, type, value }) => [
       name,

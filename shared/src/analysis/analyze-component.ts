@@ -16,6 +16,7 @@ import { connectionFault } from './environment.ts';
 /** The same object for as long as the component and its surroundings are unchanged. */
 export interface ComponentAnalysis {
   readonly id: Id;
+  /** With the values that its property expressions have given. */
   readonly component: Component;
   readonly definition: ComponentDefinition;
   readonly view: ComponentView;
@@ -32,14 +33,35 @@ export interface ComponentAnalysis {
 }
 
 function questionOf(view: ComponentView): Question | undefined {
-  const { connection, definition } = view.surroundings;
-  if (!connection || connectionFault(definition, connection)) return undefined;
+  const { connection, definition, timing } = view.surroundings;
+  if (!connection || timing.isPending || connectionFault(definition, connection)) return undefined;
   const subject = definition.describe?.(view);
   return subject && { connection, subject };
 }
 
-export function analyzeComponent(surroundings: Surroundings, answers: ReadonlyMap<string, Answer>): ComponentAnalysis {
-  const { id, flowId, component, definition } = surroundings;
+const connectedCodes = ['describe-failed', 'connection-failed', 'metadata-stale'];
+
+/** What the server found does not stop a run while it may yet change. */
+function deferred(diagnostic: Diagnostic): Diagnostic {
+  if (diagnostic.severity !== 'error' || !connectedCodes.includes(diagnostic.code)) return diagnostic;
+  const message = `${diagnostic.message} A run checks this again when the data flow starts.`;
+  const status = diagnostic.status === 'VS_ISBROKEN' ? 'VS_ISVALID' : diagnostic.status;
+  return {
+    ...diagnostic,
+    severity: 'warning',
+    message,
+    status,
+    cause: diagnostic.cause && `${diagnostic.cause} later`,
+  };
+}
+
+/** `ofFormulas` are the problems of its property expressions. */
+export function analyzeComponent(
+  surroundings: Surroundings,
+  answers: ReadonlyMap<string, Answer>,
+  ofFormulas: readonly Diagnostic[],
+): ComponentAnalysis {
+  const { id, flowId, component, definition, timing } = surroundings;
   const view = new ComponentView(surroundings);
   const report = new Report({ task: flowId, component: id });
   const identity = { id, component, definition, view, diagnostics: report.diagnostics };
@@ -66,10 +88,15 @@ export function analyzeComponent(surroundings: Surroundings, answers: ReadonlyMa
   checkOutputs(view, report);
   checkTypesAreKnown(view, report);
 
+  const found = report.diagnostics
+    .filter(({ code, place }) => connectedCodes.includes(code) || !timing.unknown.includes(place.property ?? ''))
+    .map((diagnostic) => (timing.isDeferred ? deferred(diagnostic) : diagnostic));
+  const diagnostics = [...ofFormulas, ...found];
   return {
     ...identity,
+    diagnostics,
     outputs: new Map(component.outputs.map(({ name }) => [name, view.outputColumns(name)])),
-    status: worstStatus(report.diagnostics),
+    status: worstStatus(diagnostics),
     subtitle: definition.subtitle?.(view),
     failureSites: definition.failureSites?.(view) ?? [],
     question,

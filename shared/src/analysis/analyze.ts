@@ -1,24 +1,32 @@
 import {
   type Component,
   dataFlowIds,
+  dataFlowKind,
   graphOf,
   type Id,
   type PackageDocument,
   type PortRef,
   type Task,
-  visibleVariables,
 } from '../document/index.ts';
+import { connectionIdsOf } from '../tasks/index.ts';
 import { analyzeComponent, type ComponentAnalysis } from './analyze-component.ts';
+import { analyzeTask, type TaskAnalysis } from './analyze-task.ts';
+import { checkConstraints, checkFormula, checkInert } from './check-control-flow.ts';
 import { checkPackage } from './checks/package.ts';
 import { type ColumnSet, noColumns } from './columns.ts';
 import type { Surroundings } from './component-view.ts';
 import { type Diagnostic, listOf } from './diagnostic.ts';
 import { connectionOf, definitionOf, type Environment } from './environment.ts';
+import { type Formula, Formulas, setBy } from './formulas.ts';
+import { atOnce, timingOf } from './timing.ts';
 
 export interface Analysis {
   /** By component id, each after those that feed it. */
   readonly components: ReadonlyMap<Id, ComponentAnalysis>;
-  /** One for each cause, errors first. */
+  readonly tasks: ReadonlyMap<Id, TaskAnalysis>;
+  /** The formulas that the engine can answer before a run, whether or not it has. */
+  readonly formulas: readonly Formula[];
+  /** One for each cause, errors first, and none for a disabled task. Any error stops a run from starting. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -37,42 +45,37 @@ function shareOutputs(analysis: ComponentAnalysis, earlier: ComponentAnalysis | 
   return { ...analysis, outputs: new Map(outputs) };
 }
 
+/** `stored` are the things that the surroundings were made from. */
 function analyzeOnce(
   surroundings: Surroundings,
-  variablesKey: string,
+  stored: readonly unknown[],
+  ofFormulas: readonly Diagnostic[],
   { memo, answers }: Environment,
 ): ComponentAnalysis {
-  const { id, flowId, component, definition, connection, arriving, attachedOutputs } = surroundings;
-  const dependencies = [
-    flowId,
-    component,
-    definition,
-    connection,
-    variablesKey,
-    ...[...arriving].flat(),
-    ...attachedOutputs,
-  ];
+  const { id, flowId, definition, arriving, attachedOutputs } = surroundings;
+  const dependencies = [flowId, definition, ...stored, ...[...arriving].flat(), ...attachedOutputs];
   const earlier = memo.get(id);
   const isCurrent =
     earlier?.dependencies.length === dependencies.length &&
     earlier.dependencies.every((dependency, index) => dependency === dependencies[index]) &&
     earlier.analysis.answer === answers.get(earlier.analysis.questionKey ?? '');
   if (earlier && isCurrent) return earlier.analysis;
-  const analysis = shareOutputs(analyzeComponent(surroundings, answers), earlier?.analysis);
+  const analysis = shareOutputs(analyzeComponent(surroundings, answers, ofFormulas), earlier?.analysis);
   memo.set(id, { dependencies, analysis });
   return analysis;
 }
 
 /** `ids` must hold everything upstream of each of its members, in the graph's order. */
 function analyzeComponents(
-  document: PackageDocument,
-  environment: Environment,
+  formulas: Formulas,
   flowId: Id,
   ids: readonly Id[],
+  isStarting = false,
 ): Map<Id, ComponentAnalysis> {
+  const { document, environment } = formulas;
   const flow = document.tasks[flowId] as Task;
   const graph = graphOf(flow);
-  const variables = visibleVariables(document, environment.workspace, flowId);
+  const variables = formulas.valuesAt(flowId);
   const variablesKey = JSON.stringify(variables);
   const analyses = new Map<Id, ComponentAnalysis>();
   for (const id of ids) {
@@ -83,26 +86,32 @@ function analyzeComponents(
         to.port,
         analyses.get(from.component)?.outputs.get(from.port) ?? noColumns,
       ]);
+    const own = component.propertyExpressions ? formulas.of({ component: id }) : [];
+    const connectionId = component.connection ?? '';
     const surroundings: Surroundings = {
       id,
       flowId,
-      component,
+      component: own.length > 0 ? { ...component, properties: { ...component.properties, ...setBy(own) } } : component,
       definition: definitionOf(environment, component.kind),
-      connection:
-        component.connection === undefined ? undefined : connectionOf(document, environment, component.connection),
+      connection: formulas.connection(connectionId),
       variables,
       arriving: new Map(arriving),
       attachedOutputs: graph.pathsAt('output', id).map(({ from }) => from.port),
+      timing: isStarting ? atOnce : timingOf(formulas, flowId, id, component),
     };
-    analyses.set(id, analyzeOnce(surroundings, variablesKey, environment));
+    const ofFormulas = own.flatMap((formula) => checkFormula(formulas, formula));
+    const answers = [...own, ...formulas.of({ connection: connectionId })].map(({ answer }) => answer);
+    const givenKey = JSON.stringify([surroundings.timing, answers, ofFormulas]);
+    const stored = [component, connectionOf(document, environment, connectionId), variablesKey, givenKey];
+    analyses.set(id, analyzeOnce(surroundings, stored, ofFormulas, environment));
   }
   return analyses;
 }
 
 /** Folds diagnostics that share a cause into the first, which then names the other components. */
-function oneForEachCause(components: ReadonlyMap<Id, ComponentAnalysis>): Diagnostic[] {
+function oneForEachCause(components: Iterable<ComponentAnalysis>): Diagnostic[] {
   const groups = new Map<unknown, { first: Diagnostic; others: string[] }>();
-  for (const { diagnostics, component } of components.values()) {
+  for (const { diagnostics, component } of components) {
     for (const diagnostic of diagnostics) {
       const group = groups.get(diagnostic.cause ?? diagnostic);
       if (group) group.others.push(component.name);
@@ -114,17 +123,73 @@ function oneForEachCause(components: ReadonlyMap<Id, ComponentAnalysis>): Diagno
   );
 }
 
+function analyzeTaskWithFormulas(formulas: Formulas, id: Id, isStarting = false): TaskAnalysis {
+  const ofFormulas = formulas.of({ task: id }).flatMap((formula) => checkFormula(formulas, formula));
+  return analyzeTask(formulas, id, [...ofFormulas, ...checkInert(formulas, id)], isStarting);
+}
+
+const errorsFirst = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
+  ['error', 'warning'].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
+
+/** The formulas of the package's variables and connections, and of the workspace's connections that it uses. */
+function declaredFormulas(formulas: Formulas): Formula[] {
+  const { variables, connections, tasks } = formulas.document;
+  const used = Object.values(tasks).flatMap((task) => [
+    ...connectionIdsOf(task),
+    ...Object.values(task.components).flatMap(({ connection }) => connection ?? []),
+  ]);
+  return [
+    ...Object.keys(variables).flatMap((id) => formulas.ofVariable(id) ?? []),
+    ...[...new Set([...Object.keys(connections), ...used])].flatMap((connection) => formulas.of({ connection })),
+  ];
+}
+
 /** Derives all that the document does not hold. It never changes the document, nor throws on a user's mistake. */
 export function analyze(document: PackageDocument, environment: Environment): Analysis {
+  const formulas = new Formulas(document, environment);
   const components = new Map(
-    dataFlowIds(document).flatMap((flowId) => {
-      const { order } = graphOf(document.tasks[flowId] as Task);
-      return [...analyzeComponents(document, environment, flowId, order)];
-    }),
+    dataFlowIds(document).flatMap((id) => [
+      ...analyzeComponents(formulas, id, graphOf(document.tasks[id] as Task).order),
+    ]),
   );
-  const diagnostics = [...checkPackage(document), ...oneForEachCause(components)];
-  const bySeverity = ['error', 'warning'].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
-  return { components, diagnostics: bySeverity };
+  const tasks = new Map(Object.keys(document.tasks).map((id) => [id, analyzeTaskWithFormulas(formulas, id)]));
+  const declared = declaredFormulas(formulas);
+  const isEnabled = (taskId: Id | undefined): boolean => !tasks.get(taskId ?? '')?.isDisabled;
+  const diagnostics = [
+    ...checkPackage(document),
+    ...checkInert(formulas, undefined),
+    ...declared.flatMap((formula) => checkFormula(formulas, formula)),
+    ...[...tasks.values()].flatMap((task) => task.diagnostics),
+    ...checkConstraints(formulas),
+    ...oneForEachCause([...components.values()].filter(({ view }) => isEnabled(view.surroundings.flowId))),
+  ];
+  const all = [
+    ...declared,
+    ...[...tasks.keys()].flatMap((task) => formulas.of({ task })),
+    ...[...components.values()].flatMap(({ id, component }) =>
+      component.propertyExpressions ? formulas.of({ component: id }) : [],
+    ),
+  ];
+  return {
+    components,
+    tasks,
+    formulas: all.filter((formula) => formulas.isAnswerable(formula)),
+    diagnostics: errorsFirst(diagnostics.filter(({ place }) => isEnabled(place.task))),
+  };
+}
+
+/** One task as a run is about to start it: the variables hold their values of now, and no check is put off. */
+export function analyzeAtStart(document: PackageDocument, environment: Environment, taskId: Id): Analysis {
+  const formulas = new Formulas(document, environment);
+  const task = analyzeTaskWithFormulas(formulas, taskId, true);
+  const components = analyzeComponents(
+    formulas,
+    taskId,
+    task.task.kind === dataFlowKind ? graphOf(task.task).order : [],
+    true,
+  );
+  const diagnostics = errorsFirst([...task.diagnostics, ...oneForEachCause(components.values())]);
+  return { components, tasks: new Map([[taskId, task]]), formulas: [], diagnostics };
 }
 
 /** The columns that arrive at an input. Only what is upstream of it is analysed. */
@@ -137,6 +202,6 @@ export function virtualInputOf(
   const graph = graphOf(document.tasks[flowId] as Task);
   const from = graph.pathAt('input', input)?.from;
   if (!from) return noColumns;
-  const analyses = analyzeComponents(document, environment, flowId, graph.upstreamFrom(from.component));
+  const analyses = analyzeComponents(new Formulas(document, environment), flowId, graph.upstreamFrom(from.component));
   return analyses.get(from.component)?.outputs.get(from.port) ?? noColumns;
 }

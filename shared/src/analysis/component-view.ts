@@ -19,6 +19,7 @@ import { type CheckOptions, checkExpression } from '../expressions/index.ts';
 import { type ParsedSettings, parseSettings } from '../fields/index.ts';
 import { type Column, type ColumnSet, noColumns } from './columns.ts';
 import { outputColumnsOf } from './output-columns.ts';
+import type { Timing } from './timing.ts';
 
 /** Everything on which a component's analysis depends. */
 export interface Surroundings {
@@ -31,6 +32,7 @@ export interface Surroundings {
   /** By input name, for the inputs that have a path. */
   readonly arriving: ReadonlyMap<string, ColumnSet>;
   readonly attachedOutputs: readonly string[];
+  readonly timing: Timing;
 }
 
 export interface Mapping {

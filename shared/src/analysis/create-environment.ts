@@ -7,6 +7,7 @@ export const createEnvironment = (settings: Partial<Environment> = {}): Environm
   components: builtInComponents,
   workspace: emptyWorkspace,
   answers: new Map(),
+  values: new Map(),
   memo: new Map(),
   ...settings,
 });

@@ -2,7 +2,7 @@ import type { ComponentDefinition } from '../components/definition.ts';
 import { placeholder } from '../components/placeholder.ts';
 import { connectionKindOf } from '../connections/index.ts';
 import type { Connection, Id, PackageDocument, WorkspaceDocument } from '../document/index.ts';
-import type { Answer } from '../metadata/index.ts';
+import type { Answer, Evaluated } from '../metadata/index.ts';
 import type { Remembered } from './analyze.ts';
 
 /** All that analysis needs besides the package. Make one with `createEnvironment`, and vary it by spreading. */
@@ -11,6 +11,8 @@ export interface Environment {
   readonly workspace: WorkspaceDocument;
   /** The server's answers, by `questionKey`. A question with none is not checked, which is what offline means. */
   readonly answers: ReadonlyMap<string, Answer>;
+  /** The engine's answers, by `Formula.key`. A formula with none is pending, which is not a problem. */
+  readonly values: ReadonlyMap<string, Evaluated>;
   /** Each component's last analysis. It changes no result, only how much is computed again. */
   readonly memo: Map<Id, Remembered>;
 }

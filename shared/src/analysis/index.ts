@@ -1,5 +1,6 @@
-export { type Analysis, analyze } from './analyze.ts';
+export { type Analysis, analyze, analyzeAtStart } from './analyze.ts';
 export type { ComponentAnalysis } from './analyze-component.ts';
+export type { TaskAnalysis } from './analyze-task.ts';
 export { typedName } from './checks/mappings.ts';
 export * from './columns.ts';
 export * from './component-view.ts';
@@ -7,6 +8,8 @@ export * from './create-environment.ts';
 export * from './diagnostic.ts';
 export * from './environment.ts';
 export * from './expressible.ts';
+export * from './formulas.ts';
 export { errorColumnIds } from './output-columns.ts';
 export type { PlanContext } from './plan-context.ts';
 export * from './plan-flow.ts';
+export { type ScopeId, variablesNamedBy } from './scopes.ts';

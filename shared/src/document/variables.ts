@@ -47,18 +47,34 @@ export interface VisibleVariable {
   /** The value that a run starts with. The engine fills in the `System::` ones. */
   readonly value: Value;
   readonly writable: boolean;
+  /** Among the package's variables, if it is one. */
+  readonly id?: Id;
+  readonly isComputed?: boolean;
+  readonly sensitive?: boolean;
 }
 
 const systemTypes = {
+  ContainerStartTime: dt('DT_DBTIMESTAMP'),
+  CreationDate: dt('DT_DBTIMESTAMP'),
+  CreatorComputerName: dt('DT_WSTR', 255),
+  CreatorName: dt('DT_WSTR', 255),
   ExecutionInstanceGUID: dt('DT_WSTR', 38),
+  InteractiveMode: dt('DT_BOOL'),
+  LocaleID: dt('DT_I4'),
   MachineName: dt('DT_WSTR', 255),
   PackageID: dt('DT_WSTR', 38),
   PackageName: dt('DT_WSTR', 255),
+  ParentContainerGUID: dt('DT_WSTR', 38),
+  ServerExecutionID: dt('DT_I8'),
   StartTime: dt('DT_DBTIMESTAMP'),
   TaskID: dt('DT_WSTR', 38),
   TaskName: dt('DT_WSTR', 255),
   UserName: dt('DT_WSTR', 255),
+  VersionBuild: dt('DT_I4'),
+  VersionComments: dt('DT_WSTR', 4000),
   VersionGUID: dt('DT_WSTR', 38),
+  VersionMajor: dt('DT_I4'),
+  VersionMinor: dt('DT_I4'),
 };
 export type SystemVariable = keyof typeof systemTypes;
 
@@ -84,13 +100,14 @@ export function visibleVariables(
   taskId: Id | undefined,
 ): VisibleVariable[] {
   const visible = new Map<string, VisibleVariable>();
-  const show = (name: string, { type, value }: Omit<Parameter, 'name'>, writable = false): void =>
-    void visible.set(name, { name, type, value, writable });
+  const show = (name: string, { type, value, sensitive }: Omit<Parameter, 'name'>): void =>
+    void visible.set(name, { name, type, value, writable: false, sensitive });
   for (const [name, type] of Object.entries(systemTypes)) show(`System::${name}`, { type, value: null });
   for (const parameter of Object.values(workspace.parameters)) show(`$Project::${parameter.name}`, parameter);
   for (const parameter of Object.values(document.parameters)) show(`$Package::${parameter.name}`, parameter);
-  for (const [name, variable] of variablesInScope(document, taskId)) {
-    if (!variable.isObject) show(name, variable, !variable.readOnly && variable.expression === undefined);
+  for (const [name, { id, type, value, expression, readOnly, isObject }] of variablesInScope(document, taskId)) {
+    const isComputed = expression !== undefined;
+    if (!isObject) visible.set(name, { name, type, value, writable: !readOnly && !isComputed, id, isComputed });
   }
   return [...visible.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -78,6 +78,10 @@ export const fieldsOf = (settings: z.ZodObject): FieldEntry[] =>
     return presentation ? [{ ...presentation, name, schema: unwrap(schema) }] : [];
   });
 
+/** Those that apply, given the values. */
+export const fieldsInForce = (settings: z.ZodObject, values: object): FieldEntry[] =>
+  fieldsOf(settings).filter(({ when }) => when?.(values as Properties) ?? true);
+
 export interface ParsedSettings<Values> {
   /** A value that does not fit its schema is replaced by the default here, and explained in `faults`. */
   readonly values: Values;

@@ -1,3 +1,4 @@
 export * from './description.ts';
 export * from './drift.ts';
+export * from './evaluated.ts';
 export * from './subject.ts';

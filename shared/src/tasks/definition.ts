@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { TaskView } from '../analysis/task-view.ts';
 import type { ConnectionFamily } from '../connections/index.ts';
 
 /** A kind of task: its settings and rules. What it does is in the server's folder of the same name. */
@@ -18,6 +19,10 @@ export interface TaskDefinition<Schema extends z.ZodObject = z.ZodObject, Values
 
   /** A few words under its name on the canvas. */
   subtitle?(properties: Values): string | undefined;
+  /** The variables that it gives values, apart from those that its assignments name. */
+  fills?(properties: Values): readonly string[];
+  /** Its own rules. Its connection, its property expressions and the types of its properties are checked for it. */
+  validate?(view: TaskView<Values>): void;
 }
 
 export const defineTask = <Schema extends z.ZodObject>(definition: TaskDefinition<Schema>): TaskDefinition<Schema> =>

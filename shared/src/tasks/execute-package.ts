@@ -30,4 +30,16 @@ export const executePackage = defineTask({
     bindings: field(z.array(parameterBindingSchema).default([]), { label: 'Parameters', holds: 'parameterBindings' }),
   }),
   subtitle: (properties) => (properties.packageSource === 'path' ? properties.package : undefined),
+
+  validate(view) {
+    const { packageSource, packageFile, bindings } = view.properties;
+    if (packageSource === 'path') view.requireText('package', 'Choose a package.');
+    else view.requireFileConnection('packageFile', packageFile);
+    for (const { parameter, variable } of bindings) {
+      if (view.requireReadable('bindings', variable, { allowsSecrets: true }) && parameter.trim() === '')
+        view.report.error('property-missing', `Say which parameter takes ${variable}.`, {
+          at: { property: 'bindings' },
+        });
+    }
+  },
 });

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import type { TaskView } from '../analysis/task-view.ts';
+import { countOf } from '../components/sources.ts';
+import { countMarkers } from '../connections/index.ts';
 import { field } from '../fields/index.ts';
-import { columnBindingSchema } from './bindings.ts';
+import { checkColumnBindings, columnBindingSchema } from './bindings.ts';
 import { defineTask } from './definition.ts';
 
 const sqlParameterSchema = z.strictObject({
@@ -10,6 +13,34 @@ const sqlParameterSchema = z.strictObject({
   direction: z.enum(['input', 'output', 'returnValue']),
 });
 export type SqlParameter = z.infer<typeof sqlParameterSchema>;
+
+/** Why the `?` markers and the parameters without a name do not pair up, if they do not. */
+export function markerMismatch(
+  markers: number,
+  parameters: readonly SqlParameter[],
+): { message: string; isShort: boolean } | undefined {
+  const given = parameters.filter(({ name }) => !name).length;
+  if (given === markers) return undefined;
+  const counts = `The SQL has ${countOf(markers, '? marker')} and ${countOf(given, 'parameter')}.`;
+  const isShort = given < markers;
+  return {
+    isShort,
+    message: `${counts} ${isShort ? 'Choose one variable for each marker.' : 'The surplus is not used.'}`,
+  };
+}
+
+function checkMarkers({
+  properties,
+  connectionKind,
+  task,
+  report,
+}: TaskView<{ sql: string; parameters: SqlParameter[]; isStoredProcedure: boolean }>): void {
+  if (properties.isStoredProcedure || !connectionKind?.sqlLiterals || task.propertyExpressions?.sql) return;
+  const { message, isShort } =
+    markerMismatch(countMarkers(properties.sql, connectionKind), properties.parameters) ?? {};
+  if (message)
+    report.add(isShort ? 'error' : 'warning', 'parameter-count', message, { at: { property: 'parameters' } });
+}
 
 export const executeSql = defineTask({
   kind: 'executeSql',
@@ -70,4 +101,21 @@ export const executeSql = defineTask({
   }),
   subtitle: ({ sqlSource, sql, sqlVariable }) =>
     ({ direct: sql.trim().replace(/\s+/g, ' ').slice(0, 80), variable: sqlVariable, file: 'From a file' })[sqlSource],
+  fills: ({ parameters, resultSet, results }) =>
+    [...parameters.filter(({ direction }) => direction !== 'input'), ...(resultSet === 'singleRow' ? results : [])].map(
+      ({ variable }) => variable,
+    ),
+
+  validate(view) {
+    const { sqlSource, sqlVariable, sqlFile, parameters, resultSet, results, resultVariable } = view.properties;
+    if (sqlSource === 'variable') view.requireReadable('sqlVariable', sqlVariable);
+    else if (sqlSource === 'file') view.requireFileConnection('sqlFile', sqlFile);
+    else if (view.connection && view.requireText('sql', 'Write the SQL.')) checkMarkers(view);
+    for (const { variable, direction } of parameters) {
+      if (direction === 'input') view.requireReadable('parameters', variable);
+      else view.requireWritable('parameters', variable);
+    }
+    if (resultSet === 'singleRow') checkColumnBindings(view, 'results', results);
+    if (resultSet === 'full') view.requireResultSet('resultVariable', resultVariable);
+  },
 });

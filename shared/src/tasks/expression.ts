@@ -15,4 +15,9 @@ export const expressionTask = defineTask({
     }),
   }),
   subtitle: ({ expression }) => expression,
+
+  validate(view) {
+    if (view.requireText('expression', 'Write the expression.'))
+      view.checkAssignment('expression', view.properties.expression);
+  },
 });

@@ -18,4 +18,11 @@ export const forLoop = defineTask({
     }),
   }),
   subtitle: ({ condition }) => condition && `While ${condition}`,
+
+  validate(view) {
+    const { start, condition, step } = view.properties;
+    if (start.trim()) view.checkAssignment('start', start);
+    view.checkCondition('condition', condition);
+    if (step.trim()) view.checkAssignment('step', step);
+  },
 });

@@ -22,4 +22,10 @@ export const foreachFile = defineTask({
     variables: field(z.array(z.string()).default([]), { label: 'To variables', editor: 'variables' }),
   }),
   subtitle: ({ folder, files }) => folder && `${files} in ${folder}`,
+  fills: ({ variables }) => variables,
+
+  validate(view) {
+    view.requireText('folder', 'Choose a folder.');
+    for (const name of view.properties.variables) view.requireWritable('variables', name);
+  },
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { field } from '../fields/index.ts';
-import { columnBindingSchema } from './bindings.ts';
+import { checkColumnBindings, columnBindingSchema } from './bindings.ts';
 import { defineTask } from './definition.ts';
 
 export const foreachRow = defineTask({
@@ -22,4 +22,10 @@ export const foreachRow = defineTask({
     }),
   }),
   subtitle: ({ source }) => source,
+  fills: ({ columns }) => columns.map(({ variable }) => variable),
+
+  validate(view) {
+    view.requireResultSet('source', view.properties.source);
+    checkColumnBindings(view, 'columns', view.properties.columns);
+  },
 });

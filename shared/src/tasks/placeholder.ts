@@ -16,4 +16,11 @@ export const placeholderTask = defineTask({
     source: z.string().default(''),
   }),
   subtitle: ({ title }) => title,
+
+  validate({ id, task, properties: { title, reason }, report }) {
+    const cause = reason || `Millrace has no ${title || `task of the kind "${task.kind}"`}.`;
+    report.error('unknown-task', `${task.name} cannot run. ${cause} Replace the task, or disable it.`, {
+      fixes: [{ title: 'Disable the task', apply: (edit) => edit.updateTask(id, { disabled: true }) }],
+    });
+  },
 });

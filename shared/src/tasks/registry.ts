@@ -1,3 +1,5 @@
+import type { Id, Task } from '../document/index.ts';
+import { fieldsInForce } from '../fields/index.ts';
 import { dataFlow } from './data-flow.ts';
 import type { TaskDefinition } from './definition.ts';
 import { executePackage } from './execute-package.ts';
@@ -23,3 +25,11 @@ export const builtInTasks: readonly TaskDefinition[] = [
 
 export const taskDefinitionOf = (kind: string): TaskDefinition =>
   builtInTasks.find((definition) => definition.kind === kind) ?? placeholderTask;
+
+/** Its own connection, and the file connections that its properties name. */
+export function connectionIdsOf({ kind, connection, properties = {} }: Task): Id[] {
+  const files = fieldsInForce(taskDefinitionOf(kind).properties, properties).filter(
+    ({ holds }) => holds === 'fileConnection',
+  );
+  return [connection, ...files.map(({ name }) => properties[name])].filter((id) => typeof id === 'string');
+}

@@ -1,0 +1,82 @@
+import { enclosingTasks, type Id, type Task, type VisibleVariable } from '../document/index.ts';
+import { placeholderTask, type TaskDefinition, taskDefinitionOf } from '../tasks/index.ts';
+import { type Diagnostic, Report, type ValidationStatus, worstStatus } from './diagnostic.ts';
+import { connectionFault } from './environment.ts';
+import type { Formulas } from './formulas.ts';
+import { TaskView } from './task-view.ts';
+import { isUnsettled, staysDisabled } from './timing.ts';
+
+export interface TaskAnalysis {
+  readonly id: Id;
+  readonly task: Task;
+  readonly definition: TaskDefinition;
+  /** With defaults filled in, and with the values that expressions have given. */
+  readonly properties: Record<string, unknown>;
+  readonly subtitle?: string;
+  /** Those that its expressions can read. */
+  readonly variables: readonly VisibleVariable[];
+  /** By its own setting or a container's. Its problems are then not the package's. */
+  readonly isDisabled: boolean;
+  /** Its own, without those of its components or of the tasks within it. */
+  readonly diagnostics: readonly Diagnostic[];
+  readonly status: ValidationStatus;
+}
+
+function checkConnection({ task, definition, connection, report }: TaskView): void {
+  if (!definition.connection) return;
+  const at = { connection: true } as const;
+  const fault = connection && connectionFault(definition, connection);
+  if (fault) report.error('wrong-connection', fault, { at });
+  if (connection) return;
+  if (task.connection === undefined)
+    report.error('no-connection', `Choose a ${definition.connection.join(' or ')} connection.`, { at });
+  else
+    report.error('connection-missing', `Its connection (${task.connection}) no longer exists. Choose another.`, { at });
+}
+
+/** A merge can leave a task where no run would reach it. */
+function checkParent({ id, task, report }: TaskView, { document }: Formulas): void {
+  if (task.parent === undefined) return;
+  const parent = document.tasks[task.parent];
+  const isInItself = enclosingTasks(document, task.parent).includes(id);
+  const container = parent && taskDefinitionOf(parent.kind);
+  if (!isInItself && (container?.isContainer || container === placeholderTask)) return;
+  report.error('task-orphaned', `${task.name} lies in a container that does not exist.`, {
+    status: 'VS_ISCORRUPT',
+    fixes: [{ title: 'Move it out to the package', apply: (edit) => edit.setTaskParent(id, undefined) }],
+  });
+}
+
+/** `others` are the problems of its expressions. With `isStarting`, every value is what the run will use. */
+export function analyzeTask(
+  formulas: Formulas,
+  id: Id,
+  others: readonly Diagnostic[],
+  isStarting: boolean,
+): TaskAnalysis {
+  const task = formulas.document.tasks[id] as Task;
+  const definition = taskDefinitionOf(task.kind);
+  const report = new Report({ task: id });
+  const view = new TaskView(formulas, id, definition, report);
+  checkParent(view, formulas);
+  checkConnection(view);
+  for (const { name, message } of view.propertyFaults)
+    report.error('invalid-property', message, { at: { property: name } });
+  definition.validate?.(view);
+
+  const unknown = formulas
+    .of({ task: id })
+    .flatMap((formula) => (!isStarting && isUnsettled(formulas, formula) ? (formula.property ?? []) : []));
+  const diagnostics = [...others, ...report.diagnostics.filter(({ place }) => !unknown.includes(place.property ?? ''))];
+  return {
+    id,
+    task,
+    definition,
+    properties: view.properties,
+    subtitle: definition.subtitle?.(view.properties) || undefined,
+    variables: formulas.valuesAt(id),
+    isDisabled: staysDisabled(formulas, id),
+    diagnostics,
+    status: worstStatus(diagnostics),
+  };
+}

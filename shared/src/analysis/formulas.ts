@@ -1,0 +1,125 @@
+import { type Connection, flowIdOf, type Id, type Properties, type VisibleVariable } from '../document/index.ts';
+import { type CheckedExpression, referencedVariables } from '../expressions/index.ts';
+import type { FieldEntry } from '../fields/index.ts';
+import type { Evaluated } from '../metadata/index.ts';
+import { formatType } from '../types/index.ts';
+import { assignmentFault } from './assignable.ts';
+import { connectionOf } from './environment.ts';
+import { type ExpressionOwner, expressibleFields, ownerIn } from './expressible.ts';
+import { type ScopeId, Scopes } from './scopes.ts';
+
+/** A property expression, or the expression of a computed variable. Only the engine can give its value. */
+export interface Formula {
+  readonly owner: ExpressionOwner | { readonly variable: Id };
+  /** Both absent for a variable. `field` is absent too when the owner has no such property. */
+  readonly property?: string;
+  readonly field?: FieldEntry;
+  readonly scope: ScopeId;
+  readonly text: string;
+  readonly checked: CheckedExpression;
+  /** All the variables that it reads, directly or through computed ones. */
+  readonly inputs: readonly VisibleVariable[];
+  /** Equal for two formulas that have the same answer. */
+  readonly key: string;
+  readonly answer?: Evaluated;
+}
+
+type Result = Extract<Evaluated, { value: unknown }>;
+
+export const resultOf = (formula: Formula | undefined): Result | undefined =>
+  formula?.answer && 'value' in formula.answer ? formula.answer : undefined;
+
+/** The properties that the answered ones set. */
+export const setBy = (formulas: readonly Formula[]): Properties =>
+  Object.assign({}, ...formulas.map((formula) => resultOf(formula)?.sets));
+
+const refused = (text: string, message: string): CheckedExpression => ({
+  fault: { kind: 'type', message, span: { from: 0, to: text.length } },
+});
+
+/** The formulas of one package, each with the answer that the environment has for it. */
+export class Formulas extends Scopes {
+  readonly #ofVariables = new Map<Id, Formula>();
+  readonly #ofOwners = new Map<string, Formula[]>();
+
+  ofVariable(id: Id | undefined = ''): Formula | undefined {
+    const { expression: text, scope, type, name } = this.document.variables[id] ?? {};
+    if (text === undefined || !type) return undefined;
+    const known = this.#ofVariables.get(id);
+    if (known) return known;
+    const formula = this.#formula({ owner: { variable: id }, scope, text }, formatType(type), true);
+    const fault = formula.inputs.some((input) => input.id === id)
+      ? `${name} is computed from itself. Take it out of this expression, or out of those that this one reads.`
+      : 'scalar' in formula.checked && assignmentFault(formula.checked.scalar.type, { name: String(name), type });
+    this.#ofVariables.set(id, fault ? { ...formula, checked: refused(text, fault) } : formula);
+    return this.#ofVariables.get(id);
+  }
+
+  /** By property name, but a connection string comes first, since the others refine it. */
+  of(owner: ExpressionOwner): readonly Formula[] {
+    const ownerKey = JSON.stringify(owner);
+    const formulas = this.#ofOwners.get(ownerKey) ?? this.#find(owner);
+    this.#ofOwners.set(ownerKey, formulas);
+    return formulas;
+  }
+
+  /** It has no mistake, and nor has any computed variable that it reads. */
+  isSound(formula: Formula): boolean {
+    const all = [formula, ...formula.inputs.flatMap(({ id }) => this.ofVariable(id) ?? [])];
+    return all.every(({ checked }) => 'scalar' in checked);
+  }
+
+  /** Its value may be worked out and shown before a run. */
+  isAnswerable(formula: Formula): boolean {
+    return (
+      this.isSound(formula) && formula.property !== 'password' && !formula.inputs.some(({ sensitive }) => sensitive)
+    );
+  }
+
+  /** What a task's components may read. A computed variable has its answer as its value, once there is one. */
+  valuesAt(scope: ScopeId): VisibleVariable[] {
+    return this.variablesAt(scope)
+      .filter((variable) => !this.isSecret(variable, scope))
+      .map((variable) => {
+        const result = resultOf(this.ofVariable(variable.id));
+        return result ? { ...variable, value: result.value } : variable;
+      });
+  }
+
+  /** As its answered expressions leave it. */
+  connection(id: Id): Connection | undefined {
+    const stored = connectionOf(this.document, this.environment, id);
+    if (!stored?.propertyExpressions) return stored;
+    const formulas = this.of({ connection: id });
+    const kind = resultOf(formulas[0])?.kind;
+    return { ...stored, kind: kind ?? stored.kind, settings: { ...(!kind && stored.settings), ...setBy(formulas) } };
+  }
+
+  #find(owner: ExpressionOwner): Formula[] {
+    const { document, environment } = this;
+    const { propertyExpressions, kind, name } = ownerIn(document, environment, owner) ?? {};
+    if (!propertyExpressions) return [];
+    const fields = expressibleFields(document, environment, owner);
+    const scope = 'task' in owner ? owner.task : 'component' in owner ? flowIdOf(document, owner.component) : undefined;
+    return Object.entries(propertyExpressions)
+      .sort(([a], [b]) => Number(b === 'connectionString') - Number(a === 'connectionString') || (a < b ? -1 : 1))
+      .map(([property, text]) => {
+        const field = fields.find((each) => each.name === property);
+        const formula = this.#formula({ owner, property, field, scope, text }, kind, 'connection' in owner);
+        if (field) return formula;
+        return { ...formula, checked: refused(text, `${name} has no such property for an expression to set.`) };
+      });
+  }
+
+  #formula(site: Omit<Formula, 'checked' | 'inputs' | 'key'>, target: unknown, allowsSecrets: boolean): Formula {
+    const { owner, property, scope, text } = site;
+    const inputs = this.inputsOf(referencedVariables(text), scope);
+    const read = inputs.map(({ id = '', name, type, value, sensitive }) => {
+      const expression = this.document.variables[id]?.expression;
+      return [name, formatType(type), sensitive || value, expression];
+    });
+    const key = JSON.stringify([owner, property, target, text, this.document.tasks[scope ?? '']?.name, read]);
+    const checked = this.check(text, scope, { allowsSecrets });
+    return { ...site, inputs, key, checked, answer: this.environment.values.get(key) };
+  }
+}

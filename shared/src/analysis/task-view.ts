@@ -1,0 +1,116 @@
+import { type ConnectionKind, connectionKindOf } from '../connections/index.ts';
+import { type Connection, type Id, type Task, type VisibleVariable, variablesInScope } from '../document/index.ts';
+import { splitAssignment } from '../expressions/index.ts';
+import { type ParsedSettings, parseSettings } from '../fields/index.ts';
+import type { TaskDefinition } from '../tasks/index.ts';
+import { formatType } from '../types/index.ts';
+import { assignmentFault } from './assignable.ts';
+import type { Place, Report } from './diagnostic.ts';
+import { connectionFault } from './environment.ts';
+import { type Formulas, setBy } from './formulas.ts';
+import type { ScopeId, Scopes } from './scopes.ts';
+
+/** Reports a mistake in an expression that decides something. */
+export function checkCondition(scopes: Scopes, text: string, scope: ScopeId, report: Report, at: Place): void {
+  const checked = scopes.check(text, scope);
+  if (text.trim() === '') report.error('no-condition', 'Write the condition.', { at });
+  else if ('fault' in checked)
+    report.error('expression', checked.fault.message, { at: { ...at, span: checked.fault.span } });
+  else if (checked.scalar.type.kind !== 'DT_BOOL') {
+    const message = `The condition gives a ${formatType(checked.scalar.type)}, not true or false. Compare it with something.`;
+    report.error('condition-not-boolean', message, { at });
+  }
+}
+
+/** A task in its surroundings, with the checks that its `validate` is made of. Each takes the property to blame. */
+export class TaskView<Values = Record<string, unknown>> {
+  readonly task: Task;
+  /** With defaults filled in, and with the values that expressions have given. */
+  readonly properties: Values;
+  readonly propertyFaults: ParsedSettings<Values>['faults'];
+  readonly connection: Connection | undefined;
+  readonly connectionKind: ConnectionKind | undefined;
+  readonly #formulas: Formulas;
+
+  constructor(
+    formulas: Formulas,
+    readonly id: Id,
+    readonly definition: TaskDefinition,
+    readonly report: Report,
+  ) {
+    this.#formulas = formulas;
+    this.task = formulas.document.tasks[id] as Task;
+    const stored = { ...this.task.properties, ...setBy(formulas.of({ task: id })) };
+    const { values, faults } = parseSettings(definition.properties, stored);
+    this.properties = values as Values;
+    this.propertyFaults = faults;
+    this.connection = formulas.connection(this.task.connection ?? '');
+    this.connectionKind = connectionKindOf(this.connection?.kind ?? '');
+  }
+
+  /** Reports `advice` if the text is blank. Says whether there is a text. */
+  requireText(property: keyof Values & string, advice: string): boolean {
+    const isGiven = String(this.properties[property]).trim() !== '';
+    if (!isGiven) this.report.error('property-missing', advice, { at: { property } });
+    return isGiven;
+  }
+
+  requireReadable(property: string, name: string, { allowsSecrets = false } = {}): VisibleVariable | undefined {
+    const variable = this.#formulas.variablesAt(this.id).find((each) => each.name === name);
+    if (!variable) this.#reportMissing(property, name, 'holds a result set, where one value is needed');
+    else if (!allowsSecrets && this.#formulas.isSecret(variable, this.id)) {
+      const message = `${name} is sensitive, so only a connection's expressions may read it.`;
+      this.report.error('variable-sensitive', message, { at: { property } });
+    } else return variable;
+    return undefined;
+  }
+
+  requireWritable(property: string, name: string): VisibleVariable | undefined {
+    const variable = this.requireReadable(property, name);
+    if (!variable || variable.writable) return variable;
+    const message = `${name} is ${variable.isComputed ? 'computed' : 'read-only'}, so it cannot be given a value. Choose another variable.`;
+    this.report.error('variable-read-only', message, { at: { property } });
+    return undefined;
+  }
+
+  requireResultSet(property: string, name: string): void {
+    if (variablesInScope(this.#formulas.document, this.id).get(name)?.isObject) return;
+    this.#reportMissing(property, name, 'cannot hold a result set. Choose a variable of the type Object');
+  }
+
+  requireFileConnection(property: string, id: Id): void {
+    const connection = this.#formulas.connection(id);
+    const fault = connection
+      ? connectionFault({ title: this.definition.title, connection: ['file'] }, connection)
+      : 'Choose a file connection.';
+    if (fault) this.report.error(connection ? 'wrong-connection' : 'no-connection', fault, { at: { property } });
+  }
+
+  checkCondition(property: string, text: string): void {
+    checkCondition(this.#formulas, text, this.id, this.report, { property });
+  }
+
+  checkAssignment(property: string, text: string): void {
+    const { target, expression } = splitAssignment(text);
+    const checked = this.#formulas.check(expression, this.id);
+    if ('fault' in checked) {
+      this.report.error('expression', checked.fault.message, { at: { property, span: checked.fault.span } });
+    } else if (target) {
+      const [found] = this.#formulas.named([target.name], this.id);
+      const variable = this.requireWritable(property, found?.name ?? target.name);
+      const fault = variable && assignmentFault(checked.scalar.type, variable);
+      if (fault) this.report.error('assignment-type', fault, { at: { property, span: target.span } });
+    } else {
+      const message = 'The expression changes nothing. Start it with a variable and =.';
+      this.report.warning('no-assignment', message, { at: { property } });
+    }
+  }
+
+  #reportMissing(property: string, name: string, otherwise: string): void {
+    const exists =
+      variablesInScope(this.#formulas.document, this.id).has(name) || this.#formulas.named([name], this.id).length > 0;
+    const cause = exists ? otherwise : 'does not exist here. Add it, or choose another';
+    const message = name === '' ? 'Choose a variable.' : `${name} ${cause}.`;
+    this.report.error(exists ? 'variable-type' : 'variable-missing', message, { at: { property } });
+  }
+}

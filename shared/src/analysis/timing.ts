@@ -1,0 +1,57 @@
+import { type Component, enclosingTasks, type Id, isValidationDelayed } from '../document/index.ts';
+import { fieldsInForce } from '../fields/index.ts';
+import { definitionOf } from './environment.ts';
+import { type Formula, type Formulas, resultOf, setBy } from './formulas.ts';
+
+/** How much of a component can be judged before its task starts. */
+export interface Timing {
+  /** The properties whose values are not known yet. Nothing is reported about them. */
+  readonly unknown: readonly string[];
+  /** It cannot yet say what it reads or writes. */
+  readonly isPending: boolean;
+  /** What it reads or writes may be another thing by then, so a run checks it only when the task starts. */
+  readonly isDeferred: boolean;
+}
+
+export const atOnce: Timing = { unknown: [], isPending: false, isDeferred: false };
+
+const signsIn = ({ property }: Formula): boolean => property === 'password' || property === 'connectionString';
+
+/** Its answer is missing, or is one that a run may change. */
+export const isUnsettled = (formulas: Formulas, formula: Formula): boolean =>
+  !resultOf(formula) || formulas.changeInARun(formula.inputs);
+
+export function timingOf(formulas: Formulas, flowId: Id, id: Id, component: Component): Timing {
+  const { properties, connection } = definitionOf(formulas.environment, component.kind);
+  const own = component.propertyExpressions ? formulas.of({ component: id }) : [];
+  const ofConnection = component.connection === undefined ? [] : formulas.of({ connection: component.connection });
+  const named = (connection ? fieldsInForce(properties, component.properties) : [])
+    .filter(({ editor }) => editor === 'variable')
+    .map(({ name }) => {
+      const inputs = formulas.inputsOf([String(component.properties[name])], flowId);
+      const computed = formulas.ofVariable(inputs[0]?.id);
+      return { name, changes: formulas.changeInARun(inputs), isPending: Boolean(computed && !resultOf(computed)) };
+    });
+  const all = [...own, ...ofConnection];
+  return {
+    unknown: [
+      ...own.flatMap((formula) => (isUnsettled(formulas, formula) ? (formula.property ?? []) : [])),
+      ...named.flatMap(({ name, changes, isPending }) => (changes || isPending ? name : [])),
+    ],
+    isPending:
+      all.some((formula) => formula.property !== 'password' && !resultOf(formula)) ||
+      named.some(({ isPending }) => isPending),
+    isDeferred:
+      isValidationDelayed(formulas.document, flowId) ||
+      all.some((formula) => signsIn(formula) || formulas.changeInARun(formula.inputs)) ||
+      named.some(({ changes }) => changes),
+  };
+}
+
+/** It is certain that a run will pass over the task, by its own setting or a container's. */
+export const staysDisabled = (formulas: Formulas, taskId: Id | undefined): boolean =>
+  enclosingTasks(formulas.document, taskId).some((id) => {
+    const formula = formulas.of({ task: id }).find(({ property }) => property === 'disabled');
+    if (!formula) return formulas.document.tasks[id]?.disabled;
+    return !isUnsettled(formulas, formula) && setBy([formula]).disabled;
+  });
