@@ -55,10 +55,11 @@ export const worksheetOf = ({ definition, view }: ComponentAnalysis): Worksheet 
 
 export function tabsOf({ definition, component, failureSites, status }: ComponentAnalysis): TabName[] {
   if (status === 'VS_ISCORRUPT') return ['properties'];
-  const selectsColumns = component.inputs.some(({ externalMetadata }) => !externalMetadata?.isUsed);
+  const { script } = fieldGroups(definition);
+ const selectsColumns = component.inputs.some(({ externalMetadata }) => !externalMetadata?.isUsed);
   const present: Record<TabName, unknown> = {
     connection: definition.connection,
-    script: fieldGroups(definition).script,
+    script: script && (script.when?.(component.properties) ?? true),
     worksheet: definition.worksheet,
     properties: true,
     mapping: mappedPorts(component).length > 0 && !definition.worksheet,

@@ -63,7 +63,7 @@ export function ExpressionBox({ label, value, scope, span, onCommit }: BoxProps)
   );
 }
 
-function Verdict({ text, scope }: { text: string; scope: ExpressionScope }): ReactElement {
+export function Verdict({ text, scope }: { text: string; scope: ExpressionScope }): ReactElement {
   const checked = useMemo(() => (text.trim() ? checkExpression(text, scope) : undefined), [text, scope]);
   const fault = checked && 'fault' in checked ? checked.fault.message : undefined;
   return (

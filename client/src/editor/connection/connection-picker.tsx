@@ -12,7 +12,9 @@ import { ConnectionDialog } from './connection-dialog.tsx';
 import { summaryOf, useConnections } from './connections.ts';
 
 interface Props {
-  readonly value: Id | undefined;
+  /** That of a label which the caller draws. */
+ readonly id?: string;
+ readonly value: Id | undefined;
   readonly families: readonly ConnectionFamily[];
   /** It is what the user asked to see. */
   readonly isCurrent?: boolean;
@@ -21,20 +23,16 @@ interface Props {
 }
 
 /** Picks, edits or creates a connection. */
-export function ConnectionPicker({ value, families, isCurrent, choose }: Props): ReactElement {
+export function ConnectionPicker({ id, value, families, isCurrent, choose }: Props): ReactElement {
   const connections = useConnections();
-  const current = connections.find(({ id }) => id === value);
+  const current = connections.find((entry) => entry.id === value);
   const options = connections
     .filter(({ connection }) => families.some((family) => family === connectionKindOf(connection.kind)?.family))
     .map(({ id, connection }) => ({ value: id, label: `${connection.name} (${summaryOf(connection)})` }));
   const [dialog, setDialog] = useState<'new' | 'edit'>();
-  return (
-    <div className={form.field} aria-current={isCurrent || undefined}>
-      <Labelled label="Connection">
-        {(id) => (
-          <div className={styles.row}>
+  const controls = (labelledBy: string): ReactElement => (<div className={styles.row}>
             <Select
-              id={id}
+              id={labelledBy}
               value={value}
               placeholder={current?.connection.name ?? (options.length > 0 ? 'Choose a connection…' : 'None yet')}
               options={options}
@@ -45,8 +43,9 @@ export function ConnectionPicker({ value, families, isCurrent, choose }: Props):
               New connection…
             </Button>
           </div>
-        )}
-      </Labelled>
+);
+ return (<div className={form.field} aria-current={isCurrent || undefined}>
+      {id ? controls(id) : <Labelled label="Connection">{controls}</Labelled>}
       {dialog && (
         <ConnectionDialog
           existing={dialog === 'edit' ? current : undefined}

@@ -1,6 +1,6 @@
 import type { Place } from '@millrace/shared/analysis';
 import type { Json } from '@millrace/shared/document';
-import type { FieldEditor, FieldEntry } from '@millrace/shared/fields';
+import type { FieldContent, FieldEditor, FieldEntry } from '@millrace/shared/fields';
 import type { ComponentType, ReactElement } from 'react';
 import { z } from 'zod';
 import { Checkbox, Select } from '../../ui/index.ts';
@@ -20,7 +20,7 @@ import {
   VariableChoices,
 } from './component-fields.tsx';
 
-export type Editors = Readonly<Partial<Record<FieldEditor, ComponentType<ControlProps>>>>;
+export type Editors = Readonly<Partial<Record<FieldEditor | FieldContent, ComponentType<ControlProps>>>>;
 
 export interface FieldSurroundings {
   /** Relative paths start at the workspace, and not at the package. */
@@ -60,10 +60,12 @@ const builtInEditors: Editors = {
   script: ScriptField,
 };
 
-const narrowEditors: readonly FieldEditor[] = ['characters', 'variable', 'externalColumn', 'comparison'];
+const narrowEditors: readonly (FieldEditor | FieldContent)[] = ['objectVariable', 'characters', 'variable', 'externalColumn', 'comparison'];
 
-export const isWide = ({ editor, schema }: FieldEntry): boolean =>
-  editor ? !narrowEditors.includes(editor) : schema instanceof z.ZodBoolean;
+export function isWide({ editor, holds, schema }: FieldEntry): boolean {
+ const key = holds ?? editor;
+ return key ? !narrowEditors.includes(key) : schema instanceof z.ZodBoolean;
+}
 
 /** What is not a number stays text, so that the schema can say what is wrong with it. */
 function numberFrom(text: string): Json | undefined {
@@ -74,8 +76,9 @@ function numberFrom(text: string): Json | undefined {
 /** The control that a field's editor names, or else the one that its schema implies. */
 export function FieldControl(props: ControlProps): ReactElement {
   const { id, isBare, field, value, onChange } = props;
-  const { editor, schema, label, options } = field;
-  const Editor = editor && (props.editors?.[editor] ?? builtInEditors[editor]);
+  const { editor, holds, schema, label, options } = field;
+  const key = holds ?? editor;
+ const Editor = key && (props.editors?.[key] ?? builtInEditors[key]);
   if (Editor) return <Editor {...props} />;
   if (schema instanceof z.ZodBoolean) {
     return <Checkbox label={label} hideLabel={isBare} checked={value === true} onChange={onChange} />;

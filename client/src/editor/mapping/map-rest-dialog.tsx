@@ -6,7 +6,7 @@ import { Labelled, Remark } from '../controls/labelled.tsx';
 import form from '../form/form.module.css';
 import styles from './mapping.module.css';
 import type { MappingModel, Pair } from './model.ts';
-import { pairByNearName, pairWithoutAffixes } from './proposals.ts';
+import { pairByNearName, pairWithoutAffixes } from '@millrace/shared/repair';
 
 const rules = [
   { value: 'near', label: 'Near names' },

@@ -1,5 +1,7 @@
-import { type InputColumn, pairByName, similarName } from '../../document/index.ts';
+import type { InputColumn } from '../../document/index.ts';
 import { expressionUsing } from '../../editing/references.ts';
+import { rebindEverywhere } from '../../repair/fixes.ts';
+import { pairByNearName } from '../../repair/near-names.ts';
 import type { Column } from '../columns.ts';
 import type { ComponentView } from '../component-view.ts';
 import type { Fix, Report } from '../diagnostic.ts';
@@ -9,7 +11,7 @@ function fixesFor({ id, component }: ComponentView, port: string, lost: InputCol
   const fixes: Fix[] = [];
   if (heir) {
     const title = `Use ${heir.name} from ${heir.componentName}`;
-    fixes.push({ title, apply: (edit) => edit.component(id).input(port).rebind(lineageId, heir.id) });
+    fixes.push({ title, apply: rebindEverywhere(id, lineageId, heir.id) });
   }
   if (expressionUsing(component, lineageId) === undefined) {
     const title = `Stop using ${lost.name}`;
@@ -25,7 +27,7 @@ export function checkInputColumns(view: ComponentView, report: Report): void {
     if (!arriving.isComplete) continue;
     const lost = selected.filter(({ lineageId }) => !arriving.byId.has(lineageId));
     if (lost.length === 0) continue;
-    const heirs = pairByName(lost, arriving.columns, similarName);
+    const heirs = pairByNearName(lost, arriving.columns);
     for (const column of lost) {
       report.error('column-lost', `${column.name} no longer arrives from upstream.`, {
         at: { side: 'input', port, column: column.lineageId },

@@ -1,6 +1,7 @@
-import type { ExternalColumn, Input, Output } from '../../document/index.ts';
+import { type ExternalColumn, type Input, type Output, pairByName, similarName } from '../../document/index.ts';
 import { canCast } from '../../expressions/index.ts';
 import { isRequired } from '../../metadata/index.ts';
+import { insertConversion } from '../../repair/fixes.ts';
 import { type DataType, fit, formatType } from '../../types/index.ts';
 import type { ComponentView, Mapping } from '../component-view.ts';
 import type { Fix, Report } from '../diagnostic.ts';
@@ -17,7 +18,10 @@ function checkInputMapping(view: ComponentView, port: string, { external, lineag
   const part = { side: 'input', port, column: lineageId } as const;
   const at = { ...part, externalColumn: external.id };
   const sentence = `${typedName(column)} ${phrase} ${typedName(external)}.`;
-  const isCast = view.properties.conversion === 'cast' && canCast(column.type, external.type);
+  const convert = canCast(column.type, external.type)
+    ? [insertConversion(view, port, column, external.type, (input, id) => input.mapInputColumn(id, external.id))]
+    : [];
+  const isCast = view.properties.conversion === 'cast' && convert.length > 0;
   if (isCast && (level === 'incompatible' || risk === 'precision')) {
     report.warning('mapping-lossy', `${sentence} It is converted as SSIS does.`, { at });
     return;
@@ -28,15 +32,30 @@ function checkInputMapping(view: ComponentView, port: string, { external, lineag
       apply: (edit) => edit.component(view.id).input(port).unmap(external.id),
     };
     const message = `${sentence} Map another column, or convert it first.`;
-    report.error('mapping-incompatible', message, { at, fixes: [unmap] });
+    report.error('mapping-incompatible', message, { at, fixes: [...convert, unmap] });
     return;
   }
-  const { onError, onTruncation } = view.dispositionsOf(part);
-  const disposition = risk === 'truncation' || risk === 'precision' ? onTruncation : onError;
-  const fate = { fail: 'fails the run', ignore: 'is loaded all the same', redirect: 'goes to the error output' }[
-    disposition
-  ];
-  report.warning(`mapping-${risk === 'codePage' ? 'code-page' : risk}`, `${sentence} Such a row ${fate}.`, { at });
+  const setting = risk === 'truncation' || risk === 'precision' ? 'onTruncation' : 'onError';
+  const disposition = view.dispositionsOf(part)[setting];
+  // The user has said what becomes of such a row. An error output with no path has a warning of its own.
+  if (disposition === 'redirect') return;
+  const redirect: Fix = {
+    title: setting === 'onTruncation' ? 'Redirect truncated rows' : 'Redirect failing rows',
+    apply: (edit) => edit.component(view.id).input(port).setDispositions({ [setting]: 'redirect' }, lineageId),
+  };
+  const canRedirect = view.component.outputs.some(({ isErrorOut }) => isErrorOut);
+  const fate = disposition === 'fail' ? 'fails the run' : 'is loaded all the same';
+  report.warning(`mapping-${risk === 'codePage' ? 'code-page' : risk}`, `${sentence} Such a row ${fate}.`, {
+    at,
+    fixes: [...(canRedirect ? [redirect] : []), ...(risk === 'parsing' ? convert : [])],
+  });
+}
+
+/** Offered only where it would map something. */
+function mapByName(view: ComponentView, port: string, open: readonly ExternalColumn[]): Fix[] {
+  const wanted = open.filter(({ computed, identity }) => !computed && !identity);
+  if (pairByName(wanted, view.getVirtualInput(port).columns, similarName).size === 0) return [];
+  return [{ title: 'Map by name', apply: (edit) => void edit.component(view.id).input(port).autoMap() }];
 }
 
 function checkInput(view: ComponentView, input: Input, externals: readonly ExternalColumn[], report: Report): void {
@@ -44,16 +63,17 @@ function checkInput(view: ComponentView, input: Input, externals: readonly Exter
   if (!view.getVirtualInput(port).isComplete) return;
   const mappings = view.mappingsOf(input);
   if (mappings.length === 0) {
-    const autoMap: Fix = { title: 'Map by name', apply: (edit) => void edit.component(view.id).input(port).autoMap() };
+    
     const at = { side: 'input', port, externalColumn: externals[0]?.id } as const;
-    report.error('nothing-mapped', 'No columns are mapped.', { at, fixes: [autoMap] });
+    report.error('nothing-mapped', 'No columns are mapped.', { at, fixes: mapByName(view, port, externals) });
     return;
   }
   for (const mapping of mappings) checkInputMapping(view, port, mapping, report);
-  for (const external of externals) {
-    if (!isRequired(external) || input.externalMetadata?.mappings[external.id]) continue;
+  const wanting = externals.filter((external) => isRequired(external) && !input.externalMetadata?.mappings[external.id]);
+ const fixes = wanting.length > 0 ? mapByName(view, port, wanting) : [];
+ for (const external of wanting) {
     report.error('required-column-unmapped', `${external.name} takes no NULL and has no default. Map a column to it.`, {
-      at: { side: 'input', port, externalColumn: external.id },
+      at: { side: 'input', port, externalColumn: external.id }, fixes,
     });
   }
 }

@@ -1,4 +1,5 @@
 import type { Output } from '../../document/index.ts';
+import { addErrorDestination } from '../../repair/fixes.ts';
 import type { ComponentView } from '../component-view.ts';
 import type { Fix, Report } from '../diagnostic.ts';
 
@@ -13,7 +14,7 @@ function checkErrorOutput(view: ComponentView, { name: port }: Output, report: R
   const isAttached = view.isAttached('output', port);
   if (redirects && !isAttached) {
     const message = 'Rows are redirected to the error output, but it has no path, so they would be dropped.';
-    report.warning('error-output-unattached', message, { at });
+    report.warning('error-output-unattached', message, { at, fixes: [addErrorDestination(view, port)] });
   } else if (isAttached && !redirects && sites.length > 0) {
     const redirectAll: Fix = {
       title: 'Redirect failing rows',

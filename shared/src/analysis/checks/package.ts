@@ -1,4 +1,4 @@
-import { type BrokenPath, dataFlowKind, graphOf, type PackageDocument, type Task } from '../../document/index.ts';
+import { type BrokenPath,  graphOf, type PackageDocument, type Task } from '../../document/index.ts';
 import { type Diagnostic, Report } from '../diagnostic.ts';
 
 const pathFaults: Record<BrokenPath['fault'], { code: string; cause: string }> = {
@@ -23,11 +23,6 @@ export function checkPackage(document: PackageDocument): Diagnostic[] {
   const report = new Report({});
   const componentIds = new Set<string>();
   for (const [id, task] of Object.entries(document.tasks)) {
-    if (task.kind !== dataFlowKind) {
-      report.error('unknown-task', `${task.name} is a task of the kind "${task.kind}", which Millrace cannot run.`, {
-        at: { task: id },
-      });
-    }
     checkPaths(id, task, report);
     for (const componentId of Object.keys(task.components)) {
       if (componentIds.size < componentIds.add(componentId).size) continue;

@@ -43,10 +43,4 @@ export function checkProperties(view: ComponentView, report: Report): void {
       report.error('invalid-property', `${settings.name}: ${message}`, { at });
     }
   }
-  for (const property of Object.keys(
-    view.component.propertyExpressions ?? view.connection?.propertyExpressions ?? {},
-  )) {
-    const message = `${property} is set by a property expression, which Millrace cannot evaluate. Give it a value.`;
-    report.error('property-expression', message, { at: { property } });
-  }
 }

@@ -17,6 +17,7 @@ import {
   type Question,
   questionKey,
 } from '../../metadata/index.ts';
+import { guessRenames } from '../../repair/renames.ts';
 import { fit } from '../../types/index.ts';
 import type { ComponentView } from '../component-view.ts';
 import { type Fix, listOf, type Place, type Report } from '../diagnostic.ts';
@@ -27,7 +28,7 @@ interface Snapshot extends ExternalMetadata {
 }
 
 /** The snapshot that a component's question is about: the first that it has. */
-function snapshotOf(component: Component): Snapshot | undefined {
+export function snapshotOf(component: Component): Snapshot | undefined {
   for (const side of ['input', 'output'] as const) {
     const port = portsOf(component, side).find(({ externalMetadata }) => externalMetadata);
     if (port?.externalMetadata) return { ...port.externalMetadata, side, port: port.name };
@@ -35,7 +36,7 @@ function snapshotOf(component: Component): Snapshot | undefined {
   return undefined;
 }
 
-function subjectName({ subject, connection }: Question): string {
+export function subjectName({ subject, connection }: Question): string {
   if (subject.kind === 'table') return formatTableName(subject.table);
   return subject.kind === 'file' ? connection.name : `The ${subject.kind}`;
 }
@@ -105,8 +106,8 @@ export function checkSnapshot(
   const externalColumn = worstFirst.flatMap((change) => ('stored' in change ? [change.stored.id] : []))[0];
   const message = `${subjectName(question)} differs from the stored metadata: ${listOf(worstFirst.map(describeChange))}.`;
   report.add(harmful.length > 0 ? 'error' : 'warning', 'metadata-stale', message, {
-    at: { side: snapshot.side, port: snapshot.port, externalColumn },
-    status,
-    fixes,
+    at: { side: snapshot.side, port: snapshot.port, externalColumn }, status,
+// A plain refresh would take a renamed column for a lost one, so that takes a review.
+ fixes: guessRenames(snapshot.columns, checked?.description.columns ?? []).size > 0 ? [] : fixes,
   });
 }

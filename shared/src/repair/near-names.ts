@@ -1,11 +1,11 @@
-import { pairByName, similarName } from '@millrace/shared/document';
+import { pairByName, similarName } from '../document/index.ts';
 
 interface Named {
   readonly name: string;
 }
 
 /** `custID2` is `cust`, `id` and `2`. */
-const wordsOf = (name: string): string[] =>
+export const wordsOf = (name: string): string[] =>
   (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+|\d+/gu) ?? []).map((word) => word.toLowerCase());
 
 /** `nm` stands for `name`: it starts alike, and keeps the order of the letters. Numbers must be equal. */
@@ -21,16 +21,29 @@ const areNear = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length &&
   a.every((word, index) => abbreviates(word, b[index] ?? '') || abbreviates(b[index] ?? '', word));
 
-/** Pairs `cust_nm` with `CustomerName`. A name with several candidates stays unpaired. */
-export function pairByNearName<Item extends Named>(left: readonly Item[], right: readonly Item[]): Map<Item, Item> {
-  const spelled = right.map((item) => ({ item, words: wordsOf(item.name) }));
-  const claims = new Map<Item, Item[]>();
+/** Pairs the items whose names match in one form, where neither has another candidate. */
+export function pairUniquely<Left extends Named, Right extends Named, Form>(
+  left: readonly Left[],
+  right: readonly Right[],
+  formOf: (name: string) => Form,
+  matches: (a: Form, b: Form) => boolean,
+): Map<Left, Right> {
+  const spelled = right.map((item) => ({ item, form: formOf(item.name) }));
+  const claims = new Map<Right, Left[]>();
   for (const item of left) {
-    const words = wordsOf(item.name);
-    const [match, rival] = spelled.filter((other) => areNear(words, other.words));
+    const form = formOf(item.name);
+    const [match, rival] = spelled.filter((other) => matches(form, other.form));
     if (match && !rival) claims.set(match.item, [...(claims.get(match.item) ?? []), item]);
   }
   return new Map([...claims].flatMap(([match, [item, rival]]) => (item && !rival ? [[item, match]] : [])));
+}
+
+/** Pairs names that are spelled alike, and then `cust_nm` with `CustomerName`. */
+export function pairByNearName<Left extends Named, Right extends Named>(left: readonly Left[], right: readonly Right[]): Map<Left, Right> {
+  const alike = pairByName(left, right, similarName);
+  const taken = new Set(alike.values());
+  const [lefts, rights] = [left.filter((item) => !alike.has(item)), right.filter((item) => !taken.has(item))];
+  return new Map([...alike, ...pairUniquely(lefts, rights, wordsOf, areNear)]);
 }
 
 /** Pairs names that are alike but for a prefix or a suffix, which either may have. */

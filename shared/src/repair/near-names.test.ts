@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pairByNearName, pairWithoutAffixes } from './proposals.ts';
+import { pairByNearName, pairWithoutAffixes } from './near-names.ts';
 
 const named = (...names) => names.map((name) => ({ name }));
 const names = (pairs) => [...pairs].map(([left, right]) => `${left.name}>${right.name}`);

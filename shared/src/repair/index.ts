@@ -1,0 +1,5 @@
+export * from './drift.ts';
+export { rebindEverywhere } from './fixes.ts';
+export { pairByNearName, pairWithoutAffixes } from './near-names.ts';
+export type { RenameGuess } from './renames.ts';
+export * from './repair-drift.ts';
