@@ -56,7 +56,7 @@ export const worksheetOf = ({ definition, view }: ComponentAnalysis): Worksheet 
 export function tabsOf({ definition, component, failureSites, status }: ComponentAnalysis): TabName[] {
   if (status === 'VS_ISCORRUPT') return ['properties'];
   const { script } = fieldGroups(definition);
- const selectsColumns = component.inputs.some(({ externalMetadata }) => !externalMetadata?.isUsed);
+  const selectsColumns = component.inputs.some(({ externalMetadata }) => !externalMetadata?.isUsed);
   const present: Record<TabName, unknown> = {
     connection: definition.connection,
     script: script && (script.when?.(component.properties) ?? true),

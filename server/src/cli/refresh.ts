@@ -51,7 +51,11 @@ export function addRefreshCommand(program: Command): void {
     .argument('<paths...>', 'packages, or folders of them')
     .option('--check', 'change nothing, and exit with 1 if anything has drifted')
     .option('--rename <old=new>', 'a column that was renamed (repeatable)', addRename)
-    .option('--removed <name>', 'a column that is gone, whose mappings go too (repeatable)', (name, earlier: string[] = []) => [...earlier, name])
+    .option(
+      '--removed <name>',
+      'a column that is gone, whose mappings go too (repeatable)',
+      (name, earlier: string[] = []) => [...earlier, name],
+    )
     .option('--json', 'print one JSON value')
     .action(refresh);
 }

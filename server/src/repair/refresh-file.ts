@@ -1,6 +1,16 @@
 import { type Analysis, analyze } from '@millrace/shared/analysis';
 import { transact } from '@millrace/shared/editing';
-import { type Drift, driftsIn, isNeeded, listedChanges, type Removal, removalsIn, repairDrift, sentenceOf, withFate } from '@millrace/shared/repair';
+import {
+  type Drift,
+  driftsIn,
+  isNeeded,
+  listedChanges,
+  type Removal,
+  removalsIn,
+  repairDrift,
+  sentenceOf,
+  withFate,
+} from '@millrace/shared/repair';
 import { validatePackage } from '../metadata/index.ts';
 import { UserError } from '../user-error.ts';
 import { readPackageFile, writeDocumentFile } from '../workspace/document-files.ts';
@@ -43,7 +53,8 @@ function decided(drift: Drift, { renames, removed }: RefreshOptions): { drift: D
     if (next !== result) told.add(stored.name);
     result = next;
   }
-  const isOpen = ({ guess, fate, stored }: Removal): boolean => Boolean(guess?.isDoubtful) && typeof fate !== 'string' && !told.has(stored.name);
+  const isOpen = ({ guess, fate, stored }: Removal): boolean =>
+    Boolean(guess?.isDoubtful) && typeof fate !== 'string' && !told.has(stored.name);
   return { drift: result, doubts: removalsIn(result).filter(isOpen) };
 }
 
@@ -56,7 +67,9 @@ function changesOf({ drift, doubts }: ReturnType<typeof decided>, { components }
   return listedChanges(drift).map((change) => {
     const removal = change.kind === 'removed' ? change : undefined;
     const isGuessed = typeof removal?.fate === 'object' && removal.fate.renamedTo === removal.guess?.to;
-    const remark = isGuessed ? ` (${doubts.includes(change as Removal) ? 'a doubtful guess: ' : ''}${removal.guess?.reason})` : '';
+    const remark = isGuessed
+      ? ` (${doubts.includes(change as Removal) ? 'a doubtful guess: ' : ''}${removal.guess?.reason})`
+      : '';
     const touches = change.kind === 'added' ? [] : change.touches;
     return {
       component: drift.analysis.component.name,
@@ -70,11 +83,15 @@ function changesOf({ drift, doubts }: ReturnType<typeof decided>, { components }
 const errorsOf = ({ diagnostics, components }: Analysis): string[] =>
   diagnostics
     .filter(({ severity }) => severity === 'error')
-    .map(({ place, message }) => [components.get(place.component ?? '')?.component.name, message].filter(Boolean).join(': '));
+    .map(({ place, message }) =>
+      [components.get(place.component ?? '')?.component.name, message].filter(Boolean).join(': '),
+    );
 
 /** A source that cannot be read may have drifted, so it never passes for current. */
 const failuresIn = ({ components }: Analysis): string[] =>
-  [...components.values()].flatMap(({ component, answer }) => (answer && 'error' in answer ? [`${component.name}: ${answer.error}`] : []));
+  [...components.values()].flatMap(({ component, answer }) =>
+    answer && 'error' in answer ? [`${component.name}: ${answer.error}`] : [],
+  );
 
 async function refresh(file: string, options: RefreshOptions): Promise<Omit<RefreshReport, 'file'>> {
   const { version } = readPackageFile(file);
@@ -83,7 +100,8 @@ async function refresh(file: string, options: RefreshOptions): Promise<Omit<Refr
   const failures = failuresIn(analysis);
   const decisions = driftsIn(document, analysis).map((drift) => decided(drift, options));
   const changes = decisions.flatMap((decision) => changesOf(decision, analysis));
-  if (changes.length === 0) return { outcome: failures.length > 0 ? 'unreadable' : 'current', changes, errors: failures };
+  if (changes.length === 0)
+    return { outcome: failures.length > 0 ? 'unreadable' : 'current', changes, errors: failures };
   if (options.check) return { outcome: 'drifted', changes, errors: failures };
   const questions = [...new Set(decisions.flatMap(({ doubts }) => doubts.map(questionOf)))];
   if (questions.length > 0) return { outcome: 'undecided', changes, errors: [...failures, ...questions] };

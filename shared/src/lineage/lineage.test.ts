@@ -35,7 +35,15 @@ describe('lineage', () => {
   test('a column leads through an expression to its destination, and not into a branch that ignores it', () => {
     const { flow, totals } = design();
     expect(trace(flow, totals, 'price')).toEqual({
-      way: { Orders: 'price', 'to Totals': 'price', Totals: 'price', 'to Split': 'total', Split: 'total', 'to Load': 'total', Load: 'total' },
+      way: {
+        Orders: 'price',
+        'to Totals': 'price',
+        Totals: 'price',
+        'to Split': 'total',
+        Split: 'total',
+        'to Load': 'total',
+        Load: 'total',
+      },
       origins: ['Orders.price'],
       uses: ['Totals: price is in the expression of total', 'Load: total is mapped to Total'],
     });
@@ -71,16 +79,25 @@ describe('lineage', () => {
 
   test('a column that is not there has none', () => {
     const { flow, load } = design();
-    expect(lineageOf(flow.document, flow.analyze(), { component: load.id, side: 'input', port: 'Input', column: 'x' })).toBeUndefined();
+    expect(
+      lineageOf(flow.document, flow.analyze(), { component: load.id, side: 'input', port: 'Input', column: 'x' }),
+    ).toBeUndefined();
   });
 });
 
 describe('the search', () => {
   const { flow } = design();
-  const query = flow.add('databaseSource', { name: 'Recent', connection: 'db', accessMode: 'sql', sql: 'SELECT sku\r\nFROM [dbo].[Items]', table: { name: 'Old' } });
+  const query = flow.add('databaseSource', {
+    name: 'Recent',
+    connection: 'db',
+    accessMode: 'sql',
+    sql: 'SELECT sku\r\nFROM [dbo].[Items]',
+    table: { name: 'Old' },
+  });
   query.reinitializeMetadata(described({ sku: text }));
   flow.edit.setTaskProperty(flow.edit.addTask('executeSql', { name: 'Empty' }), 'sql', 'DELETE FROM Load');
-  const search = (text) => findUsages(flow.document, flow.analyze(), text).map(({ owner, verb, text }) => `${owner} ${verb} ${text}`);
+  const search = (text) =>
+    findUsages(flow.document, flow.analyze(), text).map(({ owner, verb, text }) => `${owner} ${verb} ${text}`);
 
   test.each([
     [' ORDERS ', ['Orders reads Orders']],

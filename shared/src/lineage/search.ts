@@ -30,7 +30,11 @@ export type Usage = z.infer<typeof usageSchema>;
 type Found = Pick<Usage, 'kind' | 'text' | 'verb'> & { readonly at: Partial<Usage['place']> };
 
 /** Letter case and SQL's quoting make no difference: `[dbo].[Orders]` is `dbo.orders`. */
-const plain = (text: string): string => text.toLowerCase().replace(/[[\]"`]/g, '').trim();
+const plain = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/[[\]"`]/g, '')
+    .trim();
 
 class Query {
   readonly #text: string;
@@ -63,7 +67,10 @@ class Query {
 }
 
 /** The tables and SQL among the settings that apply. */
-function subjectsIn(schema: z.ZodObject, stored: Properties | undefined): { property: string; kind: 'table' | 'sql'; text: string }[] {
+function subjectsIn(
+  schema: z.ZodObject,
+  stored: Properties | undefined,
+): { property: string; kind: 'table' | 'sql'; text: string }[] {
   const values = parseSettings(schema, stored).values as Properties;
   return fieldsOf(schema).flatMap(({ name: property, editor, when }): ReturnType<typeof subjectsIn> => {
     if (when && !when(values)) return [];
@@ -93,14 +100,20 @@ function* inComponent({ component, definition, view }: ComponentAnalysis, query:
     for (const { name: port, externalMetadata } of side === 'input' ? component.inputs : component.outputs) {
       for (const { id, name } of externalMetadata?.columns ?? []) {
         if (!(externalMetadata?.mappings[id] || used.has(id)) || !query.matchesColumn(name, home)) continue;
-        yield { kind: 'column', text: name, verb: side === 'input' ? 'writes' : 'reads', at: { side, port, externalColumn: id } };
+        yield {
+          kind: 'column',
+          text: name,
+          verb: side === 'input' ? 'writes' : 'reads',
+          at: { side, port, externalColumn: id },
+        };
       }
     }
   }
   for (const { name: port, columns, externalMetadata } of component.outputs) {
     const read = new Map(externalMetadata?.columns.map(({ id, name }) => [externalMetadata.mappings[id], name]));
     for (const { id, name } of columns) {
-      if (query.matches(name) && read.get(id) !== name) yield { kind: 'column', text: name, verb: 'gives', at: { side: 'output', port, column: id } };
+      if (query.matches(name) && read.get(id) !== name)
+        yield { kind: 'column', text: name, verb: 'gives', at: { side: 'output', port, column: id } };
     }
   }
 }
@@ -116,7 +129,10 @@ export function findUsages(document: PackageDocument, analysis: Analysis, text: 
   const inComponents = [...analysis.components.values()].flatMap((each) =>
     each.status === 'VS_ISCORRUPT'
       ? []
-      : placed(inComponent(each, query), each.component.name, { task: each.view.surroundings.flowId, component: each.id }),
+      : placed(inComponent(each, query), each.component.name, {
+          task: each.view.surroundings.flowId,
+          component: each.id,
+        }),
   );
   return [...inTasks, ...inComponents];
 }

@@ -1,5 +1,13 @@
 import type { Analysis, ComponentAnalysis } from '../analysis/index.ts';
-import { type FlowGraph, graphOf, type Id, type Output, type PackageDocument, type PortRef, type Side } from '../document/index.ts';
+import {
+  type FlowGraph,
+  graphOf,
+  type Id,
+  type Output,
+  type PackageDocument,
+  type PortRef,
+  type Side,
+} from '../document/index.ts';
 import { type Use, usesIn } from './uses.ts';
 
 /** A column, by lineage id, as it arrives at an input or leaves an output. */
@@ -68,7 +76,9 @@ class Walk {
     const output = analysis.view.output(from.port);
     const input = leaving.componentId === from.component ? undefined : output.synchronousWith;
     const feeders: readonly Pick<Use, 'input' | 'column'>[] =
-      input !== undefined && keepsValue(analysis, output, column) ? [{ input, column }] : usesIn(analysis).filling(column);
+      input !== undefined && keepsValue(analysis, output, column)
+        ? [{ input, column }]
+        : usesIn(analysis).filling(column);
     for (const feeder of feeders) this.upFromInput({ component: from.component, port: feeder.input }, feeder.column);
     if (feeders.length > 0) return;
     const read = analysis.view.mappingsOf(output).find(({ lineageId }) => lineageId === column)?.external;
@@ -91,7 +101,9 @@ class Walk {
     let isUsed = uses.length > 0;
     for (const output of next.component.outputs) {
       const passes = output.synchronousWith === path.to.port && keepsValue(next, output, column);
-      const filled = uses.flatMap(({ fills }) => (fills && !(output.isErrorOut && usesIn(next).replaces(fills)) ? [fills] : []));
+      const filled = uses.flatMap(({ fills }) =>
+        fills && !(output.isErrorOut && usesIn(next).replaces(fills)) ? [fills] : [],
+      );
       for (const id of passes ? [column, ...filled] : filled)
         isUsed = this.down({ component: next.id, port: output.name }, id) || isUsed;
     }
@@ -124,7 +136,8 @@ export function lineageOf(document: PackageDocument, analysis: Analysis, at: Col
     // A source gives its columns to its error output as well.
     const { component, outputs } = analysis.components.get(from.component) as ComponentAnalysis;
     const isBirth = outputs.get(from.port)?.byId.get(column)?.componentId === from.component;
-    for (const port of isBirth ? component.outputs.map((output) => output.name) : [from.port]) walk.down({ ...from, port }, column);
+    for (const port of isBirth ? component.outputs.map((output) => output.name) : [from.port])
+      walk.down({ ...from, port }, column);
   }
   const order = new Map(walk.graph.order.map((id, index) => [id, index]));
   const uses = walk.uses.sort((a, b) => (order.get(a.component) ?? 0) - (order.get(b.component) ?? 0));

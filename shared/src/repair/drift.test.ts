@@ -7,9 +7,12 @@ import { guessRenames } from './renames.ts';
 const [int, text] = [dt('DT_I4'), dt('DT_WSTR', 20)];
 
 describe('rename guesses', () => {
-  const columns = (names) => names.split(' ').map((each) => ({ id: each, name: each.replace('#', ''), type: each.endsWith('#') ? int : text }));
+  const columns = (names) =>
+    names.split(' ').map((each) => ({ id: each, name: each.replace('#', ''), type: each.endsWith('#') ? int : text }));
   const guesses = (before, after) =>
-    [...guessRenames(columns(before), columns(after))].map(([id, { to, isDoubtful }]) => `${id}>${to}${isDoubtful ? '?' : ''}`).join(' ');
+    [...guessRenames(columns(before), columns(after))]
+      .map(([id, { to, isDoubtful }]) => `${id}>${to}${isDoubtful ? '?' : ''}`)
+      .join(' ');
 
   test.each([
     ['id# order_date', 'OrderDate id#', 'order_date>OrderDate'],
@@ -99,12 +102,20 @@ describe('drift repair', () => {
     const { flow, people } = design();
     const [drift] = driftsOf(flow, [people, { city: text, fax: text, age: int }]);
     repairDrift([withFate(withFate(drift, 'id', 'released'), 'cust_nm', 'released')])(flow.edit);
-    expect(flow.analyze().diagnostics.map(({ message }) => message.split(' ')[0]).sort()).toEqual(['cust_nm', 'id']);
+    expect(
+      flow
+        .analyze()
+        .diagnostics.map(({ message }) => message.split(' ')[0])
+        .sort(),
+    ).toEqual(['cust_nm', 'id']);
   });
 
   test("settings that name a column follow it: a lookup's key and an upsert's", () => {
     const flow = new Flow();
-    const lookup = flow.after(flow.table('source', 'Sales', { shop: int }), 'lookup', { connection: 'db', table: { name: 'Shops' } });
+    const lookup = flow.after(flow.table('source', 'Sales', { shop: int }), 'lookup', {
+      connection: 'db',
+      table: { name: 'Shops' },
+    });
     lookup.reinitializeMetadata(described({ shop_no: int, town: text }));
     const shop = flow.column(lookup, 'shop');
     lookup.input('Input').use(shop);

@@ -38,7 +38,12 @@ export interface Drift {
   readonly changes: readonly Change[];
 }
 
-function touchesOf(document: PackageDocument, all: Analysis, analysis: ComponentAnalysis, { id, name }: ExternalColumn): Touch[] {
+function touchesOf(
+  document: PackageDocument,
+  all: Analysis,
+  analysis: ComponentAnalysis,
+  { id, name }: ExternalColumn,
+): Touch[] {
   const { id: component, view } = analysis;
   const home = { task: view.surroundings.flowId, component };
   const settings = settingsNaming(analysis, name).map(
@@ -50,7 +55,9 @@ function touchesOf(document: PackageDocument, all: Analysis, analysis: Component
   const { side, port } = snapshot;
   const uses =
     side === 'input'
-      ? usesIn(analysis).of(port, column).filter(({ place }) => place.externalColumn === id)
+      ? usesIn(analysis)
+          .of(port, column)
+          .filter(({ place }) => place.externalColumn === id)
       : (lineageOf(document, all, { component, side, port, column })?.uses ?? []);
   return [...settings, ...uses];
 }
@@ -72,13 +79,16 @@ export function driftsIn(document: PackageDocument, all: Analysis): Drift[] {
       const guess = guesses.get(change.stored.id);
       return { ...change, touches, guess, fate: guess ? { renamedTo: guess.to } : 'gone' };
     });
-    return [{ analysis, subject: subjectName(question), side: snapshot.side, port: snapshot.port, description, changes }];
+    return [
+      { analysis, subject: subjectName(question), side: snapshot.side, port: snapshot.port, description, changes },
+    ];
   });
 }
 
 export const removalsIn = ({ changes }: Drift): Removal[] => changes.filter((change) => change.kind === 'removed');
 
-export const newNameOf = ({ fate }: Removal): string | undefined => (typeof fate === 'string' ? undefined : fate.renamedTo);
+export const newNameOf = ({ fate }: Removal): string | undefined =>
+  typeof fate === 'string' ? undefined : fate.renamedTo;
 
 /** Whether anything would notice its absence. A component that only passes it on would not. */
 export const isNeeded = ({ touches }: Removal): boolean => touches.some(({ kind }) => kind !== 'copy');
@@ -115,7 +125,10 @@ export function sentenceOf(drift: Drift, change: Change): string {
   if (change.kind === 'added') return `${change.actual.name} ${formatType(change.actual.type)} is new`;
   const { name, type } = change.stored;
   if (change.kind === 'redefined') return `${name} has another default or constraint`;
-  const actual = change.kind === 'removed' ? drift.description.columns.find((column) => column.name === newNameOf(change)) : change.actual;
+  const actual =
+    change.kind === 'removed'
+      ? drift.description.columns.find((column) => column.name === newNameOf(change))
+      : change.actual;
   if (!actual) return `${name} is gone`;
   const isRetyped = !actual.typeIsAssumed && !sameType(type, actual.type);
   const now = [actual.name !== name && actual.name, isRetyped && `${formatType(actual.type)}, not ${formatType(type)}`];

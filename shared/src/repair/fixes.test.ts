@@ -16,7 +16,10 @@ function design(from, to) {
 }
 
 const fixesOf = (flow) => flow.analyze().diagnostics.flatMap(({ fixes }) => fixes);
-const apply = (flow, title) => fixesOf(flow).find((fix) => fix.title === title).apply(flow.edit);
+const apply = (flow, title) =>
+  fixesOf(flow)
+    .find((fix) => fix.title === title)
+    .apply(flow.edit);
 const kinds = (flow) => [...flow.analyze().components.values()].map(({ component }) => component.kind);
 
 test('one Data Conversion takes every column that does not fit, and covers no other component', () => {

@@ -11,12 +11,14 @@ import type { DataType } from '../types/index.ts';
 
 type View = ComponentView<unknown>;
 
-const flowOf = (edit: Transaction, component: Id): Task => edit.document.tasks[flowIdOf(edit.document, component) ?? ''] as Task;
+const flowOf = (edit: Transaction, component: Id): Task =>
+  edit.document.tasks[flowIdOf(edit.document, component) ?? ''] as Task;
 
 /** A component without a position is arranged afresh when the flow changes, and would jump. */
 function keepPositions(edit: Transaction, flow: Task): void {
   const { document } = edit;
-  for (const id of Object.keys(flow.components)) if (!document.layout[id]) edit.moveComponent(id, positionOf(document, flow, id));
+  for (const id of Object.keys(flow.components))
+    if (!document.layout[id]) edit.moveComponent(id, positionOf(document, flow, id));
 }
 
 /** The Data Conversion that feeds the input, which is put there if there is none. */
@@ -26,7 +28,7 @@ function conversionBefore(edit: Transaction, view: View, port: string): Componen
   const feeder = edit.component(path.from.component);
   if (feeder.value.kind === 'dataConversion' && path.from.port === 'Output') return feeder;
   keepPositions(edit, flow);
- const { position, moves } = roomOnPath(edit.document, flow, path);
+  const { position, moves } = roomOnPath(edit.document, flow, path);
   for (const [id, to] of moves) edit.moveComponent(id, to);
   const conversion = edit.addComponent(view.surroundings.flowId, 'dataConversion', { position });
   edit.insertOnPath(path.id, conversion.id);

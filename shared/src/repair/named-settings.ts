@@ -36,7 +36,8 @@ export function settingsNaming({ component, definition }: ComponentAnalysis, nam
         ({ name: property, label }): NamedSetting => ({
           sentence: `${columnName} is used (${label}: ${name})`,
           place: { side: 'input', port, column },
-          rename: (editor, to) => editor.input(port).setColumnProperty(column, property, renamed(properties?.[property], to)),
+          rename: (editor, to) =>
+            editor.input(port).setColumnProperty(column, property, renamed(properties?.[property], to)),
         }),
       ),
     ),

@@ -39,7 +39,10 @@ export function pairUniquely<Left extends Named, Right extends Named, Form>(
 }
 
 /** Pairs names that are spelled alike, and then `cust_nm` with `CustomerName`. */
-export function pairByNearName<Left extends Named, Right extends Named>(left: readonly Left[], right: readonly Right[]): Map<Left, Right> {
+export function pairByNearName<Left extends Named, Right extends Named>(
+  left: readonly Left[],
+  right: readonly Right[],
+): Map<Left, Right> {
   const alike = pairByName(left, right, similarName);
   const taken = new Set(alike.values());
   const [lefts, rights] = [left.filter((item) => !alike.has(item)), right.filter((item) => !taken.has(item))];

@@ -22,7 +22,10 @@ interface Stray {
   readonly isAtEnd: boolean;
 }
 
-function straysIn(columns: readonly DescribedColumn[], anchorOf: (column: DescribedColumn) => DescribedColumn | undefined): Stray[] {
+function straysIn(
+  columns: readonly DescribedColumn[],
+  anchorOf: (column: DescribedColumn) => DescribedColumn | undefined,
+): Stray[] {
   const end = columns.findLastIndex(anchorOf);
   let follows: DescribedColumn | undefined;
   return columns.flatMap((column, index) => {
@@ -32,7 +35,8 @@ function straysIn(columns: readonly DescribedColumn[], anchorOf: (column: Descri
 }
 
 const standsIn = (gone: Stray, added: Stray): boolean =>
-  gone.follows === added.follows && (Boolean(added.column.typeIsAssumed) || sameType(gone.column.type, added.column.type));
+  gone.follows === added.follows &&
+  (Boolean(added.column.typeIsAssumed) || sameType(gone.column.type, added.column.type));
 
 const includesAll = (some: readonly string[], all: readonly string[]): boolean =>
   some.length > 0 && some.every((word) => all.includes(word));
@@ -55,7 +59,11 @@ interface Evidence {
 
 /** From the strongest to the weakest. */
 const evidence: readonly Evidence[] = [
-  { reason: 'the names differ only in spelling', pair: (gone, added) => pairByName(gone, added, similarName), isEnough: () => true },
+  {
+    reason: 'the names differ only in spelling',
+    pair: (gone, added) => pairByName(gone, added, similarName),
+    isEnough: () => true,
+  },
   { reason: 'one name is short for the other', pair: pairByNearName, isEnough: standsIn },
   {
     reason: 'one name is part of the other',
@@ -66,11 +74,16 @@ const evidence: readonly Evidence[] = [
 ];
 
 /** By the id of the stored column. */
-export function guessRenames(snapshot: readonly ExternalColumn[], actual: readonly DescribedColumn[]): Map<Id, RenameGuess> {
+export function guessRenames(
+  snapshot: readonly ExternalColumn[],
+  actual: readonly DescribedColumn[],
+): Map<Id, RenameGuess> {
   const pairs: ReadonlyMap<DescribedColumn, DescribedColumn> = pairColumns(snapshot, actual);
   const [kept, storedNames] = [new Set(pairs.values()), new Set(snapshot.map(({ name }) => name))];
   const gone = new Set(straysIn(snapshot, (column) => pairs.get(column)));
-  const added = new Set(straysIn(actual, (column) => (kept.has(column) ? column : undefined)).filter(({ name }) => !storedNames.has(name)));
+  const added = new Set(
+    straysIn(actual, (column) => (kept.has(column) ? column : undefined)).filter(({ name }) => !storedNames.has(name)),
+  );
   const guesses = new Map<Id, RenameGuess>();
   for (const { reason, pair, isEnough } of evidence) {
     for (const [from, to] of pair([...gone], [...added])) {

@@ -6,7 +6,9 @@ import { settingsNaming } from './named-settings.ts';
 
 function isReadByName(edit: Transaction, { touches }: Removal, column: Id): boolean {
   return touches.some(
-    (touch) => touch.column === column && definitionOf(edit.environment, edit.component(touch.component).value.kind).readsColumnNames,
+    (touch) =>
+      touch.column === column &&
+      definitionOf(edit.environment, edit.component(touch.component).value.kind).readsColumnNames,
   );
 }
 
@@ -43,7 +45,9 @@ function repair(edit: Transaction, drift: Drift): void {
     if (to !== undefined) rename(edit, drift, removal, to);
   }
   edit.component(id).reinitializeMetadata(drift.description);
-  for (const downstream of graphOf(edit.document.tasks[view.surroundings.flowId] as Task).downstreamFrom(id).slice(1)) {
+  for (const downstream of graphOf(edit.document.tasks[view.surroundings.flowId] as Task)
+    .downstreamFrom(id)
+    .slice(1)) {
     for (const input of edit.component(downstream).inputs) input.rebindByName();
   }
   for (const removal of removals) {

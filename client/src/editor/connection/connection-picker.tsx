@@ -13,8 +13,8 @@ import { summaryOf, useConnections } from './connections.ts';
 
 interface Props {
   /** That of a label which the caller draws. */
- readonly id?: string;
- readonly value: Id | undefined;
+  readonly id?: string;
+  readonly value: Id | undefined;
   readonly families: readonly ConnectionFamily[];
   /** It is what the user asked to see. */
   readonly isCurrent?: boolean;
@@ -30,21 +30,23 @@ export function ConnectionPicker({ id, value, families, isCurrent, choose }: Pro
     .filter(({ connection }) => families.some((family) => family === connectionKindOf(connection.kind)?.family))
     .map(({ id, connection }) => ({ value: id, label: `${connection.name} (${summaryOf(connection)})` }));
   const [dialog, setDialog] = useState<'new' | 'edit'>();
-  const controls = (labelledBy: string): ReactElement => (<div className={styles.row}>
-            <Select
-              id={labelledBy}
-              value={value}
-              placeholder={current?.connection.name ?? (options.length > 0 ? 'Choose a connection…' : 'None yet')}
-              options={options}
-              onChange={(chosen) => edit(choose(chosen))}
-            />
-            {current && <IconButton icon={Pencil} label="Edit connection" onClick={() => setDialog('edit')} />}
-            <Button icon={Plus} variant={options.length > 0 ? 'secondary' : 'primary'} onClick={() => setDialog('new')}>
-              New connection…
-            </Button>
-          </div>
-);
- return (<div className={form.field} aria-current={isCurrent || undefined}>
+  const controls = (labelledBy: string): ReactElement => (
+    <div className={styles.row}>
+      <Select
+        id={labelledBy}
+        value={value}
+        placeholder={current?.connection.name ?? (options.length > 0 ? 'Choose a connection…' : 'None yet')}
+        options={options}
+        onChange={(chosen) => edit(choose(chosen))}
+      />
+      {current && <IconButton icon={Pencil} label="Edit connection" onClick={() => setDialog('edit')} />}
+      <Button icon={Plus} variant={options.length > 0 ? 'secondary' : 'primary'} onClick={() => setDialog('new')}>
+        New connection…
+      </Button>
+    </div>
+  );
+  return (
+    <div className={form.field} aria-current={isCurrent || undefined}>
       {id ? controls(id) : <Labelled label="Connection">{controls}</Labelled>}
       {dialog && (
         <ConnectionDialog

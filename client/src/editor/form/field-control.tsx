@@ -60,11 +60,17 @@ const builtInEditors: Editors = {
   script: ScriptField,
 };
 
-const narrowEditors: readonly (FieldEditor | FieldContent)[] = ['objectVariable', 'characters', 'variable', 'externalColumn', 'comparison'];
+const narrowEditors: readonly (FieldEditor | FieldContent)[] = [
+  'objectVariable',
+  'characters',
+  'variable',
+  'externalColumn',
+  'comparison',
+];
 
 export function isWide({ editor, holds, schema }: FieldEntry): boolean {
- const key = holds ?? editor;
- return key ? !narrowEditors.includes(key) : schema instanceof z.ZodBoolean;
+  const key = holds ?? editor;
+  return key ? !narrowEditors.includes(key) : schema instanceof z.ZodBoolean;
 }
 
 /** What is not a number stays text, so that the schema can say what is wrong with it. */
@@ -78,7 +84,7 @@ export function FieldControl(props: ControlProps): ReactElement {
   const { id, isBare, field, value, onChange } = props;
   const { editor, holds, schema, label, options } = field;
   const key = holds ?? editor;
- const Editor = key && (props.editors?.[key] ?? builtInEditors[key]);
+  const Editor = key && (props.editors?.[key] ?? builtInEditors[key]);
   if (Editor) return <Editor {...props} />;
   if (schema instanceof z.ZodBoolean) {
     return <Checkbox label={label} hideLabel={isBare} checked={value === true} onChange={onChange} />;

@@ -1,4 +1,5 @@
 import type { Id } from '@millrace/shared/document';
+import { pairByNearName, pairWithoutAffixes } from '@millrace/shared/repair';
 import { type ReactElement, useMemo, useState } from 'react';
 import { Button, Checkbox, Dialog, Select, TextInput } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
@@ -6,7 +7,6 @@ import { Labelled, Remark } from '../controls/labelled.tsx';
 import form from '../form/form.module.css';
 import styles from './mapping.module.css';
 import type { MappingModel, Pair } from './model.ts';
-import { pairByNearName, pairWithoutAffixes } from '@millrace/shared/repair';
 
 const rules = [
   { value: 'near', label: 'Near names' },

@@ -41,7 +41,11 @@ function checkInputMapping(view: ComponentView, port: string, { external, lineag
   if (disposition === 'redirect') return;
   const redirect: Fix = {
     title: setting === 'onTruncation' ? 'Redirect truncated rows' : 'Redirect failing rows',
-    apply: (edit) => edit.component(view.id).input(port).setDispositions({ [setting]: 'redirect' }, lineageId),
+    apply: (edit) =>
+      edit
+        .component(view.id)
+        .input(port)
+        .setDispositions({ [setting]: 'redirect' }, lineageId),
   };
   const canRedirect = view.component.outputs.some(({ isErrorOut }) => isErrorOut);
   const fate = disposition === 'fail' ? 'fails the run' : 'is loaded all the same';
@@ -63,17 +67,19 @@ function checkInput(view: ComponentView, input: Input, externals: readonly Exter
   if (!view.getVirtualInput(port).isComplete) return;
   const mappings = view.mappingsOf(input);
   if (mappings.length === 0) {
-    
     const at = { side: 'input', port, externalColumn: externals[0]?.id } as const;
     report.error('nothing-mapped', 'No columns are mapped.', { at, fixes: mapByName(view, port, externals) });
     return;
   }
   for (const mapping of mappings) checkInputMapping(view, port, mapping, report);
-  const wanting = externals.filter((external) => isRequired(external) && !input.externalMetadata?.mappings[external.id]);
- const fixes = wanting.length > 0 ? mapByName(view, port, wanting) : [];
- for (const external of wanting) {
+  const wanting = externals.filter(
+    (external) => isRequired(external) && !input.externalMetadata?.mappings[external.id],
+  );
+  const fixes = wanting.length > 0 ? mapByName(view, port, wanting) : [];
+  for (const external of wanting) {
     report.error('required-column-unmapped', `${external.name} takes no NULL and has no default. Map a column to it.`, {
-      at: { side: 'input', port, externalColumn: external.id }, fixes,
+      at: { side: 'input', port, externalColumn: external.id },
+      fixes,
     });
   }
 }

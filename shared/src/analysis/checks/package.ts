@@ -1,4 +1,4 @@
-import { type BrokenPath,  graphOf, type PackageDocument, type Task } from '../../document/index.ts';
+import { type BrokenPath, graphOf, type PackageDocument, type Task } from '../../document/index.ts';
 import { type Diagnostic, Report } from '../diagnostic.ts';
 
 const pathFaults: Record<BrokenPath['fault'], { code: string; cause: string }> = {

@@ -106,8 +106,9 @@ export function checkSnapshot(
   const externalColumn = worstFirst.flatMap((change) => ('stored' in change ? [change.stored.id] : []))[0];
   const message = `${subjectName(question)} differs from the stored metadata: ${listOf(worstFirst.map(describeChange))}.`;
   report.add(harmful.length > 0 ? 'error' : 'warning', 'metadata-stale', message, {
-    at: { side: snapshot.side, port: snapshot.port, externalColumn }, status,
-// A plain refresh would take a renamed column for a lost one, so that takes a review.
- fixes: guessRenames(snapshot.columns, checked?.description.columns ?? []).size > 0 ? [] : fixes,
+    at: { side: snapshot.side, port: snapshot.port, externalColumn },
+    status,
+    // A plain refresh would take a renamed column for a lost one, so that takes a review.
+    fixes: guessRenames(snapshot.columns, checked?.description.columns ?? []).size > 0 ? [] : fixes,
   });
 }
