@@ -16,6 +16,7 @@ import { select, useDesigner } from '../state/index.ts';
 import styles from './canvas.module.css';
 import { CanvasControls } from './controls.tsx';
 import { Minimap } from './minimap.tsx';
+import { useSpot } from './spot.ts';
 import { minZoom } from './viewport.ts';
 
 const snapGrid: [number, number] = [gridStep, gridStep];
@@ -51,9 +52,11 @@ interface BoardProps<Box extends Node, Line extends Edge> extends ReactFlowProps
 /** React Flow with the look and the manners that the data flow and the control flow share. */
 export function Board<Box extends Node, Line extends Edge>(props: BoardProps<Box, Line>): ReactElement {
   const { hint, onFit, onTidy, children, ...rest } = props;
+  const onPointerDownCapture = useSpot();
   return (
     <ReactFlow
       className={styles.flow}
+      onPointerDownCapture={onPointerDownCapture}
       onEdgesChange={applySelection}
       onNodeContextMenu={selectForMenu}
       onEdgeContextMenu={selectForMenu}

@@ -3,16 +3,22 @@ import type { Id } from '@millrace/shared/document';
 import { heightOf, nodeWidth, positionOf } from '@millrace/shared/layout';
 import type { Rect } from '@xyflow/react';
 import { shownFlow, useDesigner } from '../state/index.ts';
+import { noteBox, notesIn } from './notes.ts';
 
-/** The rectangle around these components, or around all. */
-export function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
+/** Of every component and note on the canvas. */
+export function shownBoxes(): Map<Id, Rect> {
   const state = useDesigner.getState();
-  const flow = shownFlow(state);
-  const boxes = Object.entries(flow?.components ?? {}).flatMap(([id, component]) =>
-    flow && (ids?.includes(id) ?? true)
-      ? [{ ...positionOf(state.history.present, flow, id), width: nodeWidth, height: heightOf(component) }]
-      : [],
-  );
+  const [document, flow] = [state.history.present, shownFlow(state)];
+  if (!flow) return new Map();
+  return new Map([
+    ...Object.entries(flow.components).map(([id, component]): [Id, Rect] => [id, { ...positionOf(document, flow, id), width: nodeWidth, height: heightOf(component) }]),
+    ...notesIn(document, state.flowId).map((id): [Id, Rect] => [id, noteBox(document, id)]),
+  ]);
+}
+
+/** The rectangle around these components and notes, or around all. */
+export function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
+  const boxes = [...shownBoxes()].flatMap(([id, box]) => ((ids?.includes(id) ?? true) ? [box] : []));
   if (boxes.length === 0) return undefined;
   const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
   const width = Math.max(...boxes.map((box) => box.x + box.width)) - x;

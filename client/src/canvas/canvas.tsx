@@ -1,80 +1,94 @@
 import type { Id, Position, Task } from '@millrace/shared/document';
 import { positionOf } from '@millrace/shared/layout';
-import type { NodeChange, OnConnectEnd } from '@xyflow/react';
+import type { NodeChange } from '@xyflow/react';
 import { Workflow } from 'lucide-react';
-import { type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useRef, useState } from 'react';
-import { focusPane, openEditor, showPanel, useDesigner, useDocument } from '../state/index.ts';
+import { type KeyboardEvent, type MouseEvent, type ReactElement, useCallback, useMemo, useRef, useState } from 'react';
+import { edit, focusPane, openEditor, showPanel, textFields, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
-import { attach, fitFlow, moveComponents, type PathEnd, soleComponent, tidyLayout } from './actions.ts';
+import { fitFlow, moveNodes, soleComponent, tidyLayout } from './actions.ts';
+import { insertOnPath } from './adding.ts';
 import { applySelection, Board, nodeAt } from './board.tsx';
 import { boundsOf, idsAt } from './bounds.ts';
 import { ComponentNode } from './component-node.tsx';
+import { takeDropTarget } from './drop-target.ts';
 import { useDropping } from './dropping.ts';
-import { type Elements, elementsOf, portNameOf } from './elements.ts';
+import { type Elements, elementsOf } from './elements.ts';
+import { NoteNode } from './note-node.tsx';
+import { noteElementOf, notesIn } from './notes.ts';
 import { PathEdge } from './path-edge.tsx';
+import { onConnectEnd, onDoubleClick, onNodeClick, onNodeDrag } from './pointer.ts';
 import { useViewportFollowing } from './viewport.ts';
 
-const nodeTypes = { component: ComponentNode };
+type Positions = ReadonlyMap<Id, Position>;
+
+const nodeTypes = { component: ComponentNode, note: NoteNode };
 const edgeTypes = { path: PathEdge };
-const nothingDragged: ReadonlyMap<Id, Position> = new Map();
+const nothingDragged: Positions = new Map();
 
 const hint = (
   <EmptyState icon={Workflow} title="Start with a source">
-    Drag one from the toolbox, or drop a CSV, Excel, Parquet or JSON file here.
+    Drag one from the toolbox, double-click to choose one, or drop a CSV, Excel, Parquet or JSON file here.
   </EmptyState>
 );
 
-/** A path may be dropped on a port or anywhere on a component. Every drop is tried, so that a refusal is explained. */
-const onConnectEnd: OnConnectEnd = (event, { fromHandle, toHandle }) => {
-  if (!fromHandle) return;
-  const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;
-  const component = toHandle?.nodeId ?? nodeAt(document.elementFromPoint(clientX, clientY));
-  if (component === undefined || (component === fromHandle.nodeId && toHandle?.type === fromHandle.type)) return;
-  const port = toHandle?.id && toHandle.type !== fromHandle.type ? portNameOf(toHandle.id) : undefined;
-  const start: PathEnd = { component: fromHandle.nodeId, port: portNameOf(fromHandle.id ?? '') };
-  if (fromHandle.type === 'source') attach(start, { component, port });
-  else attach({ component, port }, start);
-};
+const isComponent = (id: Id): boolean => useDesigner.getState().analysis.components.has(id);
 
-function onNodeClick(_: MouseEvent, { id }: { id: Id }): void {
-  const { editing, selection } = useDesigner.getState();
-  if (editing !== undefined && editing !== id && selection.length === 1 && selection[0] === id) openEditor(id);
-}
-
-function onKeyDown({ key, target, ctrlKey, metaKey }: KeyboardEvent): void {
-  const id = target instanceof HTMLInputElement ? undefined : nodeAt(target);
+function onKeyDown(event: KeyboardEvent): void {
+  const { key, target, ctrlKey, metaKey } = event;
+  const id = target instanceof Element && target.closest(textFields) ? undefined : nodeAt(target);
   if (key !== 'Enter' || ctrlKey || metaKey || id === undefined) return;
+  event.preventDefault();
+  if (!isComponent(id)) return useDesigner.setState({ renaming: id });
   openEditor(id);
   focusPane('editor');
 }
 
-const onNodeDoubleClick = (_: MouseEvent, { id }: { id: Id }): void => openEditor(id);
+const onNodeDoubleClick = (_: MouseEvent, { id }: { id: Id }): void => void (isComponent(id) && openEditor(id));
 const onEdgeDoubleClick = (): void => showPanel('preview');
+
+function endDrag(positions: Positions): void {
+  const [path, [id]] = [takeDropTarget(), positions.keys()];
+  if (path === undefined || id === undefined) moveNodes(positions);
+  else edit((transaction) => insertOnPath(transaction, useDesigner.getState().flowId, path, id));
+}
+
+/** The positions of what is being dragged, which reach the document only when it is let go. */
+function useDragging(): [Positions, (changes: Iterable<NodeChange>) => void] {
+  const [dragged, setDragged] = useState(nothingDragged);
+  const isDragging = useRef(false);
+  const onNodesChange = useCallback((changes: Iterable<NodeChange>) => {
+    applySelection(changes);
+    const moves = [...changes].filter((change) => change.type === 'position');
+    if (moves.length === 0) return;
+    const positions = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
+    const wasDragging = isDragging.current;
+    isDragging.current = moves.some(({ dragging }) => dragging);
+    setDragged(isDragging.current ? positions : nothingDragged);
+    if (isDragging.current) return;
+    if (wasDragging) endDrag(positions);
+    else moveNodes(positions, `nudge ${[...positions.keys()]}`);
+  }, []);
+  return [dragged, onNodesChange];
+}
 
 /** Only a view: what React Flow reports becomes commands, and all that it keeps is a drag in progress. */
 export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
   const document = useDocument();
+  const flowId = useDesigner((state) => state.flowId);
   const selection = useDesigner((state) => state.selection);
-  const [dragged, setDragged] = useState(nothingDragged);
-  const drawn = useRef<Elements>({ nodes: [], edges: [] });
+  const [dragged, onNodesChange] = useDragging();
+  const drawn = useRef<Elements & { readonly document?: object; readonly selection?: object }>({ nodes: [], edges: [] });
   const { nodes, edges } = useMemo(() => {
+    const selected = new Set(selection);
     const position = (id: Id): Position => dragged.get(id) ?? positionOf(document, flow, id);
-    drawn.current = elementsOf(flow, position, new Set(selection), drawn.current);
-    return drawn.current;
-  }, [document, flow, dragged, selection]);
+    const isOnlyDrag = dragged.size > 0 && drawn.current.document === document && drawn.current.selection === selection;
+    const elements = elementsOf(flow, position, selected, drawn.current, isOnlyDrag ? [...dragged.keys()] : undefined);
+    drawn.current = { ...elements, document, selection };
+    const notes = notesIn(document, flowId).map((id) => noteElementOf(document, id, selected.has(id), dragged.get(id)));
+    return { nodes: [...notes, ...elements.nodes], edges: elements.edges };
+  }, [document, flow, flowId, dragged, selection]);
   const dropping = useDropping();
   useViewportFollowing({ selected: useDesigner(soleComponent), boundsOf, idsAt });
-
-  function onNodesChange(changes: Iterable<NodeChange>): void {
-    applySelection(changes);
-    const moves = [...changes].filter((change) => change.type === 'position');
-    const positions = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
-    if (moves.some(({ dragging }) => dragging)) setDragged(positions);
-    else if (moves.length > 0) {
-      moveComponents(positions, dragged.size > 0 ? undefined : `nudge ${selection}`);
-      setDragged(nothingDragged);
-    }
-  }
 
   return (
     <Board
@@ -86,10 +100,12 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
       onFit={fitFlow}
       onTidy={tidyLayout}
       onNodesChange={onNodesChange}
+      onNodeDrag={onNodeDrag}
       onConnectEnd={onConnectEnd}
       onNodeClick={onNodeClick}
       onNodeDoubleClick={onNodeDoubleClick}
       onEdgeDoubleClick={onEdgeDoubleClick}
+      onDoubleClick={onDoubleClick}
       onKeyDown={onKeyDown}
       {...dropping}
     />

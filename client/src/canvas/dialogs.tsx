@@ -3,14 +3,15 @@ import { pathFault } from '@millrace/shared/editing';
 import { type ReactElement, useState } from 'react';
 import { closeDialog } from '../state/index.ts';
 import { Button, ComponentIcon, Dialog, Field, Notice, Select } from '../ui/index.ts';
-import { addComponent, attach, freePorts } from './actions.ts';
+import { attach, freePorts } from './actions.ts';
+import { addComponent } from './adding.ts';
 import styles from './dialogs.module.css';
 import { isNameWorthShowing } from './elements.ts';
 import { usePendingTool } from './tools.ts';
 
 /** Asks which member of a family to add. */
 export function FamilyDialog(): ReactElement | null {
-  const { tool, position } = usePendingTool();
+  const { tool, placement } = usePendingTool();
   if (!tool) return null;
   const close = (): void => usePendingTool.setState({ tool: undefined });
   return (
@@ -22,7 +23,7 @@ export function FamilyDialog(): ReactElement | null {
           className={styles.choice}
           onClick={() => {
             close();
-            addComponent(member, position);
+            addComponent(member, placement);
           }}
         >
           <ComponentIcon definition={member} tile />

@@ -1,16 +1,22 @@
-import { nodeWidth } from '@millrace/shared/layout';
+import { nodeHeight, nodeWidth } from '@millrace/shared/layout';
 import { useReactFlow } from '@xyflow/react';
 import type { DragEvent, DragEventHandler } from 'react';
 import { focusPane, toastError, uploadFile } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
-import { addFileSource } from './actions.ts';
-import { allTools, applyTool } from './tools.ts';
+import { addFileSource } from './adding.ts';
+import { aimAt, takeDropTarget } from './drop-target.ts';
+import { allTools, applyTool, type Tool } from './tools.ts';
 
 export const dataTypes = {
   tool: 'application/x-millrace-tool',
   task: 'application/x-millrace-task',
   file: 'application/x-millrace-file',
 };
+
+/** A drag shows its types before the drop, but not its data. */
+const insertableType = 'application/x-millrace-transform';
+
+const toolTitled = (name: string): Tool | undefined => allTools().find(({ title }) => title === name);
 
 /** For something that can be dragged onto the canvas: a tool by its title, or a file by its path. */
 export const dragProps = (
@@ -20,28 +26,33 @@ export const dragProps = (
   draggable: true,
   onDragStart({ dataTransfer }) {
     dataTransfer.setData(dataTypes[what], name);
+    if (what === 'tool' && toolTitled(name)?.role === 'transform') dataTransfer.setData(insertableType, name);
     dataTransfer.effectAllowed = 'copy';
   },
 });
 
 /** The canvas takes tools, the workspace's files, and files from the desktop, which it uploads. */
-export function useDropping(): Record<'onDragOver' | 'onDrop', DragEventHandler> {
+export function useDropping(): Record<'onDragOver' | 'onDragLeave' | 'onDrop', DragEventHandler> {
   const { screenToFlowPosition } = useReactFlow();
 
   function onDragOver(event: DragEvent): void {
     const accepted = ['Files', dataTypes.tool, dataTypes.file];
     if (event.dataTransfer.types.some((type) => accepted.includes(type))) event.preventDefault();
+    if (event.dataTransfer.types.includes(insertableType)) aimAt({ x: event.clientX, y: event.clientY });
   }
 
   async function onDrop(event: DragEvent): Promise<void> {
     event.preventDefault();
     const { dataTransfer, clientX, clientY } = event;
     const pointer = screenToFlowPosition({ x: clientX, y: clientY });
-    const position = { x: pointer.x - nodeWidth / 2, y: pointer.y - 26 };
-    const tool = allTools().find(({ title }) => title === dataTransfer.getData(dataTypes.tool));
+    const position = { x: pointer.x - nodeWidth / 2, y: pointer.y - nodeHeight / 2 };
+    const tool = toolTitled(dataTransfer.getData(dataTypes.tool));
     const path = dataTransfer.getData(dataTypes.file);
     focusPane('canvas');
-    if (tool) applyTool(tool, position);
+    if (tool) {
+      aimAt({ x: clientX, y: clientY });
+      applyTool(tool, { position, path: takeDropTarget() });
+    }
     if (path) addFileSource(path, position);
     for (const file of [...dataTransfer.files]) {
       await uploadFile(file).then((uploaded) => {
@@ -51,5 +62,5 @@ export function useDropping(): Record<'onDragOver' | 'onDrop', DragEventHandler>
     }
   }
 
-  return { onDragOver, onDrop };
+  return { onDragOver, onDragLeave: takeDropTarget, onDrop };
 }

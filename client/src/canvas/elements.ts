@@ -76,21 +76,32 @@ function edgesOf(flow: Task, selection: ReadonlySet<Id>): PathElement[] {
     });
 }
 
-/** What React Flow draws. An element that would look as it did in `earlier` is that same object. */
+/**
+ * What React Flow draws. An element that would look as it did in `earlier` is that same object.
+ * During a drag, `moving` names all that has changed, and only those and their neighbours are looked at.
+ */
 export function elementsOf(
   flow: Task,
   positionOf: (id: Id) => Position,
   selection: ReadonlySet<Id>,
   earlier: Elements,
+  moving?: readonly Id[],
 ): Elements {
-  const earlierNodes = new Map(earlier.nodes.map((node) => [node.id, node]));
-  const earlierEdges = new Map(earlier.edges.map((edge) => [edge.id, edge]));
+  const graph = graphOf(flow);
   const componentOf = (id: Id): Component => flow.components[id] as Component;
   const boxOf = (id: Id): Box => ({ ...positionOf(id), height: heightOf(componentOf(id)) });
-  const nodes = graphOf(flow).order.map((id) => {
-    const ports = placePorts(flow, id, componentOf(id), boxOf);
-    return nodeOf(id, componentOf(id).name, boxOf(id), ports, selection.has(id), earlierNodes.get(id));
-  });
+  const draw = (id: Id, before?: ComponentElement): ComponentElement =>
+    nodeOf(id, componentOf(id).name, boxOf(id), placePorts(flow, id, componentOf(id), boxOf), selection.has(id), before);
+
+  if (moving) {
+    const paths = moving.flatMap((id) => [...graph.pathsAt('input', id), ...graph.pathsAt('output', id)]);
+    const stirred = new Set([...moving, ...paths.flatMap(({ from, to }) => [from.component, to.component])]);
+    return { ...earlier, nodes: earlier.nodes.map((node) => (stirred.has(node.id) ? draw(node.id, node) : node)) };
+  }
+
+  const earlierNodes = new Map(earlier.nodes.map((node) => [node.id, node]));
+  const earlierEdges = new Map(earlier.edges.map((edge) => [edge.id, edge]));
+  const nodes = graph.order.map((id) => draw(id, earlierNodes.get(id)));
   const edges = edgesOf(flow, selection).map((edge) => {
     const before = earlierEdges.get(edge.id);
     const isSame = edge.data && hasSameFields(edge.data, before?.data);

@@ -1,4 +1,4 @@
-export { addFileSource, deleteSelection, fitFlow, selectAll, soleComponent, tidyLayout } from './actions.ts';
+export { deleteSelection, fitFlow, selectAll, soleComponent, tidyLayout } from './actions.ts';
 export { Arrow } from './arrow.tsx';
 export { applySelection, Board, nodeAt } from './board.tsx';
 export { Canvas } from './canvas.tsx';
@@ -8,3 +8,9 @@ export { NameInput } from './name-input.tsx';
 export { ProblemCounts, RunPill } from './status-badge.tsx';
 export { allTools, applyTool, matching, type Tool } from './tools.ts';
 export { useViewportFollowing } from './viewport.ts';
+export { addFileSource } from './adding.ts';
+export { copySelection, duplicateSelection, onClipboardEvent, pasteFromClipboard } from './clipboard.ts';
+export { NoteNode } from './note-node.tsx';
+export { addNote, type NoteElement, noteBox, noteElementOf, notesIn } from './notes.ts';
+export { openPicker, Picker } from './picker.tsx';
+export { chosenSpot } from './spot.ts';

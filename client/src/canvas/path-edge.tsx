@@ -4,6 +4,7 @@ import { memo, type ReactElement } from 'react';
 import { shownRun, useLighting, useRuns } from '../state/index.ts';
 import { counted, formatCount } from '../ui/index.ts';
 import { Arrow } from './arrow.tsx';
+import { useDropTarget } from './drop-target.ts';
 import type { PathElement } from './elements.ts';
 import styles from './path-edge.module.css';
 
@@ -13,12 +14,13 @@ export const PathEdge = memo(function PathEdge(props: EdgeProps<PathElement>): R
   const isFlowing = useRuns((runs) => shownRun(runs)?.status === 'running');
   const isLit = useLighting(({ lit }) => lit?.has(id));
   const caption = useLighting(({ lit }) => lit?.get(id));
+  const isDropTarget = useDropTarget(({ path }) => path === id);
   const count = rows !== undefined && (data?.label ? formatCount(rows) : counted(rows, 'row'));
   const label = [data?.label, count, caption].filter(Boolean).join(' · ');
   return (
     <Arrow
       {...props}
-      className={clsx(data?.isError && styles.error, isLit === false && styles.dimmed)}
+      className={clsx(data?.isError && styles.error, isLit === false && styles.dimmed, isDropTarget && styles.dropTarget)}
       isLit={isLit}
       label={label}
       isFlowing={isFlowing}

@@ -1,8 +1,7 @@
 import type { ComponentDefinition } from '@millrace/shared/components';
-import type { Position } from '@millrace/shared/document';
 import { create } from 'zustand';
 import { useDesigner } from '../state/index.ts';
-import { addComponent } from './actions.ts';
+import { addComponent, type Placement } from './adding.ts';
 
 /** An entry of the toolbox: one kind of component, or a family from which the user then chooses. */
 export interface Tool extends Pick<ComponentDefinition, 'title' | 'summary' | 'icon' | 'role'> {
@@ -33,10 +32,10 @@ export function matching<Entry extends Pick<Tool, 'title' | 'summary'>>(
 }
 
 /** The family that has been dropped, until the user has chosen a member. */
-export const usePendingTool = create<{ tool?: Tool; position?: Position }>(() => ({}));
+export const usePendingTool = create<{ tool?: Tool; placement?: Placement }>(() => ({}));
 
-export function applyTool(tool: Tool, position?: Position): void {
+export function applyTool(tool: Tool, placement?: Placement): void {
   const [only, ...others] = tool.members;
-  if (only && others.length === 0) addComponent(only, position);
-  else usePendingTool.setState({ tool, position });
+  if (only && others.length === 0) addComponent(only, placement);
+  else usePendingTool.setState({ tool, placement });
 }

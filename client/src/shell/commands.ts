@@ -1,41 +1,8 @@
-import {
-  Contrast,
-  Eye,
-  FilePlus,
-  FolderOpen,
-  type LucideIcon,
-  Maximize,
-  PanelRight,
-  Pencil,
-  Play,
-  Redo2,
-  RefreshCw,
-  Save,
-  Search,
-  Spline,
-  SquareDashed,
-  Trash2,
-  Undo2,
-  Unplug,
-  WandSparkles,
-  Workflow,
-} from 'lucide-react';
-import { deleteSelection, fitFlow, selectAll, soleComponent, tidyLayout } from '../canvas/index.ts';
-import {
-  type DesignerState,
-  focusPane,
-  openEditor,
-  redoEdit,
-  refreshMetadata,
-  saveNow,
-  showDialog,
-  shownFlow,
-  showPanel,
-  startRun,
-  toggleTheme,
-  undoEdit,
-  useDesigner,
-} from '../state/index.ts';
+import { Contrast, FilePlus, FolderOpen, Keyboard, Link, type LucideIcon, MapIcon, Play, Redo2, Save, Search, Undo2, Unplug, Workflow } from 'lucide-react';
+import { soleComponent } from '../canvas/index.ts';
+import { type DesignerState, focusPane, redoEdit, saveNow, showDialog, startRun, toggleTheme, undoEdit, useDesigner, useView } from '../state/index.ts';
+import { toast } from '../ui/index.ts';
+import { flowCommands } from './flow-commands.ts';
 
 /** Something that the user can ask for by key, from a menu or from the palette. */
 export interface UserCommand {
@@ -43,62 +10,29 @@ export interface UserCommand {
   readonly icon: LucideIcon;
   /** `Mod` is Ctrl, or ⌘ on a Mac. The first is the one shown. */
   readonly keys?: readonly string[];
-  /** Where its keys work. By default, anywhere but in text and dialogs. */
-  readonly scope?: 'canvas' | 'everywhere';
+  /** Where its keys work. By default, anywhere but in text and dialogs. `browser` leaves them to the browser. */
+  readonly scope?: 'canvas' | 'everywhere' | 'browser';
   isEnabled?(state: DesignerState): boolean;
   run(): void;
 }
 
 const isOpen = ({ file }: DesignerState): boolean => file !== undefined;
 
-const hasFlow = (state: DesignerState): boolean => isOpen(state) && shownFlow(state) !== undefined;
-
-const onComponent = (run: (id: string) => void): Pick<UserCommand, 'scope' | 'isEnabled' | 'run'> => ({
-  scope: 'canvas',
-  isEnabled: (state) => soleComponent(state) !== undefined,
-  run() {
-    const id = soleComponent();
-    if (id !== undefined) run(id);
-  },
-});
+/** The link leaves out the token, so it opens only for someone who can already reach this server. */
+async function copyLink(): Promise<void> {
+  const { file = '' } = useDesigner.getState();
+  const component = soleComponent();
+  const link = `${location.origin}/?${new URLSearchParams({ package: file, ...(component && { component }) })}`;
+  try {
+    await navigator.clipboard.writeText(link);
+    toast('The link is copied.');
+  } catch {
+    toast(`The browser keeps the clipboard closed. The link is ${link}`);
+  }
+}
 
 export const commands = {
-  edit: { label: 'Open the Advanced Editor', icon: PanelRight, ...onComponent(openEditor) },
-  preview: {
-    label: 'Preview rows',
-    icon: Eye,
-    keys: ['P'],
-    scope: 'canvas',
-    isEnabled: (state) => hasFlow(state) && state.selection.length === 1,
-    run: () => showPanel('preview'),
-  },
-  connect: { label: 'Attach a path…', icon: Spline, keys: ['C'], ...onComponent(() => showDialog('connect')) },
-  refresh: { label: 'Refresh metadata', icon: RefreshCw, ...onComponent((id) => refreshMetadata(id)) },
-  rename: {
-    label: 'Rename',
-    icon: Pencil,
-    keys: ['F2'],
-    ...onComponent((renaming) => useDesigner.setState({ renaming })),
-    scope: undefined,
-  },
-  delete: {
-    label: 'Delete',
-    icon: Trash2,
-    keys: ['Delete', 'Backspace'],
-    scope: 'canvas',
-    isEnabled: (state) => hasFlow(state) && state.selection.length > 0,
-    run: deleteSelection,
-  },
-  selectAll: {
-    label: 'Select all',
-    icon: SquareDashed,
-    keys: ['Mod+A'],
-    scope: 'canvas',
-    isEnabled: hasFlow,
-    run: selectAll,
-  },
-  fit: { label: 'Fit the flow', icon: Maximize, keys: ['F'], scope: 'canvas', isEnabled: hasFlow, run: fitFlow },
-  tidy: { label: 'Tidy the layout', icon: WandSparkles, isEnabled: hasFlow, run: tidyLayout },
+  ...flowCommands,
   toCanvas: {
     label: 'Go to the canvas',
     icon: Workflow,
@@ -131,6 +65,9 @@ export const commands = {
   packages: { label: 'Open a package…', icon: FolderOpen, run: () => showDialog('packages') },
   newPackage: { label: 'New package…', icon: FilePlus, run: () => showDialog('newPackage') },
   theme: { label: 'Switch between light and dark', icon: Contrast, run: toggleTheme },
+  minimap: { label: 'Show or hide the minimap', icon: MapIcon, run: () => useView.setState(({ hasMinimap }) => ({ hasMinimap: !hasMinimap })) },
+  link: { label: 'Copy a link to this', icon: Link, isEnabled: isOpen, run: copyLink },
+  shortcuts: { label: 'Keyboard shortcuts', icon: Keyboard, keys: ['?'], run: () => showDialog('shortcuts') },
   palette: { label: 'Find', icon: Search, keys: ['Mod+K'], scope: 'everywhere', run: () => showDialog('palette') },
 } satisfies Record<string, UserCommand>;
 

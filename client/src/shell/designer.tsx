@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { ConnectDialog, FamilyDialog, soleComponent } from '../canvas/index.ts';
+import { ConnectDialog, FamilyDialog, Picker, soleComponent } from '../canvas/index.ts';
 import { shownFlow, useDesigner, useView } from '../state/index.ts';
 import { Toasts, TooltipProvider } from '../ui/index.ts';
 import { Banners } from './banners.tsx';
@@ -7,6 +7,7 @@ import styles from './designer.module.css';
 import { BottomPanel, EditorDock, Sidebar } from './docks.tsx';
 import { NewPackageDialog, PackagesDialog } from './packages-dialog.tsx';
 import { Palette } from './palette.tsx';
+import { ShortcutSheet } from './shortcut-sheet.tsx';
 import { NothingOpen, Stage } from './stage.tsx';
 import { TopBar } from './top-bar.tsx';
 
@@ -20,7 +21,9 @@ function Dialogs(): ReactNode {
       {dialog === 'newPackage' && <NewPackageDialog />}
       {dialog === 'palette' && <Palette />}
       {dialog === 'connect' && flow && from && <ConnectDialog flow={flow} from={from} />}
+      {dialog === 'shortcuts' && <ShortcutSheet />}
       <FamilyDialog />
+      <Picker />
     </>
   );
 }

@@ -16,6 +16,7 @@ import {
   type PanelTab,
   type SidebarTab,
   showPanel,
+  textFields,
   useDesigner,
   useView,
 } from '../state/index.ts';
@@ -23,7 +24,6 @@ import { IconButton, Tabs } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
 import styles from './designer.module.css';
 import { AdvancedEditor, ConnectionsPanel, VariablesPanel } from './editor.ts';
-import { textFields } from './shortcuts.ts';
 import { Splitter } from './splitter.tsx';
 
 interface Pane {

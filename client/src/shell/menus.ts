@@ -1,3 +1,4 @@
+import { useDesigner } from '../state/index.ts';
 import type { MenuItem } from '../ui/index.ts';
 import { commands, isEnabled, type UserCommand } from './commands.ts';
 import { shortcutOf } from './shortcuts.ts';
@@ -16,6 +17,15 @@ export const menuItemsOf = (...groups: readonly (readonly UserCommand[])[]): Men
   );
 
 export function canvasMenuItems(): MenuItem[] {
-  const { edit, preview, connect, refresh, rename, selectAll, fit, tidy } = commands;
-  return menuItemsOf([edit, preview, connect, refresh], [rename, commands.delete], [selectAll, fit, tidy]);
+  const { edit, preview, refresh, add, connect, note, rename, cut, copy, paste, duplicate, link } = commands;
+  if (useDesigner.getState().selection.length === 0) {
+    return menuItemsOf([add, note, paste], [commands.selectAll, commands.fit, commands.tidy]);
+  }
+  return menuItemsOf([edit, preview, refresh], [add, connect], [cut, copy, duplicate, link], [rename, commands.delete]);
+}
+
+/** The top bar's menu, for what concerns the package or the workspace. */
+export function moreMenuItems(): MenuItem[] {
+  const { newPackage, packages, link, theme, minimap, shortcuts } = commands;
+  return menuItemsOf([newPackage, packages, link], [theme, minimap, shortcuts]);
 }

@@ -1,23 +1,17 @@
-import { Command } from 'cmdk';
-import { Columns3, Package, Search } from 'lucide-react';
-import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
+import { Dialog } from 'radix-ui';
+import { Columns3, Package } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
 import { allTools, applyTool } from '../canvas/index.ts';
 import { closeDialog, openPackage, packageNameOf, reveal, useDesigner, useWorkspace } from '../state/index.ts';
-import { ComponentIcon } from '../ui/index.ts';
+import { type Choice, Chooser, ComponentIcon } from '../ui/index.ts';
 import { allCommands, commands, isEnabled } from './commands.ts';
 import styles from './palette.module.css';
 import { shortcutOf } from './shortcuts.ts';
 
-interface Entry {
-  readonly label: string;
-  readonly icon: ReactNode;
-  readonly hint?: string;
-  run(): void;
-}
-
+const title = 'Find a command, component or column';
 const mostInGroup = 8;
 
-function entriesByGroup(): Record<string, Entry[]> {
+function entriesByGroup(): Record<string, Choice[]> {
   const { analysis, file } = useDesigner.getState();
   const components = [...analysis.components.values()];
   return {
@@ -58,10 +52,10 @@ export function Palette(): ReactElement {
   const groups = useMemo(entriesByGroup, []);
   const [opener] = useState(document.activeElement);
   const words = query.toLowerCase().split(/\s+/);
-  const isMatch = ({ label }: Entry): boolean => words.every((word) => label.toLowerCase().includes(word));
+  const isMatch = ({ label }: Choice): boolean => words.every((word) => label.toLowerCase().includes(word));
 
   /** The entry acts once the palette has gone, so that whatever it opens keeps the focus. */
-  function close(chosen?: Entry): void {
+  function close(chosen?: Choice): void {
     closeDialog();
     setTimeout(() => {
       if (opener instanceof HTMLElement) opener.focus();
@@ -69,39 +63,19 @@ export function Palette(): ReactElement {
     });
   }
 
+  const matches = Object.entries(groups).map(([heading, entries]) => [
+    heading,
+    entries.filter(isMatch).slice(0, heading === 'Commands' ? undefined : mostInGroup),
+  ]);
   return (
-    <Command.Dialog
-      open
-      onOpenChange={() => close()}
-      label="Find a command, component or column"
-      shouldFilter={false}
-      loop
-      overlayClassName={styles.overlay}
-      contentClassName={styles.palette}
-    >
-      <div className={styles.search}>
-        <Search size={16} aria-hidden />
-        <Command.Input placeholder="Find a command, component or column" value={query} onValueChange={setQuery} />
-      </div>
-      <Command.List className={styles.list}>
-        <Command.Empty className={styles.empty}>Nothing has that name.</Command.Empty>
-        {Object.entries(groups).map(([heading, entries]) => {
-          const shown = entries.filter(isMatch).slice(0, heading === 'Commands' ? undefined : mostInGroup);
-          const items = shown.map((entry) => ({ entry, id: `${heading} ${entries.indexOf(entry)}` }));
-          if (items.length === 0) return null;
-          return (
-            <Command.Group key={heading} heading={heading}>
-              {items.map(({ entry, id }) => (
-                <Command.Item key={id} value={id} className={styles.entry} onSelect={() => close(entry)}>
-                  {entry.icon}
-                  {entry.label}
-                  <span className={styles.hint}>{entry.hint}</span>
-                </Command.Item>
-              ))}
-            </Command.Group>
-          );
-        })}
-      </Command.List>
-    </Command.Dialog>
+    <Dialog.Root open onOpenChange={() => close()}>
+      <Dialog.Portal>
+        <Dialog.Overlay className={styles.overlay} />
+        <Dialog.Content className={styles.palette} aria-describedby={undefined}>
+          <Dialog.Title hidden>{title}</Dialog.Title>
+          <Chooser label={title} nothing="Nothing has that name." query={query} groups={Object.fromEntries(matches)} onQuery={setQuery} onChoose={close} />
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
   );
 }

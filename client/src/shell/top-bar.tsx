@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { ChevronDown, Eye, Play, Search, Square } from 'lucide-react';
+import { ChevronDown, Ellipsis, Eye, Play, Search, Square } from 'lucide-react';
 import type { ReactElement } from 'react';
 import {
   activeRun,
@@ -13,8 +13,9 @@ import {
   useRuns,
   useSaving,
 } from '../state/index.ts';
-import { Button, IconButton, Switch, Tooltip } from '../ui/index.ts';
+import { Button, IconButton, Menu, Switch, Tooltip } from '../ui/index.ts';
 import { commands, isEnabled, type UserCommand } from './commands.ts';
+import { moreMenuItems } from './menus.ts';
 import { PackageName } from './packages-dialog.tsx';
 import { shortcutOf } from './shortcuts.ts';
 import styles from './top-bar.module.css';
@@ -94,6 +95,7 @@ export function TopBar(): ReactElement {
           </span>
         </Tooltip>
         <CommandButton command={commands.theme} />
+        <Menu trigger={<IconButton icon={Ellipsis} label="More" />} items={moreMenuItems} />
         <Button icon={Eye} disabled={file === undefined} onClick={() => showPanel('preview')}>
           Preview
         </Button>

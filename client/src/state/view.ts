@@ -35,6 +35,8 @@ export const showDialog = (dialog: ViewState['dialog']): void => useView.setStat
 
 export const closeDialog = (): void => showDialog(undefined);
 
+export const textFields = 'input:not([type=checkbox], [type=radio]), textarea, [contenteditable=true]';
+
 /** Moves the keyboard to a pane once it has been drawn. On the canvas, that is to the selected component. */
 export function focusPane(pane: 'canvas' | 'editor'): void {
   setTimeout(() => {

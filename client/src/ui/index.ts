@@ -9,3 +9,4 @@ export * from './messages.tsx';
 export * from './tabs.tsx';
 export * from './toast.tsx';
 export * from './tooltip.tsx';
+export * from './chooser.tsx';

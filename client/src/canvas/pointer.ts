@@ -1,0 +1,76 @@
+import { graphOf, type Id, type Position } from '@millrace/shared/document';
+import { nodeHeight, positionOf } from '@millrace/shared/layout';
+import type { OnConnectEnd, OnNodeDrag } from '@xyflow/react';
+import type { MouseEvent as ReactMouseEvent } from 'react';
+import { openEditor, shownFlow, useDesigner } from '../state/index.ts';
+import { toast } from '../ui/index.ts';
+import { attach, freePorts, type PathEnd, portAt } from './actions.ts';
+import { nodeAt } from './board.tsx';
+import { aimAt } from './drop-target.ts';
+import { portNameOf } from './elements.ts';
+import { openPicker } from './picker.tsx';
+import { cardPositionAt, isEmptyCanvas } from './spot.ts';
+
+function pointOf(event: MouseEvent | TouchEvent | ReactMouseEvent): Position {
+  const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;
+  return { x: clientX, y: clientY };
+}
+
+/** A drop that is nearly in line with the component that it leaves is put in line. */
+const lineUpWithin = 56;
+
+function pickAtEnd(end: PathEnd, side: 'input' | 'output', point: Position): void {
+  const state = useDesigner.getState();
+  const flow = shownFlow(state);
+  if (!flow) return;
+  const port = portAt(flow, end, side);
+  if (!freePorts(flow, end.component, side).includes(port)) {
+    return toast(`${port} already has a path. Drop a component on the path to insert it there.`, { kind: 'error' });
+  }
+  const [{ x, y }, origin] = [cardPositionAt(point), positionOf(state.history.present, flow, end.component)];
+  const position = { x: Math.abs(x - origin.x) < lineUpWithin ? origin.x : x, y: side === 'input' ? y - nodeHeight : y };
+  if (Math.abs(position.y + nodeHeight / 2 - origin.y - nodeHeight) < nodeHeight / 2) position.y = origin.y;
+  openPicker({ position, port: { side, component: end.component, port } }, point);
+}
+
+/**
+ * A path may be dropped on a port or anywhere on a component. Every drop is tried, so that a refusal is explained.
+ * On the empty canvas, it asks what should come there.
+ */
+export const onConnectEnd: OnConnectEnd = (event, { fromHandle, toHandle }) => {
+  if (!fromHandle) return;
+  const point = pointOf(event);
+  const under = document.elementFromPoint(point.x, point.y);
+  const start: PathEnd = { component: fromHandle.nodeId, port: portNameOf(fromHandle.id ?? '') };
+  const component = toHandle?.nodeId ?? nodeAt(under);
+  if (component === undefined) {
+    if (isEmptyCanvas(under)) pickAtEnd(start, fromHandle.type === 'source' ? 'output' : 'input', point);
+    return;
+  }
+  if (component === fromHandle.nodeId && toHandle?.type === fromHandle.type) return;
+  const port = toHandle?.id && toHandle.type !== fromHandle.type ? portNameOf(toHandle.id) : undefined;
+  if (fromHandle.type === 'source') attach(start, { component, port });
+  else attach({ component, port }, start);
+};
+
+/** A transform that has no paths yet can be dragged onto one. */
+export const onNodeDrag: OnNodeDrag = (event, { id }, dragged) => {
+  const state = useDesigner.getState();
+  const flow = shownFlow(state);
+  if (!flow || dragged.length > 1 || state.analysis.components.get(id)?.definition.role !== 'transform') return;
+  if (graphOf(flow).pathsAt('input', id).length + graphOf(flow).pathsAt('output', id).length > 0) return;
+  const card = document.querySelector(`.react-flow__node[data-id="${CSS.escape(id)}"]`)?.getBoundingClientRect();
+  aimAt(pointOf(event), ...(card ? [{ x: card.x + card.width / 2, y: card.y + card.height / 2 }] : []));
+};
+
+/** An open editor follows the selection. */
+export function onNodeClick(_: ReactMouseEvent, { id }: { id: Id }): void {
+  const { editing, selection, analysis } = useDesigner.getState();
+  const isSole = selection.length === 1 && selection[0] === id && analysis.components.has(id);
+  if (editing !== undefined && editing !== id && isSole) openEditor(id);
+}
+
+export function onDoubleClick(event: ReactMouseEvent): void {
+  const point = pointOf(event);
+  if (isEmptyCanvas(event.target)) openPicker({ position: cardPositionAt(point) }, point);
+}
