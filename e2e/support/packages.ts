@@ -13,9 +13,11 @@ export function writePackage(workspace: string, file: string, build: (flow: Flow
   writeFileSync(join(workspace, file), serialize(flow.document));
 }
 
+export const savedPackage = (workspace: string, file: string): PackageDocument => readJson(workspace, file);
+
 /** The components of a package as it is on disk, in order of name. */
 export const savedComponents = (workspace: string, file: string) =>
-  Object.values((readJson(workspace, file) as PackageDocument).tasks)
+  Object.values(savedPackage(workspace, file).tasks)
     .flatMap((task) => Object.values(task.components))
     .sort((a, b) => a.name.localeCompare(b.name));
 

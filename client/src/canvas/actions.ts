@@ -69,7 +69,8 @@ function healAround(transaction: Transaction, flow: Task, id: Id): void {
   const graph = graphOf(flow);
   const [arriving, ...otherArriving] = graph.pathsAt('input', id);
   const [leaving, ...otherLeaving] = graph.pathsAt('output', id).filter((path) => !isErrorPath(flow, path));
-  if (arriving && leaving && otherArriving.length + otherLeaving.length === 0) transaction.joinAround(arriving.id, leaving.id);
+  if (arriving && leaving && otherArriving.length + otherLeaving.length === 0)
+    transaction.joinAround(arriving.id, leaving.id);
 }
 
 export function deleteSelection({ heal }: { readonly heal: boolean }): void {
@@ -81,7 +82,9 @@ export function deleteSelection({ heal }: { readonly heal: boolean }): void {
       // A selection box takes the paths of its components too, and those must last until they are healed.
       if (chosen.has(id) && !chosen.has(from.component) && !chosen.has(to.component)) transaction.detachPath(id);
     }
-    for (const id of graphOf(flow()).order.filter((each) => chosen.has(each)).reverse()) {
+    for (const id of graphOf(flow())
+      .order.filter((each) => chosen.has(each))
+      .reverse()) {
       if (heal) healAround(transaction, flow(), id);
       transaction.removeComponent(id);
     }

@@ -1,7 +1,15 @@
 import { folderOf, rebasePath } from '@millrace/shared/clipboard';
 import type { ComponentDefinition } from '@millrace/shared/components';
 import { flatFileFormat, formatOfFile } from '@millrace/shared/components/files';
-import { freeName, graphOf, type Id, type PortRef, type Position, type Side, type Task } from '@millrace/shared/document';
+import {
+  freeName,
+  graphOf,
+  type Id,
+  type PortRef,
+  type Position,
+  type Side,
+  type Task,
+} from '@millrace/shared/document';
 import type { Transaction } from '@millrace/shared/editing';
 import { freePosition, positionOf, roomOnPath, rowStep, snapped } from '@millrace/shared/layout';
 import { edit, openEditor, select, shownFlow, useDesigner } from '../state/index.ts';
@@ -97,9 +105,11 @@ export function addFileSource(path: string, position?: Position): void {
       name: freeName(fileName.replace(/(?<=.)\.[^.]*$/, ''), names),
       position: freePosition(state.history.present, flow, snapped(position ?? placeFor(flow))),
     });
-    transaction.setConnection(id, connectionForFile(transaction, fileName, rebasePath(path, '', folderOf(state.file ?? ''))));
+    transaction.setConnection(
+      id,
+      connectionForFile(transaction, fileName, rebasePath(path, '', folderOf(state.file ?? ''))),
+    );
     return id;
   });
   if (added) openEditor(added.result);
 }
-

@@ -11,7 +11,10 @@ export function shownBoxes(): Map<Id, Rect> {
   const [document, flow] = [state.history.present, shownFlow(state)];
   if (!flow) return new Map();
   return new Map([
-    ...Object.entries(flow.components).map(([id, component]): [Id, Rect] => [id, { ...positionOf(document, flow, id), width: nodeWidth, height: heightOf(component) }]),
+    ...Object.entries(flow.components).map(([id, component]): [Id, Rect] => [
+      id,
+      { ...positionOf(document, flow, id), width: nodeWidth, height: heightOf(component) },
+    ]),
     ...notesIn(document, state.flowId).map((id): [Id, Rect] => [id, noteBox(document, id)]),
   ]);
 }

@@ -38,9 +38,10 @@ function onKeyDown(event: KeyboardEvent): void {
   const id = target instanceof Element && target.closest(textFields) ? undefined : nodeAt(target);
   if (key !== 'Enter' || ctrlKey || metaKey || id === undefined) return;
   event.preventDefault();
-  if (!isComponent(id)) return useDesigner.setState({ renaming: id });
-  openEditor(id);
-  focusPane('editor');
+  if (isComponent(id)) {
+    openEditor(id);
+    focusPane('editor');
+  } else useDesigner.setState({ renaming: id });
 }
 
 const onNodeDoubleClick = (_: MouseEvent, { id }: { id: Id }): void => void (isComponent(id) && openEditor(id));
@@ -77,7 +78,10 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
   const flowId = useDesigner((state) => state.flowId);
   const selection = useDesigner((state) => state.selection);
   const [dragged, onNodesChange] = useDragging();
-  const drawn = useRef<Elements & { readonly document?: object; readonly selection?: object }>({ nodes: [], edges: [] });
+  const drawn = useRef<Elements & { readonly document?: object; readonly selection?: object }>({
+    nodes: [],
+    edges: [],
+  });
   const { nodes, edges } = useMemo(() => {
     const selected = new Set(selection);
     const position = (id: Id): Position => dragged.get(id) ?? positionOf(document, flow, id);

@@ -20,7 +20,13 @@ function roomFor({ layout }: Clipping, wanted: Position): Position {
   const covers = (corner: Position): boolean =>
     Object.values(layout).some(({ x, y, width = nodeWidth, height = nodeHeight }) => {
       const [left, top] = [corner.x + x, corner.y + y];
-      return taken.some((box) => left < box.x + box.width + 16 && box.x < left + width + 16 && top < box.y + box.height + 16 && box.y < top + height + 16);
+      return taken.some(
+        (box) =>
+          left < box.x + box.width + 16 &&
+          box.x < left + width + 16 &&
+          top < box.y + box.height + 16 &&
+          box.y < top + height + 16,
+      );
     });
   let position = wanted;
   while (covers(position)) position = { x: position.x + columnStep, y: position.y };
@@ -48,7 +54,8 @@ export function duplicateSelection(): void {
   if (clipping && bounds) insert(() => clipping, bounds);
 }
 
-const keysOnly = (): void => toast('The browser keeps the clipboard from menus. Use the keyboard to cut, copy and paste.', { kind: 'error' });
+const keysOnly = (): void =>
+  toast('The browser keeps the clipboard from menus. Use the keyboard to cut, copy and paste.', { kind: 'error' });
 
 /** For a menu, which must ask the browser for the clipboard. */
 export async function copySelection({ cut }: { readonly cut: boolean }): Promise<void> {
@@ -69,9 +76,13 @@ export async function pasteFromClipboard(): Promise<void> {
 /** For the keys, with which the browser hands the clipboard over unasked. */
 export function onClipboardEvent(event: ClipboardEvent): void {
   const [{ type, clipboardData }, state] = [event, useDesigner.getState()];
-  const isTaken = document.activeElement?.closest(`${textFields}, [data-pane=editor]`) || document.querySelector('[role=dialog]');
+  const isTaken =
+    document.activeElement?.closest(`${textFields}, [data-pane=editor]`) || document.querySelector('[role=dialog]');
   if (!clipboardData || isTaken || state.file === undefined || !shownFlow(state)) return;
-  if (type === 'paste') return pasteText(clipboardData.getData('text/plain'));
+  if (type === 'paste') {
+    pasteText(clipboardData.getData('text/plain'));
+    return;
+  }
   const isOnCanvas = document.activeElement?.closest('[data-pane=canvas]');
   const clipping = isOnCanvas || getSelection()?.isCollapsed ? selectedClipping() : undefined;
   if (!clipping) return;

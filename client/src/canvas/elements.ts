@@ -91,7 +91,14 @@ export function elementsOf(
   const componentOf = (id: Id): Component => flow.components[id] as Component;
   const boxOf = (id: Id): Box => ({ ...positionOf(id), height: heightOf(componentOf(id)) });
   const draw = (id: Id, before?: ComponentElement): ComponentElement =>
-    nodeOf(id, componentOf(id).name, boxOf(id), placePorts(flow, id, componentOf(id), boxOf), selection.has(id), before);
+    nodeOf(
+      id,
+      componentOf(id).name,
+      boxOf(id),
+      placePorts(flow, id, componentOf(id), boxOf),
+      selection.has(id),
+      before,
+    );
 
   if (moving) {
     const paths = moving.flatMap((id) => [...graph.pathsAt('input', id), ...graph.pathsAt('output', id)]);

@@ -20,7 +20,11 @@ export const PathEdge = memo(function PathEdge(props: EdgeProps<PathElement>): R
   return (
     <Arrow
       {...props}
-      className={clsx(data?.isError && styles.error, isLit === false && styles.dimmed, isDropTarget && styles.dropTarget)}
+      className={clsx(
+        data?.isError && styles.error,
+        isLit === false && styles.dimmed,
+        isDropTarget && styles.dropTarget,
+      )}
       isLit={isLit}
       label={label}
       isFlowing={isFlowing}

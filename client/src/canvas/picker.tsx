@@ -19,7 +19,9 @@ const usePicking = create<{ readonly picking?: Picking }>(() => ({}));
 
 /** Under the selected node, or else near the top of the canvas. */
 function pointBySelection(): Position {
-  const node = document.querySelector('.react-flow__node.selected, .react-flow__edge.selected')?.getBoundingClientRect();
+  const node = document
+    .querySelector('.react-flow__node.selected, .react-flow__edge.selected')
+    ?.getBoundingClientRect();
   if (node) return { x: node.x + node.width / 2, y: node.bottom + 12 };
   const { x = 0, y = 0, width = 0 } = document.querySelector('.react-flow')?.getBoundingClientRect() ?? {};
   return { x: x + width / 2, y: y + 56 };
@@ -46,14 +48,20 @@ function close(): void {
 function Choices({ placement }: Pick<Picking, 'placement'>): ReactElement {
   const [query, setQuery] = useState('');
   const definitions = useDesigner((state) => state.environment.components);
-  const fitting = matching(definitions.filter((definition) => canBePlaced(definition, placement)), query);
+  const fitting = matching(
+    definitions.filter((definition) => canBePlaced(definition, placement)),
+    query,
+  );
   const choiceOf = (definition: ComponentDefinition): Choice => ({
     label: definition.title,
     icon: <ComponentIcon definition={definition} size={15} />,
     detail: definition.summary,
     run: () => addComponent(definition, placement),
   });
-  const groups = rolesFor(placement).map((role) => [headings[role], fitting.filter((each) => each.role === role).map(choiceOf)]);
+  const groups = rolesFor(placement).map((role) => [
+    headings[role],
+    fitting.filter((each) => each.role === role).map(choiceOf),
+  ]);
   return (
     <Chooser
       label="Add a component"

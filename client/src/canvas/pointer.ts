@@ -25,10 +25,14 @@ function pickAtEnd(end: PathEnd, side: 'input' | 'output', point: Position): voi
   if (!flow) return;
   const port = portAt(flow, end, side);
   if (!freePorts(flow, end.component, side).includes(port)) {
-    return toast(`${port} already has a path. Drop a component on the path to insert it there.`, { kind: 'error' });
+    toast(`${port} already has a path. Drop a component on the path to insert it there.`, { kind: 'error' });
+    return;
   }
   const [{ x, y }, origin] = [cardPositionAt(point), positionOf(state.history.present, flow, end.component)];
-  const position = { x: Math.abs(x - origin.x) < lineUpWithin ? origin.x : x, y: side === 'input' ? y - nodeHeight : y };
+  const position = {
+    x: Math.abs(x - origin.x) < lineUpWithin ? origin.x : x,
+    y: side === 'input' ? y - nodeHeight : y,
+  };
   if (Math.abs(position.y + nodeHeight / 2 - origin.y - nodeHeight) < nodeHeight / 2) position.y = origin.y;
   openPicker({ position, port: { side, component: end.component, port } }, point);
 }

@@ -9,7 +9,12 @@ let pressed: Position | undefined;
 
 /** The part of the flow that is in sight. */
 function view(): Rect {
-  const { left = 0, top = 0, right = 0, bottom = 0 } = document.querySelector('.react-flow')?.getBoundingClientRect() ?? {};
+  const {
+    left = 0,
+    top = 0,
+    right = 0,
+    bottom = 0,
+  } = document.querySelector('.react-flow')?.getBoundingClientRect() ?? {};
   const [start, end] = [toFlow({ x: left, y: top }), toFlow({ x: right, y: bottom })];
   return { ...start, width: end.x - start.x, height: end.y - start.y };
 }

@@ -1,6 +1,32 @@
-import { Contrast, FilePlus, FolderOpen, Keyboard, Link, type LucideIcon, MapIcon, Play, Redo2, Save, Search, Undo2, Unplug, Workflow } from 'lucide-react';
+import {
+  Contrast,
+  FilePlus,
+  FolderOpen,
+  Keyboard,
+  Link,
+  type LucideIcon,
+  MapIcon,
+  Play,
+  Redo2,
+  Save,
+  Search,
+  Undo2,
+  Unplug,
+  Workflow,
+} from 'lucide-react';
 import { soleComponent } from '../canvas/index.ts';
-import { type DesignerState, focusPane, redoEdit, saveNow, showDialog, startRun, toggleTheme, undoEdit, useDesigner, useView } from '../state/index.ts';
+import {
+  type DesignerState,
+  focusPane,
+  redoEdit,
+  saveNow,
+  showDialog,
+  startRun,
+  toggleTheme,
+  undoEdit,
+  useDesigner,
+  useView,
+} from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { flowCommands } from './flow-commands.ts';
 
@@ -65,7 +91,11 @@ export const commands = {
   packages: { label: 'Open a package…', icon: FolderOpen, run: () => showDialog('packages') },
   newPackage: { label: 'New package…', icon: FilePlus, run: () => showDialog('newPackage') },
   theme: { label: 'Switch between light and dark', icon: Contrast, run: toggleTheme },
-  minimap: { label: 'Show or hide the minimap', icon: MapIcon, run: () => useView.setState(({ hasMinimap }) => ({ hasMinimap: !hasMinimap })) },
+  minimap: {
+    label: 'Show or hide the minimap',
+    icon: MapIcon,
+    run: () => useView.setState(({ hasMinimap }) => ({ hasMinimap: !hasMinimap })),
+  },
   link: { label: 'Copy a link to this', icon: Link, isEnabled: isOpen, run: copyLink },
   shortcuts: { label: 'Keyboard shortcuts', icon: Keyboard, keys: ['?'], run: () => showDialog('shortcuts') },
   palette: { label: 'Find', icon: Search, keys: ['Mod+K'], scope: 'everywhere', run: () => showDialog('palette') },

@@ -1,6 +1,43 @@
-import { ClipboardPaste, Copy, CopyPlus, Eye, Maximize, PanelRight, Pencil, Plus, RefreshCw, Scissors, Spline, SquareDashed, StickyNote, Trash2, Unlink, WandSparkles } from 'lucide-react';
-import { addNote, copySelection, deleteSelection, duplicateSelection, fitFlow, openPicker, pasteFromClipboard, selectAll, soleComponent, tidyLayout } from '../canvas/index.ts';
-import { type DesignerState, focusPane, openEditor, refreshMetadata, showDialog, shownFlow, showPanel, useDesigner } from '../state/index.ts';
+import {
+  ClipboardPaste,
+  Copy,
+  CopyPlus,
+  Eye,
+  Maximize,
+  PanelRight,
+  Pencil,
+  Plus,
+  RefreshCw,
+  Scissors,
+  Spline,
+  SquareDashed,
+  StickyNote,
+  Trash2,
+  Unlink,
+  WandSparkles,
+} from 'lucide-react';
+import {
+  addNote,
+  copySelection,
+  deleteSelection,
+  duplicateSelection,
+  fitFlow,
+  openPicker,
+  pasteFromClipboard,
+  selectAll,
+  soleComponent,
+  tidyLayout,
+} from '../canvas/index.ts';
+import {
+  type DesignerState,
+  focusPane,
+  openEditor,
+  refreshMetadata,
+  showDialog,
+  shownFlow,
+  showPanel,
+  useDesigner,
+} from '../state/index.ts';
 import type { UserCommand } from './commands.ts';
 
 type Reach = Pick<UserCommand, 'scope' | 'isEnabled'>;
@@ -34,11 +71,23 @@ export const flowCommands = {
       focusPane('editor');
     }),
   },
-  preview: { label: 'Preview rows', icon: Eye, keys: ['P'], ...onFlow((state) => state.selection.length === 1 && !isSoleNote(state)), run: () => showPanel('preview') },
+  preview: {
+    label: 'Preview rows',
+    icon: Eye,
+    keys: ['P'],
+    ...onFlow((state) => state.selection.length === 1 && !isSoleNote(state)),
+    run: () => showPanel('preview'),
+  },
   refresh: { label: 'Refresh metadata', icon: RefreshCw, ...onComponent((id) => refreshMetadata(id)) },
   add: { label: 'Add a component…', icon: Plus, keys: ['A'], ...onFlow(), run: () => openPicker() },
   connect: { label: 'Attach a path…', icon: Spline, keys: ['C'], ...onComponent(() => showDialog('connect')) },
-  note: { label: 'Add a note', icon: StickyNote, keys: ['N'], ...onFlow(), run: () => addNote(useDesigner.getState().flowId) },
+  note: {
+    label: 'Add a note',
+    icon: StickyNote,
+    keys: ['N'],
+    ...onFlow(),
+    run: () => addNote(useDesigner.getState().flowId),
+  },
   rename: {
     label: 'Rename',
     icon: Pencil,
@@ -46,12 +95,45 @@ export const flowCommands = {
     isEnabled: onFlow((state) => soleComponent(state) !== undefined || isSoleNote(state)).isEnabled,
     run: () => useDesigner.setState(({ selection }) => ({ renaming: selection[0] })),
   },
-  cut: { label: 'Cut', icon: Scissors, keys: ['Mod+X'], ...onNodes, scope: 'browser', run: () => copySelection({ cut: true }) },
-  copy: { label: 'Copy', icon: Copy, keys: ['Mod+C'], ...onNodes, scope: 'browser', run: () => copySelection({ cut: false }) },
-  paste: { label: 'Paste', icon: ClipboardPaste, keys: ['Mod+V'], ...onFlow(), scope: 'browser', run: pasteFromClipboard },
+  cut: {
+    label: 'Cut',
+    icon: Scissors,
+    keys: ['Mod+X'],
+    ...onNodes,
+    scope: 'browser',
+    run: () => copySelection({ cut: true }),
+  },
+  copy: {
+    label: 'Copy',
+    icon: Copy,
+    keys: ['Mod+C'],
+    ...onNodes,
+    scope: 'browser',
+    run: () => copySelection({ cut: false }),
+  },
+  paste: {
+    label: 'Paste',
+    icon: ClipboardPaste,
+    keys: ['Mod+V'],
+    ...onFlow(),
+    scope: 'browser',
+    run: pasteFromClipboard,
+  },
   duplicate: { label: 'Duplicate', icon: CopyPlus, keys: ['Mod+D'], ...onNodes, run: duplicateSelection },
-  delete: { label: 'Delete', icon: Trash2, keys: ['Delete', 'Backspace'], ...onFlow(({ selection }) => selection.length > 0), run: () => deleteSelection({ heal: true }) },
-  deleteAlone: { label: 'Delete and leave a gap', icon: Unlink, keys: ['Shift+Delete', 'Shift+Backspace'], ...onNodes, run: () => deleteSelection({ heal: false }) },
+  delete: {
+    label: 'Delete',
+    icon: Trash2,
+    keys: ['Delete', 'Backspace'],
+    ...onFlow(({ selection }) => selection.length > 0),
+    run: () => deleteSelection({ heal: true }),
+  },
+  deleteAlone: {
+    label: 'Delete and leave a gap',
+    icon: Unlink,
+    keys: ['Shift+Delete', 'Shift+Backspace'],
+    ...onNodes,
+    run: () => deleteSelection({ heal: false }),
+  },
   selectAll: { label: 'Select all', icon: SquareDashed, keys: ['Mod+A'], ...onFlow(), run: selectAll },
   fit: { label: 'Fit the flow', icon: Maximize, keys: ['F'], ...onFlow(), run: fitFlow },
   tidy: { label: 'Tidy the layout', icon: WandSparkles, keys: ['T'], ...onFlow(), run: tidyLayout },

@@ -1,5 +1,5 @@
-import { Dialog } from 'radix-ui';
 import { Columns3, Package } from 'lucide-react';
+import { Dialog } from 'radix-ui';
 import { type ReactElement, useMemo, useState } from 'react';
 import { allTools, applyTool } from '../canvas/index.ts';
 import { closeDialog, openPackage, packageNameOf, reveal, useDesigner, useWorkspace } from '../state/index.ts';
@@ -73,7 +73,14 @@ export function Palette(): ReactElement {
         <Dialog.Overlay className={styles.overlay} />
         <Dialog.Content className={styles.palette} aria-describedby={undefined}>
           <Dialog.Title hidden>{title}</Dialog.Title>
-          <Chooser label={title} nothing="Nothing has that name." query={query} groups={Object.fromEntries(matches)} onQuery={setQuery} onChoose={close} />
+          <Chooser
+            label={title}
+            nothing="Nothing has that name."
+            query={query}
+            groups={Object.fromEntries(matches)}
+            onQuery={setQuery}
+            onChoose={close}
+          />
         </Dialog.Content>
       </Dialog.Portal>
     </Dialog.Root>

@@ -11,7 +11,9 @@ const isOnCanvas = ({ scope }: UserCommand): boolean => scope === 'canvas' || sc
 
 /** A key that the data flow and the control flow share is listed once. */
 function linesOf(commands: readonly UserCommand[]): Line[] {
-  const lines = commands.flatMap(({ label, keys = [] }): Line[] => (keys[0] ? [[label.replace('…', ''), keys[0]]] : []));
+  const lines = commands.flatMap(({ label, keys = [] }): Line[] =>
+    keys[0] ? [[label.replace('…', ''), keys[0]]] : [],
+  );
   return lines.filter(([, keys], index) => lines.findIndex((line) => line[1] === keys) === index);
 }
 
@@ -32,7 +34,11 @@ function Keys({ title, lines }: { readonly title: string; readonly lines: readon
           <div key={label}>
             <dt>{label}</dt>
             <dd>
-              {spellKeys(keys).split('+').map((key) => <kbd key={key}>{key}</kbd>)}
+              {spellKeys(keys)
+                .split('+')
+                .map((key) => (
+                  <kbd key={key}>{key}</kbd>
+                ))}
             </dd>
           </div>
         ))}
@@ -42,7 +48,11 @@ function Keys({ title, lines }: { readonly title: string; readonly lines: readon
 }
 
 export function ShortcutSheet(): ReactElement {
-  const moving: Line[] = [['Go to the next component or path', 'Tab'], ['Select it', 'Space'], ['Move the selection', 'Arrows']];
+  const moving: Line[] = [
+    ['Go to the next component or path', 'Tab'],
+    ['Select it', 'Space'],
+    ['Move the selection', 'Arrows'],
+  ];
   return (
     <Dialog title="Keyboard shortcuts" width={820} onClose={closeDialog}>
       <div className={styles.sheet}>

@@ -1,4 +1,5 @@
 export * from './button.tsx';
+export * from './chooser.tsx';
 export * from './component-icon.tsx';
 export * from './data-grid.tsx';
 export * from './dialog.tsx';
@@ -9,4 +10,3 @@ export * from './messages.tsx';
 export * from './tabs.tsx';
 export * from './toast.tsx';
 export * from './tooltip.tsx';
-export * from './chooser.tsx';

@@ -4,7 +4,14 @@ import { refuse } from '../editing/index.ts';
 
 const clippingSchema = z.strictObject({
   millrace: z.literal('clipping'),
-  ...packageSchema.pick({ formatVersion: true, connections: true, parameters: true, variables: true, notes: true, layout: true }).shape,
+  ...packageSchema.pick({
+    formatVersion: true,
+    connections: true,
+    parameters: true,
+    variables: true,
+    notes: true,
+    layout: true,
+  }).shape,
   ...taskSchema.pick({ components: true, paths: true }).shape,
 });
 
@@ -15,11 +22,11 @@ const clippingSchema = z.strictObject({
 export type Clipping = z.infer<typeof clippingSchema>;
 
 export function readClipping(text: string): Clipping {
-  if (!/"millrace":\s*"clipping"/.test(text)) refuse('The clipboard holds no components. Select some, and copy them first.');
+  if (!/"millrace":\s*"clipping"/.test(text))
+    refuse('The clipboard holds no components. Select some, and copy them first.');
   try {
     return clippingSchema.parse(JSON.parse(text));
   } catch {
     return refuse('The copied components are damaged, or come from another version of Millrace. Copy them again.');
   }
 }
-

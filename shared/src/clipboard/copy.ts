@@ -27,11 +27,20 @@ const pick = <Item>(items: Record<Id, Item>, isWanted: (id: Id, item: Item) => b
   Object.fromEntries(Object.entries(items).filter(([id, item]) => isWanted(id, item)));
 
 /** An imported connection's original text stays behind: there is no knowing what it holds. */
-function connectionsOf(components: readonly Component[], { file, document, workspace }: Origin): Record<Id, Connection> {
+function connectionsOf(
+  components: readonly Component[],
+  { file, document, workspace }: Origin,
+): Record<Id, Connection> {
   const used = new Set(components.map(({ connection }) => connection));
-  const own = Object.entries(document.connections).map(([id, each]) => [id, rebaseConnection(each, folderOf(file), '')] as const);
-  const shared = Object.entries(workspace.connections).map(([id, each]) => [id, { ...each, shared: true as const }] as const);
-  return Object.fromEntries([...shared, ...own].flatMap(([id, { foreign: _, ...connection }]) => (used.has(id) ? [[id, connection]] : [])));
+  const own = Object.entries(document.connections).map(
+    ([id, each]) => [id, rebaseConnection(each, folderOf(file), '')] as const,
+  );
+  const shared = Object.entries(workspace.connections).map(
+    ([id, each]) => [id, { ...each, shared: true as const }] as const,
+  );
+  return Object.fromEntries(
+    [...shared, ...own].flatMap(([id, { foreign: _, ...connection }]) => (used.has(id) ? [[id, connection]] : [])),
+  );
 }
 
 /** Each name by which these may refer to a variable or parameter: in an expression, or as a property's value. */
@@ -40,7 +49,9 @@ function namesUsedBy(components: readonly Component[], connections: readonly Con
     ...[...components, ...connections].flatMap(({ propertyExpressions = {} }) => Object.values(propertyExpressions)),
     ...components.flatMap(partsOf).flatMap(({ settings }) => settings.expression ?? []),
   ];
-  const values = components.flatMap(({ properties }) => Object.values(properties)).flatMap((value) => (Array.isArray(value) ? value : [value]));
+  const values = components
+    .flatMap(({ properties }) => Object.values(properties))
+    .flatMap((value) => (Array.isArray(value) ? value : [value]));
   const qualified = values.filter((value) => typeof value === 'string').filter((value) => value.includes('::'));
   return new Set([...expressions.flatMap(referencedVariables), ...qualified]);
 }

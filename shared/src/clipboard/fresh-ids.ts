@@ -1,6 +1,6 @@
 import { produce } from 'immer';
 import type { ComponentDefinition } from '../components/index.ts';
-import { type Component, type Id, type IdMinter, type Input } from '../document/index.ts';
+import type { Component, Id, IdMinter, Input } from '../document/index.ts';
 import { redirectReferences } from '../editing/references.ts';
 import { fieldsOf } from '../fields/index.ts';
 
@@ -12,15 +12,22 @@ export function freshIds(components: Readonly<Record<Id, Component>>, mintId: Id
     for (const { id, name } of [...outputs.flatMap(({ columns }) => columns), ...external]) ids.set(id, mintId(name));
   }
   // A column that is not stored, such as an error column, has its component's id and a suffix.
-  for (const { lineageId } of Object.values(components).flatMap(({ inputs }) => inputs.flatMap(({ columns }) => columns))) {
+  for (const { lineageId } of Object.values(components).flatMap(({ inputs }) =>
+    inputs.flatMap(({ columns }) => columns),
+  )) {
     const owner = lineageId.replace(/\.\w+$/, '');
-    if (Object.hasOwn(components, owner) && !ids.has(lineageId) && owner !== lineageId) ids.set(lineageId, ids.get(owner) + lineageId.slice(owner.length));
+    if (Object.hasOwn(components, owner) && !ids.has(lineageId) && owner !== lineageId)
+      ids.set(lineageId, ids.get(owner) + lineageId.slice(owner.length));
   }
   return ids;
 }
 
 /** A setting that has no form may hold a column's id, as an unpivoted column's destination does. */
-function renumberSettings({ columns }: Input, { inputColumnProperties }: ComponentDefinition, ids: ReadonlyMap<Id, Id>): void {
+function renumberSettings(
+  { columns }: Input,
+  { inputColumnProperties }: ComponentDefinition,
+  ids: ReadonlyMap<Id, Id>,
+): void {
   const typed = new Set(inputColumnProperties ? fieldsOf(inputColumnProperties).map(({ name }) => name) : []);
   for (const { properties = {} } of columns) {
     for (const [name, value] of Object.entries(properties)) {

@@ -1,5 +1,14 @@
 import { definitionOf } from '../analysis/environment.ts';
-import { type Component, type Connection, freeName, type Id, type Path, type Position, qualifiedName, variablesInScope } from '../document/index.ts';
+import {
+  type Component,
+  type Connection,
+  freeName,
+  type Id,
+  type Path,
+  type Position,
+  qualifiedName,
+  variablesInScope,
+} from '../document/index.ts';
 import type { Transaction } from '../editing/index.ts';
 import type { Clipping } from './clipping.ts';
 import { folderOf, rebaseConnection } from './file-paths.ts';
@@ -23,7 +32,9 @@ const targetOf = ({ kind, settings, secret, propertyExpressions }: Connection): 
 function adoptConnection(transaction: Transaction, id: Id, { shared, ...copied }: Connection, folder: string): Id {
   const [own, workspace] = [transaction.document.connections, transaction.environment.workspace.connections];
   if (shared && workspace[id]?.name === copied.name) return id;
-  const twins = Object.entries(own).filter(([, each]) => targetOf(rebaseConnection(each, folder, '')) === targetOf(copied));
+  const twins = Object.entries(own).filter(
+    ([, each]) => targetOf(rebaseConnection(each, folder, '')) === targetOf(copied),
+  );
   const twin = twins.find(([, { name }]) => name === copied.name) ?? twins[0];
   if (twin) return twin[0];
   const names = Object.values({ ...workspace, ...own }).map(({ name }) => name);
@@ -36,7 +47,8 @@ function adoptDeclarations(transaction: Transaction, { variables, parameters }: 
     if (!variablesInScope(transaction.document, flowId).has(qualifiedName(variable))) transaction.putVariable(variable);
   }
   for (const parameter of Object.values(parameters)) {
-    if (!Object.values(transaction.document.parameters).some(({ name }) => name === parameter.name)) transaction.putParameter(parameter);
+    if (!Object.values(transaction.document.parameters).some(({ name }) => name === parameter.name))
+      transaction.putParameter(parameter);
   }
 }
 
@@ -44,7 +56,10 @@ function adoptDeclarations(transaction: Transaction, { variables, parameters }: 
 export function paste(transaction: Transaction, clipping: Clipping, { file, flowId, position }: Destination): Id[] {
   adoptDeclarations(transaction, clipping, flowId);
   const connectionIds = new Map(
-    Object.entries(clipping.connections).map(([id, each]) => [id, adoptConnection(transaction, id, each, folderOf(file))]),
+    Object.entries(clipping.connections).map(([id, each]) => [
+      id,
+      adoptConnection(transaction, id, each, folderOf(file)),
+    ]),
   );
   const ids = freshIds(clipping.components, transaction.mintId);
   const fresh = (id: Id): Id => ids.get(id) ?? id;
@@ -54,14 +69,18 @@ export function paste(transaction: Transaction, clipping: Clipping, { file, flow
     const name = freeName(copied.name, names);
     names.push(name);
     const component = withIds({ ...copied, name }, definitionOf(transaction.environment, copied.kind), ids);
-    return [fresh(id), connection === undefined ? component : { ...component, connection: connectionIds.get(connection) ?? connection }];
+    return [
+      fresh(id),
+      connection === undefined ? component : { ...component, connection: connectionIds.get(connection) ?? connection },
+    ];
   });
   const paths = Object.values(clipping.paths).map(({ from, to }): [Id, Path] => [
     transaction.mintId(`to ${clipping.components[to.component]?.name}`),
     { from: { ...from, component: fresh(from.component) }, to: { ...to, component: fresh(to.component) } },
   ]);
   transaction.insertComponents(flowId, Object.fromEntries(components), Object.fromEntries(paths));
-  for (const [id, { text }] of Object.entries(clipping.notes)) ids.set(id, transaction.putNote({ text, parent: flowId }));
+  for (const [id, { text }] of Object.entries(clipping.notes))
+    ids.set(id, transaction.putNote({ text, parent: flowId }));
 
   return Object.keys({ ...clipping.components, ...clipping.notes }).map((id) => {
     const box = clipping.layout[id] ?? { x: 0, y: 0 };
