@@ -1,0 +1,1 @@
+export { GeneratorDialog, generatorCommands } from './entry.tsx';
