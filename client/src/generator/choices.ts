@@ -36,11 +36,21 @@ export const isComplete = ({ destination, increment }: Choice): boolean =>
 export function entryOf({ source, destination, increment }: Choice): TableEntry {
   const key = [...(increment?.key ?? [])];
   const load = increment ? 'incremental' : 'full';
-  return { source, destination, load, watermark: increment?.watermark, key, ties: key.length > 0 ? 'reload' : 'skip', columns: {} };
+  return {
+    source,
+    destination,
+    load,
+    watermark: increment?.watermark,
+    key,
+    ties: key.length > 0 ? 'reload' : 'skip',
+    columns: {},
+  };
 }
 
 export function describeLoad({ increment }: Choice): string {
   if (!increment) return 'Replaces all rows';
   const { watermark, key } = increment;
-  return key.length > 0 ? `New and changed rows by ${watermark}, matched on ${key.join(', ')}` : `Appends new rows by ${watermark}`;
+  return key.length > 0
+    ? `New and changed rows by ${watermark}, matched on ${key.join(', ')}`
+    : `Appends new rows by ${watermark}`;
 }

@@ -12,5 +12,11 @@ export const generatorCommands = {
 } satisfies Record<string, UserCommand>;
 
 export function GeneratorDialog(): ReactNode {
-  return useIsOpen() && <Suspense><Wizard onClose={() => useIsOpen.setState(false)} /></Suspense>;
+  return (
+    useIsOpen() && (
+      <Suspense>
+        <Wizard onClose={() => useIsOpen.setState(false)} />
+      </Suspense>
+    )
+  );
 }

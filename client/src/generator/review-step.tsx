@@ -13,18 +13,26 @@ function Reviewed({ table, choice }: { readonly table: GeneratedTable; readonly 
   const { label, state, createSql, faults, warnings } = table;
   return (
     <li aria-label={label}>
-      {weightOf(table) === 0 ? <Check size={15} className={styles.sound} aria-hidden /> : <ToneIcon tone={faults.length > 0 ? 'error' : 'warning'} />}
+      {weightOf(table) === 0 ? (
+        <Check size={15} className={styles.sound} aria-hidden />
+      ) : (
+        <ToneIcon tone={faults.length > 0 ? 'error' : 'warning'} />
+      )}
       <div>
         <p>
           <strong>{label}</strong> <span className={styles.muted}>{describeLoad(choice)}</span>
         </p>
         {[...new Set([...faults, ...warnings])].map((message) => (
-          <p key={message} className={faults.includes(message) ? styles.fault : undefined}>{message}</p>
+          <p key={message} className={faults.includes(message) ? styles.fault : undefined}>
+            {message}
+          </p>
         ))}
         {createSql && (
           <details>
             <summary>Creates the table</summary>
-            <pre><code>{createSql}</code></pre>
+            <pre>
+              <code>{createSql}</code>
+            </pre>
           </details>
         )}
       </div>
@@ -45,7 +53,9 @@ export function ReviewStep({ tables, choices }: Props): ReactElement {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <ul className={`${styles.scroller} ${styles.review}`} aria-label="Packages to generate" tabIndex={0}>
-      {ordered.map(([index, table]) => <Reviewed key={index} table={table} choice={choices[index] as Choice} />)}
+      {ordered.map(([index, table]) => (
+        <Reviewed key={index} table={table} choice={choices[index] as Choice} />
+      ))}
     </ul>
   );
 }

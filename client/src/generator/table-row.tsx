@@ -48,10 +48,23 @@ export function TableRow({ connection, table, choice, onTick, onChange }: Props)
       </td>
       <td>
         {choice && (
-          <TextInput aria-label={`Destination of ${name}`} value={choice.destination} onChange={(event) => onChange({ destination: event.target.value })} />
+          <TextInput
+            aria-label={`Destination of ${name}`}
+            value={choice.destination}
+            onChange={(event) => onChange({ destination: event.target.value })}
+          />
         )}
       </td>
-      <td>{choice && <Select aria-label={`Load of ${name}`} value={increment ? 'incremental' : 'full'} options={loads} onChange={setLoad} />}</td>
+      <td>
+        {choice && (
+          <Select
+            aria-label={`Load of ${name}`}
+            value={increment ? 'incremental' : 'full'}
+            options={loads}
+            onChange={setLoad}
+          />
+        )}
+      </td>
       <td>
         {increment && (
           <Select

@@ -25,7 +25,12 @@ export function TablesStep({ connection, sources, destinations, choices, onChang
   const [search, setSearch] = useState('');
   const shown = sources.filter((table) => formatTableName(table).toLowerCase().includes(search.trim().toLowerCase()));
   const scroller = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualizer({ count: shown.length, getScrollElement: () => scroller.current, estimateSize: () => rowHeight, overscan: 10 });
+  const virtualizer = useVirtualizer({
+    count: shown.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => rowHeight,
+    overscan: 10,
+  });
   const items = virtualizer.getVirtualItems();
 
   const tick = (tables: readonly TableName[], isTicked: boolean): void =>
@@ -46,7 +51,13 @@ export function TablesStep({ connection, sources, destinations, choices, onChang
   return (
     <>
       <div className={styles.tools}>
-        <TextInput icon={Search} aria-label="Search tables" placeholder="Search tables" value={search} onChange={(event) => setSearch(event.target.value)} />
+        <TextInput
+          icon={Search}
+          aria-label="Search tables"
+          placeholder="Search tables"
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
         <Button onClick={() => tick(shown, true)}>Tick all</Button>
         <Button onClick={() => tick(shown, false)}>Tick none</Button>
       </div>
@@ -54,7 +65,9 @@ export function TablesStep({ connection, sources, destinations, choices, onChang
         <table className={styles.tables} aria-label="Tables" aria-rowcount={shown.length + 1}>
           <thead>
             <tr aria-rowindex={1}>
-              {headings.map((heading) => <th key={heading}>{heading}</th>)}
+              {headings.map((heading) => (
+                <th key={heading}>{heading}</th>
+              ))}
             </tr>
           </thead>
           <tbody style={{ height: virtualizer.getTotalSize(), paddingTop: items[0]?.start }}>
@@ -74,7 +87,11 @@ export function TablesStep({ connection, sources, destinations, choices, onChang
             })}
           </tbody>
         </table>
-        {shown.length === 0 && <p className={styles.nothing}>{search ? 'No table has that in its name.' : `${connection.name} has no tables.`}</p>}
+        {shown.length === 0 && (
+          <p className={styles.nothing}>
+            {search ? 'No table has that in its name.' : `${connection.name} has no tables.`}
+          </p>
+        )}
       </div>
     </>
   );

@@ -5,7 +5,7 @@ import { type ReactElement, useState } from 'react';
 import { useAction } from '../editor/controls/use-request.ts';
 import { call, openPackage, saveNow, useDesigner } from '../state/index.ts';
 import { loadWorkspace } from '../state/workspace.ts';
-import { Button, Checkbox, Dialog, Notice, toast } from '../ui/index.ts';
+import { Button, Checkbox, counted, Dialog, Notice, toast } from '../ui/index.ts';
 import { entryOf, isComplete } from './choices.ts';
 import { ConnectionsStep, type Places } from './connections-step.tsx';
 import { ReviewStep } from './review-step.tsx';
@@ -15,17 +15,20 @@ import styles from './wizard.module.css';
 const steps = ['Connections', 'Tables', 'Review'] as const;
 type Step = (typeof steps)[number];
 
-const counted = (count: number, noun: string): string => `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+const tablesOf = async (connection: Connection): Promise<TableName[]> =>
+  (await call(connectionRoutes.tables, { connection })).tables;
 
-const tablesOf = async (connection: Connection): Promise<TableName[]> => (await call(connectionRoutes.tables, { connection })).tables;
-
-const countFaulty = (tables: readonly GeneratedTable[]): number => tables.filter(({ faults }) => faults.length > 0).length;
+const countFaulty = (tables: readonly GeneratedTable[]): number =>
+  tables.filter(({ faults }) => faults.length > 0).length;
 
 export function Wizard({ onClose }: { onClose(): void }): ReactElement {
   const connections = useDesigner(({ environment }) => environment.workspace.connections);
   const [step, setStep] = useState<Step>('Connections');
   const [places, setPlaces] = useState<Places>({ folder: 'generated' });
-  const [listed, setListed] = useState<{ sources: TableName[]; destinations: TableName[] }>({ sources: [], destinations: [] });
+  const [listed, setListed] = useState<{ sources: TableName[]; destinations: TableName[] }>({
+    sources: [],
+    destinations: [],
+  });
   const [choices, setChoices] = useState<Choices>(new Map());
   const [createTables, setCreateTables] = useState(false);
   const [reviewed, setReviewed] = useState<readonly GeneratedTable[]>([]);
@@ -33,7 +36,10 @@ export function Wizard({ onClose }: { onClose(): void }): ReactElement {
 
   const { source = '', destination = '' } = places;
   const [from, to, chosen] = [connections[source], connections[destination], [...choices.values()]];
-  const folder = places.folder.trim().replaceAll('\\', '/').replace(/^\.?\/+|\/+$|^\.$/g, '');
+  const folder = places.folder
+    .trim()
+    .replaceAll('\\', '/')
+    .replace(/^\.?\/+|\/+$|^\.$/g, '');
   const request = { source, destination, folder, createTables, tables: chosen.map(entryOf) };
 
   async function listTables(): Promise<void> {
@@ -66,7 +72,10 @@ export function Wizard({ onClose }: { onClose(): void }): ReactElement {
     Tables: {
       label: 'Review',
       isReady: chosen.length > 0 && incomplete === 0,
-      status: incomplete > 0 ? `Give ${counted(incomplete, 'table')} a destination or a watermark` : `${counted(chosen.length, 'table')} ticked`,
+      status:
+        incomplete > 0
+          ? `Give ${counted(incomplete, 'table')} a destination or a watermark`
+          : `${counted(chosen.length, 'table')} ticked`,
       advance: review,
     },
     Review: {
@@ -87,14 +96,26 @@ export function Wizard({ onClose }: { onClose(): void }): ReactElement {
       onSubmit={() => isReady && action.run(step, advance)}
       footer={
         <>
-          <span className={styles.status} role="status">{status}</span>
-          {previous && <Button disabled={Boolean(action.busy)} onClick={() => action.run('Back', async () => setStep(previous))}>Back</Button>}
-          <Button type="submit" variant="primary" disabled={!isReady} busy={Boolean(action.busy)}>{label}</Button>
+          <span className={styles.status} role="status">
+            {status}
+          </span>
+          {previous && (
+            <Button disabled={Boolean(action.busy)} onClick={() => action.run('Back', async () => setStep(previous))}>
+              Back
+            </Button>
+          )}
+          <Button type="submit" variant="primary" disabled={!isReady} busy={Boolean(action.busy)}>
+            {label}
+          </Button>
         </>
       }
     >
       <ol className={styles.steps} aria-label="Steps">
-        {steps.map((name) => <li key={name} aria-current={name === step ? 'step' : undefined}>{name}</li>)}
+        {steps.map((name) => (
+          <li key={name} aria-current={name === step ? 'step' : undefined}>
+            {name}
+          </li>
+        ))}
       </ol>
       <div className={styles.step}>
         {step === 'Connections' && (
@@ -106,14 +127,18 @@ export function Wizard({ onClose }: { onClose(): void }): ReactElement {
             }}
           />
         )}
-        {step === 'Tables' && from && <TablesStep connection={from} {...listed} choices={choices} onChange={setChoices} />}
+        {step === 'Tables' && from && (
+          <TablesStep connection={from} {...listed} choices={choices} onChange={setChoices} />
+        )}
         {step === 'Review' && <ReviewStep tables={reviewed} choices={chosen} />}
         {step !== 'Connections' && (
           <Checkbox
             label="Create the destination tables that are missing"
             checked={createTables}
             disabled={Boolean(action.busy)}
-            onChange={(create) => (step === 'Review' ? action.run(step, () => review(create)) : setCreateTables(create))}
+            onChange={(create) =>
+              step === 'Review' ? action.run(step, () => review(create)) : setCreateTables(create)
+            }
           />
         )}
         {action.error && <Notice tone="error">{action.error}</Notice>}

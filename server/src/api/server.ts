@@ -10,6 +10,7 @@ import { connectionRouter } from './connections.ts';
 import { answerErrors, requestLimitMegabytes } from './errors.ts';
 import { fileRouter } from './files.ts';
 import { acceptTokenInUrl, refuseStrangers, requireToken } from './gate.ts';
+import { generatorRouter } from './generator.ts';
 import { packageRouter } from './packages.ts';
 import { runRouter } from './runs.ts';
 
@@ -62,7 +63,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   app.use(securityHeaders, refuseStrangers([hostInUrl, ...hostNames]));
   app.get('/api/health', (_request, response) => void response.json({ status: 'ok' }));
   app.use('/api', requireToken(token), express.json({ limit: `${requestLimitMegabytes}mb` }));
-  app.use('/api', packageRouter(workspace), connectionRouter(workspace), fileRouter(workspace), runs.router);
+  const routers = [packageRouter, connectionRouter, fileRouter, generatorRouter];
+  app.use('/api', ...routers.map((routerFor) => routerFor(workspace)), runs.router);
   app.use('/api', () => {
     throw new StatusError(404, 'There is no such route.');
   });

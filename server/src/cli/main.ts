@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../user-error.ts';
 import { addEvalCommand } from './eval.ts';
+import { addGenerateCommand } from './generate.ts';
 import { addInitCommand } from './init.ts';
 import { addInspectCommand } from './inspect.ts';
 import { addRunCommand } from './run.ts';
@@ -22,6 +23,7 @@ const commands = [
   addRunCommand,
   addInspectCommand,
   addEvalCommand,
+  addGenerateCommand,
 ];
 for (const addCommand of commands) addCommand(program);
 

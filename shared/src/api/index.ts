@@ -1,5 +1,6 @@
 export * from './connections.ts';
 export * from './files.ts';
+export * from './generator.ts';
 export * from './packages.ts';
 export * from './previews.ts';
 export * from './route.ts';
