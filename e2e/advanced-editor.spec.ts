@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
+
 import { dt } from '@millrace/shared/types';
 import { Flow } from '../shared/test/flow.ts';
-import { button, column, expectStatus, fillIn, problemCard, showTab } from './editor-steps.ts';
+import { button, column, expectAccessible, expectStatus, fillIn, problemCard, showTab } from './editor-steps.ts';
 import type { Designer } from './support/designer.ts';
 import { expect, test } from './support/index.ts';
 
@@ -19,11 +19,6 @@ function copyFlow(from, to) {
 async function open(designer: Designer, workspace: string, { document }: Flow) {
   await writeFile(join(workspace, 'Test.mill.json'), JSON.stringify(document));
   await designer.open('Test.mill.json');
-}
-
-async function expectAccessible({ page }: Designer) {
-  const { violations } = await new AxeBuilder({ page }).include('aside[aria-label="Advanced Editor"]').analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 
 test('a thousand columns are mapped by name, by near name and by keyboard', async ({ designer, workspace }) => {

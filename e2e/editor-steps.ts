@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
 import type { Locator } from '@playwright/test';
 import Sqlite from 'libsql';
 import type { TestPostgres } from '../server/test/databases.ts';
@@ -101,6 +102,12 @@ export async function write(editor: Locator, text: string) {
 
 export const expectStatus = (designer: Designer, name: string, status: string) =>
   expect(designer.node(name)).toHaveAttribute('data-status', status);
+
+/** axe finds nothing of any weight in a part of the page, by default the editor. */
+export async function expectAccessible({ page }: Designer, within = 'aside[aria-label="Advanced Editor"]') {
+  const { violations } = await new AxeBuilder({ page }).include(within).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+}
 
 export const [source, destination] = ['Database Source', 'Database Destination'];
 

@@ -1,8 +1,8 @@
 import type { Diagnostic, Place } from '@millrace/shared/analysis';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { edit } from '../state/index.ts';
-import { Button, IconButton, ToneIcon } from '../ui/index.ts';
+import { Fixes } from '../repair/index.ts';
+import { IconButton, ToneIcon } from '../ui/index.ts';
 import styles from './advanced-editor.module.css';
 
 interface Props {
@@ -32,15 +32,7 @@ export function ProblemCard({ diagnostics, attended, onGoTo }: Props): ReactElem
         <button type="button" className={styles.message} title="Show where" onClick={() => onGoTo(problem.place)}>
           <strong>{headline}</strong> {advice.join(' ')}
         </button>
-        {problem.fixes.length > 0 && (
-          <div className={styles.fixes}>
-            {problem.fixes.map(({ title, apply }) => (
-              <Button key={title} size="small" onClick={() => edit(apply)}>
-                {title}
-              </Button>
-            ))}
-          </div>
-        )}
+<div className={styles.fixes}><Fixes diagnostic={problem} size="small" /></div>
       </div>
       {problems.length > 1 && (
         <div className={styles.pager}>

@@ -2,7 +2,8 @@ import type { Diagnostic } from '@millrace/shared/analysis';
 import { CircleCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { type DesignerState, edit, isBeingRead, reveal, useDesigner } from '../state/index.ts';
+import { Fixes } from '../repair/index.ts';
+import { type DesignerState, isBeingRead, reveal, useDesigner } from '../state/index.ts';
 import { Button, EmptyState, formatCount, ToneIcon } from '../ui/index.ts';
 import styles from './lists.module.css';
 
@@ -14,7 +15,7 @@ const problemsOf = (state: DesignerState): Diagnostic[] =>
 export const useProblems = (): Diagnostic[] => useDesigner(useShallow(problemsOf));
 
 function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElement {
-  const { severity, message, place, fixes, status, code } = diagnostic;
+  const { severity, message, place, status, code } = diagnostic;
   const name = useDesigner(
     ({ analysis, history }) =>
       (analysis.components.get(place.component ?? '')?.component ?? history.present.tasks[place.task ?? ''])?.name,
@@ -28,11 +29,7 @@ function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElem
         </span>
       </button>
       {status === 'VS_NEEDSNEWMETADATA' && <code className={styles.aside}>{status}</code>}
-      {fixes.map(({ title, apply }) => (
-        <Button key={title} variant="link" className={styles.fix} onClick={() => edit(apply)}>
-          {title}
-        </Button>
-      ))}
+<Fixes diagnostic={diagnostic} variant="link" className={styles.fix} />
     </li>
   );
 }

@@ -26,8 +26,9 @@ export function summaryOf(connection: Connection): string {
   return [kind?.title ?? connection.kind, place].filter(Boolean).join(' · ');
 }
 
-/** Counts the saves, since a new password changes what a connection can see and nothing in the connection itself. */
-export const useConnectionSaves = create(() => 0);
+/** Counts what changes a connection's tables without changing the connection: a new password, or a new table. */
+export const useConnectionChanges = create(() => 0);
+export const noteConnectionChange = (): void => useConnectionChanges.setState((count) => count + 1);
 
 /** Puts a connection in its home, and makes the edit that chooses it, if there is one. False if that was refused. */
 export async function saveConnection(
@@ -43,7 +44,7 @@ export async function saveConnection(
     }));
     if (!isSaved) return false;
   }
-  useConnectionSaves.setState((saves) => saves + 1);
+  noteConnectionChange();
   return Boolean(
     edit((transaction) => {
       if (!connection.shared) transaction.putConnection(connection, id);

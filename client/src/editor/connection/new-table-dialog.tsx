@@ -2,36 +2,52 @@ import { connectionRoutes } from '@millrace/shared/api';
 import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import { type ReactElement, useState } from 'react';
-import { call, revalidate, useDesigner } from '../../state/index.ts';
-import { Button, Dialog, Notice, TextInput } from '../../ui/index.ts';
+import { call, edit, revalidate, useDesigner } from '../../state/index.ts';
+import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
 import { SqlEditor } from '../code/sql-editor.tsx';
-import { useEditing } from '../context.ts';
+import type { ComponentAnalysis } from '@millrace/shared/analysis';
+import { noteConnectionChange } from './connections.ts';
 import { Labelled } from '../controls/labelled.tsx';
 import { useAction, useRequest } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
 
 interface Props {
-  readonly connection: Connection;
+  readonly analysis: ComponentAnalysis;
   /** The table that the component names, if the database lacks it. */
   readonly missing: TableName | undefined;
-  onCreated(table: TableName): void;
   onClose(): void;
 }
 
-/** Proposes a table for the input columns, and runs the statement once the user has approved it. */
-export function NewTableDialog({ connection, missing, onCreated, onClose }: Props): ReactElement {
-  const { view, component } = useEditing().analysis;
+const bases = [
+  { value: 'stored', label: 'Those that the table had' },
+  { value: 'input', label: 'The input columns' },
+] as const;
+
+export function MissingTableDialog({ analysis, onClose }: Omit<Props, 'missing'>): ReactElement | null {
+  const subject = analysis.question?.subject;
+  return <NewTableDialog analysis={analysis} missing={subject?.kind === 'table' ? subject.table : undefined} onClose={onClose} />;
+}
+
+/** Proposes a table, runs the statement once the user has approved it, and maps the destination to it. */
+export function NewTableDialog(props: Props): ReactElement | null {
+  const { connection } = props.analysis.view;
+  return connection ? <TableForm {...props} connection={connection} /> : null;
+}
+
+function TableForm({ analysis, connection, missing, onClose }: Props & { readonly connection: Connection }): ReactElement {
+  const { id, view, component } = analysis;
+  const port = component.inputs[0]?.name ?? '';
+  const stored = (missing && view.input(port).externalMetadata?.columns) || [];
+  const [basis, setBasis] = useState<'stored' | 'input'>(stored.length > 0 ? 'stored' : 'input');
   const file = useDesigner((state) => state.file);
   const [schema, setSchema] = useState(missing?.schema ?? '');
   const [name, setName] = useState(missing?.name ?? component.name.replace(/\s+/g, '_'));
   const [edited, setEdited] = useState<string>();
   const action = useAction();
-  const table = { schema: schema.trim() || undefined, name: name.trim() };
-  const columns = view
-    .getVirtualInput(component.inputs[0]?.name ?? '')
-    .columns.map(({ name, type }) => ({ name, type }));
+  const table = { ...(schema.trim() && { schema: schema.trim() }), name: name.trim() };
+  const columns = (basis === 'stored' ? stored : view.getVirtualInput(port).columns).map(({ name, type }) => ({ name, type }));
   const canPropose = columns.length > 0 && table.name !== '';
-  const proposal = useRequest(canPropose ? JSON.stringify(table) : undefined, (signal) =>
+  const proposal = useRequest(canPropose ? JSON.stringify([table, basis]) : undefined, (signal) =>
     call(connectionRoutes.proposeTable, { connection, table, columns }, signal),
   );
   const sql = edited ?? proposal.value?.sql ?? '';
@@ -40,7 +56,15 @@ export function NewTableDialog({ connection, missing, onCreated, onClose }: Prop
 
   async function create(): Promise<void> {
     await call(connectionRoutes.createTable, { file, connection, sql });
-    onCreated(table);
+    const answer = await call(connectionRoutes.describe, { file, question: { connection, subject: { kind: 'table', table } } });
+    if ('error' in answer) throw new Error(`The statement ran. ${answer.error}`);
+    edit((transaction) => {
+      const destination = transaction.component(id);
+      destination.setComponentProperty('table', table);
+      destination.reinitializeMetadata(answer.description);
+      if (basis === 'input') destination.input(port).autoMap();
+    });
+    noteConnectionChange();
     revalidate();
     onClose();
   }
@@ -49,7 +73,7 @@ export function NewTableDialog({ connection, missing, onCreated, onClose }: Prop
     <Dialog
       title="New table"
       description={`The statement runs on ${connection.name} at once. Undo does not drop the table.`}
-      width={600}
+      width={660}
       onClose={onClose}
       onSubmit={() => action.run('create', create)}
       footer={
@@ -75,8 +99,9 @@ export function NewTableDialog({ connection, missing, onCreated, onClose }: Prop
             />
           )}
         </Labelled>
-      </div>
-      {columns.length === 0 && <Notice tone="info">Attach a path first, and its columns are proposed here.</Notice>}
+      {stored.length > 0 && <Labelled label="Columns">{(id) => <Select<typeof basis> id={id} value={basis} options={bases} onChange={setBasis} />}</Labelled>}
+</div>
+{columns.length === 0 && <Notice tone="info">Attach a path first, and its columns are proposed here.</Notice>}
       <SqlEditor label="Statement" connectionKind={connection.kind} value={sql} lines={8} onCommit={setEdited} />
       {edited !== undefined && (
         <Notice

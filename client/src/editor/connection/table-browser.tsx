@@ -8,7 +8,7 @@ import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
 import { useRequest } from '../controls/use-request.ts';
 import type { ControlProps } from '../form/field-control.tsx';
-import { useConnectionSaves } from './connections.ts';
+import { noteConnectionChange, useConnectionChanges } from './connections.ts';
 import { NewTableDialog } from './new-table-dialog.tsx';
 import { type SearchItem, SearchList } from './search-list.tsx';
 
@@ -20,14 +20,15 @@ function typedTable(text: string): TableName {
 
 /** The tables and views of the component's connection. A name that is not among them can be typed. */
 export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
-  const { view, definition } = useEditing().analysis;
+  const { analysis } = useEditing();
+ const { view, definition } = analysis;
   const { connection } = view;
   const file = useDesigner((state) => state.file);
   const isOffline = useDesigner((state) => state.isOffline);
-  const [round, setRound] = useState(0);
+  const round = useConnectionChanges();
   const [isCreating, setIsCreating] = useState(false);
-  const saves = useConnectionSaves();
-  const key = connection && !isOffline ? JSON.stringify([connection, round, saves]) : undefined;
+  
+  const key = connection && !isOffline ? JSON.stringify([connection, round]) : undefined;
   const listing = useRequest(key, async (signal) =>
     connection ? (await call(connectionRoutes.tables, { file, connection }, signal)).tables : [],
   );
@@ -69,19 +70,15 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
                 New table…
               </Button>
             )}
-            <IconButton icon={RefreshCw} label="List the tables again" onClick={() => setRound(round + 1)} />
+            <IconButton icon={RefreshCw} label="List the tables again" onClick={noteConnectionChange} />
           </>
         }
       />
       <Remark fault={listing.isPending || chosen ? undefined : listing.error} />
       {isCreating && (
         <NewTableDialog
-          connection={connection}
-          missing={listed.some(({ isChosen }) => isChosen) ? undefined : chosen}
-          onCreated={(table) => {
-            itemOf(table).choose();
-            setRound(round + 1);
-          }}
+          analysis={analysis} missing={listed.some(({ isChosen }) => isChosen) ? undefined : chosen}
+          
           onClose={() => setIsCreating(false)}
         />
       )}

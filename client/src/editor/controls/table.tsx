@@ -53,7 +53,7 @@ function useOffsetIn(scroller: HTMLElement | null, element: HTMLElement | null):
 
 /** An editable table inside a `Pane`. Only the rows near the screen exist. */
 export function Table<Row>({ label, rows, columns: optional, empty, keyOf, placesOf }: Props<Row>): ReactElement {
-  const { analysis, focus, attendTo } = useEditing();
+  const { analysis, focus, attendTo, trace } = useEditing();
   const columns = optional.filter((column) => typeof column === 'object');
   const narrow = columns.filter(({ isWide }) => !isWide);
   const scroller = use(ScrollerContext);
@@ -102,15 +102,17 @@ export function Table<Row>({ label, rows, columns: optional, empty, keyOf, place
             const problem = placesOf(row)
               .map((area) => problemWithin(analysis, area))
               .find(Boolean);
-            return (
-              <tr
-                key={keyOf(row)}
+            const turnTo = (): void => {
+ if (problem) attendTo(problem.place);
+ trace(placesOf(row).findLast(({ column, externalColumn }) => column ?? externalColumn) ?? {});
+ };
+ return (<tr key={keyOf(row)}
                 ref={virtualizer.measureElement}
                 data-index={index}
                 data-problem={problem?.severity}
                 aria-rowindex={index + 2}
                 aria-current={index === focused || undefined}
-                onFocus={() => problem && attendTo(problem.place)}
+                onFocus={turnTo} onClick={turnTo}
               >
                 {[...columns.entries()].map(([position, { isWide, cell }]) => (
                   <td key={position} className={isWide ? styles.wide : undefined}>

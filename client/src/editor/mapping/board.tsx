@@ -28,7 +28,7 @@ const unscrolled: Viewport = { top: 0, height: 0 };
 
 /** The two lists, and the lines between them. */
 export function Board({ model, visible }: Props): ReactElement {
-  const { analysis, focus, change, attendTo } = useEditing();
+  const { analysis, focus, change, attendTo, trace } = useEditing();
   const hintId = useId();
   const lists = { left: useRef<HTMLDivElement>(null), right: useRef<HTMLDivElement>(null) };
   const [viewports, setViewports] = useState({ left: unscrolled, right: unscrolled });
@@ -48,6 +48,7 @@ export function Board({ model, visible }: Props): ReactElement {
   function attend(areas: readonly Place[]): void {
     const problem = analysis.diagnostics.find(({ place }) => areas.every((area) => isWithin(place, area)));
     if (problem) attendTo(problem.place);
+ trace(Object.assign({}, ...areas));
   }
 
   function selectPair(pair: Pair): void {

@@ -2,11 +2,15 @@ import type { Id } from '@millrace/shared/document';
 import { pairByNearName, pairWithoutAffixes } from '@millrace/shared/repair';
 import { type ReactElement, useMemo, useState } from 'react';
 import { Button, Checkbox, Dialog, Select, TextInput } from '../../ui/index.ts';
-import { useEditing } from '../context.ts';
+import { edit } from '../../state/index.ts';
+import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
+import { mappedPorts } from '../layout.ts';
+import { VirtualList } from '../controls/virtual-list.tsx';
 import { Labelled, Remark } from '../controls/labelled.tsx';
 import form from '../form/form.module.css';
 import styles from './mapping.module.css';
-import type { MappingModel, Pair } from './model.ts';
+import { fit } from '@millrace/shared/types';
+import { type MappingModel, mappingModel, type Pair } from './model.ts';
 
 const rules = [
   { value: 'near', label: 'Near names' },
@@ -14,6 +18,8 @@ const rules = [
   { value: 'position', label: 'Position' },
 ] as const;
 type Rule = (typeof rules)[number]['value'];
+
+const keyOf = ({ left, right }: Pair): string => `${left.id} ${right.id}`;
 
 function propose({ ends, links }: MappingModel, rule: Rule, affixes: { prefix: string; suffix: string }): Pair[] {
   const linked = new Set(links.flatMap(({ left, right }) => [left, right]));
@@ -30,14 +36,30 @@ function propose({ ends, links }: MappingModel, rule: Rule, affixes: { prefix: s
   return [...pairs].map(([left, right]) => ({ left, right }));
 }
 
+interface Props {
+ readonly analysis: ComponentAnalysis;
+ /** Names the port. */
+ readonly place: Place;
+ onClose(): void;
+}
+
 /** Proposes mappings for the unmapped columns, each to accept or refuse. */
-export function MapRestDialog({ model, onClose }: { model: MappingModel; onClose(): void }): ReactElement {
-  const { change } = useEditing();
+export function MapRestDialog({ analysis, place, onClose }: Props): ReactElement | null {
+  const sided = mappedPorts(analysis.component).find(({ side, port }) => side === place.side && port.name === place.port);
+  return sided ? <Proposals componentId={analysis.id} model={mappingModel(analysis, sided)} onClose={onClose} /> : null;
+}
+
+function Proposals({ componentId, model, onClose }: { componentId: Id; model: MappingModel; onClose(): void }): ReactElement {
   const [rule, setRule] = useState<Rule>('near');
   const [affixes, setAffixes] = useState({ prefix: '', suffix: '' });
-  const [refused, setRefused] = useState<readonly Id[]>([]);
+  const [refused, setRefused] = useState<ReadonlySet<string>>(new Set());
   const proposals = useMemo(() => propose(model, rule, affixes), [model, rule, affixes]);
-  const accepted = proposals.filter(({ right }) => !refused.includes(right.id));
+  const accepted = proposals.filter((pair) => !refused.has(keyOf(pair)));
+  function setAccepted(pairs: readonly Pair[], accepts: boolean): void {
+    const keys = new Set(pairs.map(keyOf));
+    setRefused(new Set(accepts ? [...refused].filter((key) => !keys.has(key)) : [...refused, ...keys]));
+  }
+
   const affixInput = (affix: keyof typeof affixes, label: string): ReactElement => (
     <Labelled label={label}>
       {(id) => (
@@ -51,15 +73,18 @@ export function MapRestDialog({ model, onClose }: { model: MappingModel; onClose
   );
   return (
     <Dialog
-      title="Map the remaining columns"
+      title="Map the remaining columns" width={540}
       onClose={onClose}
       onSubmit={() => {
-        change(model.map(accepted));
-        onClose();
+        if (edit((transaction) => model.map(accepted)(transaction.component(componentId)))) onClose();
       }}
       footer={
         <>
-          <Button onClick={onClose}>Cancel</Button>
+          {proposals.length > 1 && (
+ <Button variant="ghost" className={styles.all} onClick={() => setAccepted(proposals, accepted.length < proposals.length)}>
+ {accepted.length < proposals.length ? 'Accept all' : 'Refuse all'}
+ </Button>)}
+ <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={accepted.length === 0}>
             Map {accepted.length}
           </Button>
@@ -75,19 +100,18 @@ export function MapRestDialog({ model, onClose }: { model: MappingModel; onClose
           {affixInput('suffix', 'Suffix')}
         </div>
       )}
-      <div className={styles.proposals}>
-        {proposals.map(({ left, right }) => (
-          <Checkbox
-            key={right.id}
-            label={`${left.name} → ${right.name}`}
-            checked={!refused.includes(right.id)}
-            onChange={(accepts) =>
-              setRefused(accepts ? refused.filter((id) => id !== right.id) : [...refused, right.id])
-            }
-          />
-        ))}
-        {proposals.length === 0 && <Remark help="This rule pairs none of the unmapped columns." />}
-      </div>
+{proposals.length === 0 ? (
+<div className={styles.proposals}><Remark help="This rule pairs none of the unmapped columns. Try another, or map them by hand under Column Mapping." /></div>
+) : (
+<VirtualList label="Proposals" items={proposals} rowHeight={24} className={styles.proposals}>
+{(pair) => (
+ <div className={styles.proposal} data-fit={pair.left.type && pair.right.type && fit(pair.left.type, pair.right.type).level}>
+ <Checkbox label={`${pair.left.name} → ${pair.right.name}`} checked={!refused.has(keyOf(pair))} onChange={(accepts) => setAccepted([pair], accepts)} />
+ <small>{pair.left.detail} → {pair.right.detail}</small>
+ </div>
+)}
+</VirtualList>
+)}
     </Dialog>
   );
 }

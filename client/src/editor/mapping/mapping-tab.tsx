@@ -6,7 +6,7 @@ import { Filter, passesFilter, Toolbar } from '../controls/pane.tsx';
 import { useFilter } from '../controls/use-filter.ts';
 import { mappedPorts, type SidedPort } from '../layout.ts';
 import { Board } from './board.tsx';
-import { MapRestDialog } from './map-rest-dialog.tsx';
+import { showRepair } from '../../repair/index.ts';
 import styles from './mapping.module.css';
 import { type Bank, type End, type MappingModel, mappingModel } from './model.ts';
 
@@ -55,14 +55,18 @@ function PortMapping({ sided }: { readonly sided: SidedPort }): ReactElement {
   const [filter, setFilter] = useFilter();
   const [narrowedAt, setNarrowedAt] = useState<{ focus: unknown }>();
   const unmappedOnly = narrowedAt !== undefined && narrowedAt.focus === focus;
-  const [isProposing, setIsProposing] = useState(false);
+  
   const visible = useMemo(() => visibleEnds(model, filter, unmappedOnly), [model, filter, unmappedOnly]);
   const externals = model.ends[model.externalBank];
   const unmappedIds = externals.map(({ id }) => id).filter((id) => !port.externalMetadata?.mappings[id]);
 
+  const propose = (): void => showRepair({ dialog: 'mapping', place: { component: analysis.id, side, port: port.name } });
+
   function autoMap(): void {
     change((component) => {
-      if (component.port(side, port.name).autoMap() === 0) toast('No unmapped columns have matching names.');
+      if (component.port(side, port.name).autoMap() > 0) return;
+      if (unmappedIds.length > 0) propose();
+      else toast('Every column is mapped.');
     });
   }
 
@@ -73,7 +77,7 @@ function PortMapping({ sided }: { readonly sided: SidedPort }): ReactElement {
     onSelect: () => change((component) => component.output(port.name).addColumnsFor(unmappedIds)),
   };
   const more: MenuItem[] = [
-    { label: 'Map the remaining columns…', icon: Sparkles, onSelect: () => setIsProposing(true) },
+    { label: 'Map the remaining columns…', icon: Sparkles, onSelect: propose },
     ...(side === 'output' && analysis.definition.allows?.includes('outputColumns') ? [readRest] : []),
     { label: 'Remove all mappings', icon: Unlink, onSelect: () => change(model.unmap(model.links)) },
   ];
@@ -97,7 +101,7 @@ function PortMapping({ sided }: { readonly sided: SidedPort }): ReactElement {
         <Menu trigger={<IconButton icon={Ellipsis} label="More ways to map" />} items={more} />
       </Toolbar>
       <Board model={model} visible={visible} />
-      {isProposing && <MapRestDialog model={model} onClose={() => setIsProposing(false)} />}
+      
     </>
   );
 }

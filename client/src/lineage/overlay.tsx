@@ -1,0 +1,32 @@
+import type { Path } from '@millrace/shared/document';
+import { type ReactElement, type SyntheticEvent, useEffect } from 'react';
+import { DriftChip } from '../repair/index.ts';
+import { type DesignerState, shownFlow, useDesigner } from '../state/index.ts';
+import styles from './lineage.module.css';
+import { LineageChip } from './lineage-chip.tsx';
+import { PathInspector } from './path-inspector.tsx';
+import { followTracing, useTraced } from './traced.ts';
+
+function solePath(state: DesignerState): Path | undefined {
+  const [id, another] = state.selection;
+  return id === undefined || another !== undefined ? undefined : shownFlow(state)?.paths[id];
+}
+
+const keepFromCanvas = (event: SyntheticEvent): void => event.stopPropagation();
+
+/** What floats over the top right corner of a data flow. */
+export function LineageOverlay(): ReactElement {
+  const lineage = useTraced((state) => state.lineage);
+  const path = useDesigner(solePath);
+  useEffect(followTracing, []);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps the canvas's menu from opening here
+    <div className={styles.overlay} onContextMenu={keepFromCanvas}>
+      <div className={styles.chips}>
+        <DriftChip />
+        {lineage && <LineageChip lineage={lineage} />}
+      </div>
+      {path && <PathInspector key={`${path.from.component} ${path.from.port}`} path={path} />}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { FolderSearch } from 'lucide-react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { create } from 'zustand';
+import type { UserCommand } from '../shell/commands.ts';
+
+const SearchDialog = lazy(async () => ({ default: (await import('./search-dialog.tsx')).SearchDialog }));
+
+/** What the search opens with, while it is open. */
+const useSearch = create<{ readonly text?: string }>(() => ({}));
+
+export const findUsages = (text = ''): void => useSearch.setState({ text });
+
+export function UsageSearch(): ReactNode {
+  const { text } = useSearch();
+  if (text === undefined) return null;
+  return (
+    <Suspense>
+      <SearchDialog initial={text} onClose={() => useSearch.setState({ text: undefined })} />
+    </Suspense>
+  );
+}
+
+export const lineageCommands = {
+  findUsages: { label: 'Find a table or column in every package…', icon: FolderSearch, keys: ['Mod+Shift+F'], run: () => findUsages() },
+} satisfies Record<string, UserCommand>;

@@ -1,0 +1,46 @@
+import type { Place } from '@millrace/shared/analysis';
+import type { Answer } from '@millrace/shared/metadata';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { create } from 'zustand';
+import { useComponentAnalysis } from '../state/index.ts';
+
+const DriftReview = lazy(async () => ({ default: (await import('./drift-review.tsx')).DriftReview }));
+
+/** The fixes that need a word from the user. */
+const fixDialogs = {
+  table: lazy(async () => ({ default: (await import('../editor/connection/new-table-dialog.tsx')).MissingTableDialog })),
+  mapping: lazy(async () => ({ default: (await import('../editor/mapping/map-rest-dialog.tsx')).MapRestDialog })),
+  rebind: lazy(async () => ({ default: (await import('./rebind-dialog.tsx')).RebindDialog })),
+};
+
+export type FixDialog = keyof typeof fixDialogs;
+
+type Request =
+  | { readonly dialog: FixDialog; readonly place: Place }
+  /** `answers` are those that the designer does not keep, for a component whose metadata it does not validate. */
+  | { readonly dialog: 'drift'; readonly answers?: ReadonlyMap<string, Answer> };
+
+const useRequested = create<{ readonly request?: Request }>(() => ({}));
+
+export const showRepair = (request: Request | undefined): void => useRequested.setState({ request });
+
+const close = (): void => showRepair(undefined);
+
+export function RepairDialogs(): ReactNode {
+  const { request } = useRequested();
+  const analysis = useComponentAnalysis((request && 'place' in request && request.place.component) || '');
+  if (request?.dialog === 'drift') {
+    return (
+      <Suspense>
+        <DriftReview answers={request.answers} onClose={close} />
+      </Suspense>
+    );
+  }
+  if (!request || !analysis) return null;
+  const Shown = fixDialogs[request.dialog];
+  return (
+    <Suspense>
+      <Shown analysis={analysis} place={request.place} onClose={close} />
+    </Suspense>
+  );
+}
