@@ -4,7 +4,10 @@ import { dt } from '@millrace/shared/types';
 import { button, column, expectAccessible } from './editor-steps.ts';
 import { expect, test, writePackage } from './support/index.ts';
 
-test('a column lights its way, a path shows its columns, and a search leads into another package', async ({ designer, workspace }) => {
+test('a column lights its way, a path shows its columns, and a search leads into another package', async ({
+  designer,
+  workspace,
+}) => {
   const { page, canvas, editor } = designer;
   const int = dt('DT_I4');
   writePackage(workspace, 'Sales.mill.json', (flow) => {
@@ -14,7 +17,10 @@ test('a column lights its way, a path shows its columns, and a search leads into
     const sort = flow.after(totals, 'sort');
     sort.input('Input').setColumnProperty(flow.column(sort, 'id'), 'keyPosition', -1);
     const both = flow.after(sort, 'multicast');
-    const [facts, keys] = [flow.table('destination', 'Facts', { Total: int }), flow.table('destination', 'Keys', { id: int })];
+    const [facts, keys] = [
+      flow.table('destination', 'Facts', { Total: int }),
+      flow.table('destination', 'Keys', { id: int }),
+    ];
     for (const sink of [facts, keys]) {
       flow.attach(both, sink);
       sink.input('Input').autoMap();

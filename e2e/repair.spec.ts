@@ -6,7 +6,10 @@ import { expect, test, writePackage } from './support/index.ts';
 
 const [int, text] = [dt('DT_I8'), dt('DT_WSTR', 20)];
 
-test('one review takes in drift at both ends, with a guess corrected, as one undo step', async ({ designer, workspace }) => {
+test('one review takes in drift at both ends, with a guess corrected, as one undo step', async ({
+  designer,
+  workspace,
+}) => {
   const { page } = designer;
   const database = sqliteIn(workspace, 'db.sqlite');
   await database.query(`
@@ -14,7 +17,11 @@ test('one review takes in drift at both ends, with a guess corrected, as one und
     INSERT INTO people VALUES (1, 'Ada', 'London', 'ada@example.com', '555 0100');
     CREATE TABLE contacts (id INT, greeting_text VARCHAR(20), city VARCHAR(20), phone VARCHAR(20))`);
   writePackage(workspace, 'Drift.mill.json', (flow) => {
-    const greet = flow.after(flow.table('source', 'people', { id: int, cust_nm: text, city: text, phone: text }), 'derivedColumn', { name: 'Greet' });
+    const greet = flow.after(
+      flow.table('source', 'people', { id: int, cust_nm: text, city: text, phone: text }),
+      'derivedColumn',
+      { name: 'Greet' },
+    );
     greet.output('Output').addColumn({ name: 'greeting', expression: 'UPPER(cust_nm)' });
     const contacts = flow.table('destination', 'contacts', { id: int, greeting: text, city: text, phone: text });
     flow.attach(greet, contacts);
@@ -60,7 +67,11 @@ test('six quick fixes take a broken load to a run that loses no row', async ({ d
     const sales = flow.table('source', 'sales', { price: dt('DT_NUMERIC', 10, 2), cust_nm: text, town: text });
     const place = sales.output('Output').addColumn({ name: 'place', type: text });
     const both = flow.after(sales, 'multicast');
-    const facts = flow.table('destination', 'facts', { price: int, CustomerName: { type: text, notNull: true }, place: dt('DT_WSTR', 5) });
+    const facts = flow.table('destination', 'facts', {
+      price: int,
+      CustomerName: { type: text, notNull: true },
+      place: dt('DT_WSTR', 5),
+    });
     flow.attach(both, facts);
     facts.input('Input').autoMap();
     sales.output('Output').removeColumn(place);

@@ -102,7 +102,7 @@ test('a flow of transforms is built in their editors, and its bad row is redirec
     await fillIn(page.getByRole('dialog'), { 'Table name': 'labels' });
     await button(page.getByRole('dialog'), 'Create table').click();
     await showTab(designer, 'Column Mapping');
- await expect(editor.getByRole('status')).toHaveText('6 of 6 mapped');
+    await expect(editor.getByRole('status')).toHaveText('6 of 6 mapped');
   });
 
   await designer.run();

@@ -2,9 +2,9 @@ import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
 import { RefreshCw } from 'lucide-react';
 import { type ComponentType, type ReactElement, useState } from 'react';
-import { edit, useComponentAnalysis, useDesigner, useIsRefreshing } from '../state/index.ts';
 import { traceColumn } from '../lineage/index.ts';
 import { refreshOrReview } from '../repair/index.ts';
+import { edit, useComponentAnalysis, useDesigner, useIsRefreshing } from '../state/index.ts';
 import { Button, Tabs } from '../ui/index.ts';
 import styles from './advanced-editor.module.css';
 import { ErrorOutputTab } from './columns/error-output-tab.tsx';
@@ -79,7 +79,7 @@ function Editor({ analysis, onClose }: EditorProps): ReactElement {
     change: (change) => void edit((transaction) => change(transaction.component(id))),
     highlight: setFocus,
     attendTo: setAttended,
- trace: (place) => traceColumn({ ...place, component: id }),
+    trace: (place) => traceColumn({ ...place, component: id }),
   };
   return (
     <EditingContext value={editing}>

@@ -14,8 +14,8 @@ export interface Editing {
   highlight(place: Place): void;
   /** Brings the problem at this place, if there is one, to the front of the problem card. */
   attendTo(place: Place): void;
-/** Lights the way of the column at this place, if there is one, on the canvas. */
- trace(place: Place): void;
+  /** Lights the way of the column at this place, if there is one, on the canvas. */
+  trace(place: Place): void;
 }
 
 export const EditingContext = createContext<Editing | undefined>(undefined);

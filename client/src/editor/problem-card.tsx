@@ -32,7 +32,9 @@ export function ProblemCard({ diagnostics, attended, onGoTo }: Props): ReactElem
         <button type="button" className={styles.message} title="Show where" onClick={() => onGoTo(problem.place)}>
           <strong>{headline}</strong> {advice.join(' ')}
         </button>
-<div className={styles.fixes}><Fixes diagnostic={problem} size="small" /></div>
+        <div className={styles.fixes}>
+          <Fixes diagnostic={problem} size="small" />
+        </div>
       </div>
       {problems.length > 1 && (
         <div className={styles.pager}>

@@ -20,7 +20,14 @@ export function LineageChip({ lineage: { name, origins, uses } }: { readonly lin
           <span>{title}</span>
         </Popover.Trigger>
         <Popover.Portal>
-          <Popover.Content className={styles.story} aria-label={title} align="end" alignOffset={-28} sideOffset={6} collisionPadding={8}>
+          <Popover.Content
+            className={styles.story}
+            aria-label={title}
+            align="end"
+            alignOffset={-28}
+            sideOffset={6}
+            collisionPadding={8}
+          >
             <h3>Comes from</h3>
             <VirtualList label="Origins" items={origins} rowHeight={26} className={styles.lines}>
               {({ component, name: origin }) => <PlaceLink place={{ component }}>{origin}</PlaceLink>}

@@ -53,14 +53,22 @@ export function PathInspector({ path: { from, to } }: { readonly path: Path }): 
             {nameOf(from.component)} → {nameOf(to.component)}
           </h2>
           <p>
-            {from.port} · {counted(columns.length, 'column')} · {order.length > 0 ? `Sorted by ${order.join(', ')}` : 'Not sorted'}
+            {from.port} · {counted(columns.length, 'column')} ·{' '}
+            {order.length > 0 ? `Sorted by ${order.join(', ')}` : 'Not sorted'}
           </p>
         </div>
         <IconButton size="small" icon={X} label="Close the path's columns" onClick={close} />
       </div>
       {!isComplete && <p>Columns are missing until the problems upstream are mended.</p>}
       {columns.length > columnsWorthFiltering && (
-        <TextInput type="search" icon={Search} aria-label="Filter the path's columns" placeholder="Filter columns" value={filter} onChange={({ target }) => setFilter(target.value)} />
+        <TextInput
+          type="search"
+          icon={Search}
+          aria-label="Filter the path's columns"
+          placeholder="Filter columns"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
       )}
       <div className={styles.headings} aria-hidden>
         <span>Column</span>

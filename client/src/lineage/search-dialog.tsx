@@ -24,7 +24,9 @@ export function SearchDialog({ initial, onClose }: Props): ReactElement {
     return call(searchRoutes.usages, { text }, signal);
   });
   const { packages = [], unreadable = [] } = value ?? {};
-  const found = packages.flatMap(({ file, usages }) => usages.map((usage, index) => ({ file, usage, isFirst: index === 0 })));
+  const found = packages.flatMap(({ file, usages }) =>
+    usages.map((usage, index) => ({ file, usage, isFirst: index === 0 })),
+  );
 
   async function go(file: string, { place }: Usage): Promise<void> {
     onClose();
@@ -35,12 +37,25 @@ export function SearchDialog({ initial, onClose }: Props): ReactElement {
   function summary(): string {
     if (!text) return 'Type any part of a name, or table.column. SQL and file paths are searched too.';
     if (isPending) return 'Searching…';
-    return found.length > 0 ? `${counted(found.length, 'use')} in ${counted(packages.length, 'package')}` : `No package uses ${text}.`;
+    return found.length > 0
+      ? `${counted(found.length, 'use')} in ${counted(packages.length, 'package')}`
+      : `No package uses ${text}.`;
   }
 
   return (
-    <Dialog title="Find in every package" width={620} onClose={onClose} onSubmit={() => !isPending && found[0] && void go(found[0].file, found[0].usage)}>
-      <TextInput icon={Search} aria-label="Table or column" placeholder="A table or column" value={typed} onChange={({ target }) => setTyped(target.value)} />
+    <Dialog
+      title="Find in every package"
+      width={620}
+      onClose={onClose}
+      onSubmit={() => !isPending && found[0] && void go(found[0].file, found[0].usage)}
+    >
+      <TextInput
+        icon={Search}
+        aria-label="Table or column"
+        placeholder="A table or column"
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
       {error ? (
         <Notice tone="error">{error}</Notice>
       ) : (
@@ -64,7 +79,9 @@ export function SearchDialog({ initial, onClose }: Props): ReactElement {
           );
         }}
       </VirtualList>
-      {unreadable.length > 0 && <Notice tone="warning">Could not be read, and so was not searched: {listOf(unreadable)}.</Notice>}
+      {unreadable.length > 0 && (
+        <Notice tone="warning">Could not be read, and so was not searched: {listOf(unreadable)}.</Notice>
+      )}
     </Dialog>
   );
 }

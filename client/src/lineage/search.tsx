@@ -21,5 +21,10 @@ export function UsageSearch(): ReactNode {
 }
 
 export const lineageCommands = {
-  findUsages: { label: 'Find a table or column in every package…', icon: FolderSearch, keys: ['Mod+Shift+F'], run: () => findUsages() },
+  findUsages: {
+    label: 'Find a table or column in every package…',
+    icon: FolderSearch,
+    keys: ['Mod+Shift+F'],
+    run: () => findUsages(),
+  },
 } satisfies Record<string, UserCommand>;

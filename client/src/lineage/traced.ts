@@ -13,7 +13,8 @@ function show(at: ColumnAt | undefined): void {
   if (!lineage && !useTraced.getState().lineage) return;
   useTraced.setState({ at: lineage && at, lineage });
   // A caption says where the values go under another name.
-  const captionOf = (names: ReadonlySet<string>): string => (names.size === 1 && names.has(lineage?.name ?? '') ? '' : [...names].join(', '));
+  const captionOf = (names: ReadonlySet<string>): string =>
+    names.size === 1 && names.has(lineage?.name ?? '') ? '' : [...names].join(', ');
   useLighting.setState({ lit: lineage && new Map([...lineage.way].map(([id, names]) => [id, captionOf(names)])) });
 }
 

@@ -29,7 +29,7 @@ function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElem
         </span>
       </button>
       {status === 'VS_NEEDSNEWMETADATA' && <code className={styles.aside}>{status}</code>}
-<Fixes diagnostic={diagnostic} variant="link" className={styles.fix} />
+      <Fixes diagnostic={diagnostic} variant="link" className={styles.fix} />
     </li>
   );
 }

@@ -1,4 +1,13 @@
-import { type Change, type Drift, type Fate, isNeeded, newColumnsIn, newNameOf, type Removal, sentenceOf } from '@millrace/shared/repair';
+import {
+  type Change,
+  type Drift,
+  type Fate,
+  isNeeded,
+  newColumnsIn,
+  newNameOf,
+  type Removal,
+  sentenceOf,
+} from '@millrace/shared/repair';
 import { formatType } from '@millrace/shared/types';
 import { type ReactElement, useState } from 'react';
 import { PlaceLink } from '../lineage/place-link.tsx';
@@ -13,17 +22,33 @@ interface Props {
   onLeave(): void;
 }
 
-const labels: Record<Change['kind'], string> = { added: 'Added', removed: 'Removed', renamed: 'Renamed', retyped: 'Retyped', redefined: 'Redefined' };
+const labels: Record<Change['kind'], string> = {
+  added: 'Added',
+  removed: 'Removed',
+  renamed: 'Renamed',
+  retyped: 'Retyped',
+  redefined: 'Redefined',
+};
 
 const touchesShownAtFirst = 4;
 const renamePrefix = 'to:';
 
-function FateChoice({ drift, removal, onDecide }: Pick<Props, 'drift' | 'onDecide'> & { readonly removal: Removal }): ReactElement | null {
+function FateChoice({
+  drift,
+  removal,
+  onDecide,
+}: Pick<Props, 'drift' | 'onDecide'> & { readonly removal: Removal }): ReactElement | null {
   const { stored, fate, touches } = removal;
   const canRelease = drift.side === 'output' && touches.some(({ kind }) => kind === 'mapping');
   const options = [
-    ...newColumnsIn(drift).map(({ name, type }) => ({ value: renamePrefix + name, label: `Renamed to ${name} · ${formatType(type)}` })),
-    { value: 'gone', label: drift.side === 'output' && isNeeded(removal) ? 'Removed: I will mend its uses' : 'Removed' },
+    ...newColumnsIn(drift).map(({ name, type }) => ({
+      value: renamePrefix + name,
+      label: `Renamed to ${name} · ${formatType(type)}`,
+    })),
+    {
+      value: 'gone',
+      label: drift.side === 'output' && isNeeded(removal) ? 'Removed: I will mend its uses' : 'Removed',
+    },
     ...(canRelease ? [{ value: 'released', label: 'Removed, with its mappings' }] : []),
   ];
   if (options.length < 2) return null;
@@ -33,7 +58,12 @@ function FateChoice({ drift, removal, onDecide }: Pick<Props, 'drift' | 'onDecid
       aria-label={`What became of ${stored.name}`}
       value={typeof fate === 'string' ? fate : renamePrefix + fate.renamedTo}
       options={options}
-      onChange={(value) => onDecide(stored.name, value === 'gone' || value === 'released' ? value : { renamedTo: value.slice(renamePrefix.length) })}
+      onChange={(value) =>
+        onDecide(
+          stored.name,
+          value === 'gone' || value === 'released' ? value : { renamedTo: value.slice(renamePrefix.length) },
+        )
+      }
     />
   );
 }

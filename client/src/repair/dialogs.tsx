@@ -8,7 +8,9 @@ const DriftReview = lazy(async () => ({ default: (await import('./drift-review.t
 
 /** The fixes that need a word from the user. */
 const fixDialogs = {
-  table: lazy(async () => ({ default: (await import('../editor/connection/new-table-dialog.tsx')).MissingTableDialog })),
+  table: lazy(async () => ({
+    default: (await import('../editor/connection/new-table-dialog.tsx')).MissingTableDialog,
+  })),
   mapping: lazy(async () => ({ default: (await import('../editor/mapping/map-rest-dialog.tsx')).MapRestDialog })),
   rebind: lazy(async () => ({ default: (await import('./rebind-dialog.tsx')).RebindDialog })),
 };

@@ -25,15 +25,22 @@ interface Decision {
 }
 
 const decided = (drift: Drift, decisions: readonly Decision[]): Drift =>
-  decisions.filter(({ questionKey }) => questionKey === drift.analysis.questionKey).reduce((result, { name, fate }) => withFate(result, name, fate), drift);
+  decisions
+    .filter(({ questionKey }) => questionKey === drift.analysis.questionKey)
+    .reduce((result, { name, fate }) => withFate(result, name, fate), drift);
 
 /** The errors that the package would have after the repair. */
 function errorsAfter(document: PackageDocument, environment: Environment, drifts: readonly Drift[]): string[] {
   try {
-    const { components, diagnostics } = analyze(transact(document, environment, repairDrift(drifts)).document, environment);
+    const { components, diagnostics } = analyze(
+      transact(document, environment, repairDrift(drifts)).document,
+      environment,
+    );
     return diagnostics
       .filter(({ severity }) => severity === 'error')
-      .map(({ place, message }) => [components.get(place.component ?? '')?.component.name, message].filter(Boolean).join(': '));
+      .map(({ place, message }) =>
+        [components.get(place.component ?? '')?.component.name, message].filter(Boolean).join(': '),
+      );
   } catch (error) {
     if (error instanceof Refusal) return [error.message];
     throw error;
@@ -58,7 +65,11 @@ function NothingToReview({ isChecking }: { readonly isChecking: boolean }): Reac
       </EmptyState>
     );
   }
-  return isChecking ? <EmptyState title="Checking tables and files…" /> : <EmptyState icon={CircleCheck} title="No changes were found" />;
+  return isChecking ? (
+    <EmptyState title="Checking tables and files…" />
+  ) : (
+    <EmptyState icon={CircleCheck} title="No changes were found" />
+  );
 }
 
 /** Every difference between the package and its tables and files, to correct and then take in as one undo step. */
@@ -72,7 +83,9 @@ export function DriftReview({ answers, onClose }: Props): ReactElement {
   const found = useMemo(() => driftsIn(document, analysis), [document, analysis]);
   const drifts = useMemo(() => found.map((drift) => decided(drift, decisions)), [found, decisions]);
   const errors = useMemo(() => errorsAfter(document, environment, drifts), [document, environment, drifts]);
-  const rows = drifts.flatMap((drift) => listedChanges(drift).map((change, index) => ({ drift, change, isFirst: index === 0 })));
+  const rows = drifts.flatMap((drift) =>
+    listedChanges(drift).map((change, index) => ({ drift, change, isFirst: index === 0 })),
+  );
   const unread = [...analysis.components.values()].filter(({ answer }) => answer && 'error' in answer);
 
   return (
@@ -107,13 +120,22 @@ export function DriftReview({ answers, onClose }: Props): ReactElement {
                     </small>
                   </h3>
                 )}
-                <ChangeRow drift={drift} change={change} onDecide={(name, fate) => setDecisions([...decisions, { questionKey, name, fate }])} onLeave={onClose} />
+                <ChangeRow
+                  drift={drift}
+                  change={change}
+                  onDecide={(name, fate) => setDecisions([...decisions, { questionKey, name, fate }])}
+                  onLeave={onClose}
+                />
               </>
             );
           }}
         </VirtualList>
       )}
-      {unread.length > 0 && <Notice tone="warning">{listOf(unread.map(({ component }) => component.name))} could not be checked. The Problems panel says why.</Notice>}
+      {unread.length > 0 && (
+        <Notice tone="warning">
+          {listOf(unread.map(({ component }) => component.name))} could not be checked. The Problems panel says why.
+        </Notice>
+      )}
       {rows.length > 0 && <Outlook errors={errors} />}
     </Dialog>
   );

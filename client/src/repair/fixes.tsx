@@ -33,7 +33,9 @@ function remediesFor({ code, place, fixes }: Diagnostic): Remedy[] {
   }
 }
 
-type Props = Pick<ComponentProps<typeof Button>, 'variant' | 'size' | 'className'> & { readonly diagnostic: Diagnostic };
+type Props = Pick<ComponentProps<typeof Button>, 'variant' | 'size' | 'className'> & {
+  readonly diagnostic: Diagnostic;
+};
 
 /** A button for each way to mend a problem. */
 export const Fixes = ({ diagnostic, ...look }: Props): ReactNode =>

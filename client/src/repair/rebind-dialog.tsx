@@ -12,12 +12,17 @@ interface Props {
   onClose(): void;
 }
 
-export function RebindDialog({ analysis: { id, view }, place: { port = '', column: lost = '' }, onClose }: Props): ReactElement {
+export function RebindDialog({
+  analysis: { id, view },
+  place: { port = '', column: lost = '' },
+  onClose,
+}: Props): ReactElement {
   const [chosen, setChosen] = useState('');
   const name = view.input(port).columns.find(({ lineageId }) => lineageId === lost)?.name;
-  const options = view
-    .getVirtualInput(port)
-    .columns.map((column) => ({ value: column.id, label: `${column.name} · ${formatType(column.type)} · from ${column.componentName}` }));
+  const options = view.getVirtualInput(port).columns.map((column) => ({
+    value: column.id,
+    label: `${column.name} · ${formatType(column.type)} · from ${column.componentName}`,
+  }));
   return (
     <Dialog
       title={`Replace ${name}`}

@@ -10,7 +10,10 @@ import { toast } from '../ui/index.ts';
 import { showRepair } from './dialogs.tsx';
 
 /** For trying something out: what is analysed in it leaves the designer's own memo alone. */
-export const scratchEnvironment = (environment: Environment, answers: ReadonlyMap<string, Answer> = new Map()): Environment => ({
+export const scratchEnvironment = (
+  environment: Environment,
+  answers: ReadonlyMap<string, Answer> = new Map(),
+): Environment => ({
   ...environment,
   answers: new Map([...answers, ...environment.answers]),
   memo: new Map(environment.memo),
@@ -22,12 +25,15 @@ function takeOrReview(id: Id, description: Description): void {
   const drifts = driftsIn(history.present, analyze(history.present, scratchEnvironment(environment, answers)));
   const drift = drifts.find((each) => each.analysis.id === id);
   if (!drift) edit(reinitialize(id, description));
-  else if (removalsIn(drift).some((removal) => removal.guess || isNeeded(removal))) showRepair({ dialog: 'drift', answers });
-  else if (edit(repairDrift([drift]))) toast(`${drift.subject}: ${listOf(listedChanges(drift).map((change) => sentenceOf(drift, change)))}.`);
+  else if (removalsIn(drift).some((removal) => removal.guess || isNeeded(removal)))
+    showRepair({ dialog: 'drift', answers });
+  else if (edit(repairDrift([drift])))
+    toast(`${drift.subject}: ${listOf(listedChanges(drift).map((change) => sentenceOf(drift, change)))}.`);
 }
 
 /** Reads a component's columns again. Where one that is needed has gone, or may have been renamed, the user decides. */
-export const refreshOrReview = (id: Id): Promise<void> => refreshMetadata(id, (description) => takeOrReview(id, description));
+export const refreshOrReview = (id: Id): Promise<void> =>
+  refreshMetadata(id, (description) => takeOrReview(id, description));
 
 export const repairCommands = {
   reviewDrift: {

@@ -13,6 +13,7 @@ import { acceptTokenInUrl, refuseStrangers, requireToken } from './gate.ts';
 import { generatorRouter } from './generator.ts';
 import { packageRouter } from './packages.ts';
 import { runRouter } from './runs.ts';
+import { searchRouter } from './search.ts';
 
 export interface ServerOptions {
   readonly workspace: Workspace;
@@ -63,7 +64,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   app.use(securityHeaders, refuseStrangers([hostInUrl, ...hostNames]));
   app.get('/api/health', (_request, response) => void response.json({ status: 'ok' }));
   app.use('/api', requireToken(token), express.json({ limit: `${requestLimitMegabytes}mb` }));
-  const routers = [packageRouter, connectionRouter, fileRouter, generatorRouter];
+  const routers = [packageRouter, connectionRouter, searchRouter, fileRouter, generatorRouter];
   app.use('/api', ...routers.map((routerFor) => routerFor(workspace)), runs.router);
   app.use('/api', () => {
     throw new StatusError(404, 'There is no such route.');

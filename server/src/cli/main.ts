@@ -6,6 +6,7 @@ import { addEvalCommand } from './eval.ts';
 import { addGenerateCommand } from './generate.ts';
 import { addInitCommand } from './init.ts';
 import { addInspectCommand } from './inspect.ts';
+import { addRefreshCommand } from './refresh.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
 import { addValidateCommand } from './validate.ts';
@@ -20,6 +21,7 @@ const commands = [
   addServeCommand,
   addInitCommand,
   addValidateCommand,
+  addRefreshCommand,
   addRunCommand,
   addInspectCommand,
   addEvalCommand,

@@ -11,7 +11,10 @@ import { addRefreshCommand } from '../../src/cli/refresh.ts';
 
 let folder: string;
 const saved = () => readFileSync(join(folder, 'Copy.mill.json'), 'utf8');
-const mappings = () => Object.values(JSON.parse(saved()).tasks['data-flow'].components).flatMap(({ inputs }) => inputs.map((input) => input.externalMetadata.mappings));
+const mappings = () =>
+  Object.values(JSON.parse(saved()).tasks['data-flow'].components).flatMap(({ inputs }) =>
+    inputs.map((input) => input.externalMetadata.mappings),
+  );
 
 function alter(sql) {
   const database = new Sqlite(join(folder, 'db.sqlite'));
@@ -74,7 +77,10 @@ test.each([
 
 test('a mapped column that is gone is an error that is left to mend', async () => {
   alter('ALTER TABLE people DROP phone');
-  expect(await refresh()).toEqual({ status: 1, text: expect.stringContaining('error: contacts: phone no longer arrives') });
+  expect(await refresh()).toEqual({
+    status: 1,
+    text: expect.stringContaining('error: contacts: phone no longer arrives'),
+  });
 });
 
 test('a missing table and a damaged package fail the check, and neither hides the other', async () => {

@@ -5,4 +5,5 @@ export * from './packages.ts';
 export * from './previews.ts';
 export * from './route.ts';
 export * from './runs.ts';
+export * from './search.ts';
 export * from './workspace.ts';

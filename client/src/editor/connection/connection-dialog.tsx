@@ -17,6 +17,8 @@ interface Props {
   /** Absent for a new one. */
   readonly existing?: ConnectionEntry;
   readonly families?: readonly ConnectionFamily[];
+  /** A new one can only be the workspace's. */
+  readonly isShared?: boolean;
   /** The edit that puts it to use. */
   choose?(id: Id): Command;
   onClose(): void;
@@ -27,14 +29,19 @@ const homes = [
   { value: 'workspace', label: 'The workspace, shared' },
 ];
 
-export function ConnectionDialog({ existing, families, choose, onClose }: Props): ReactElement {
+export function ConnectionDialog({ existing, families, isShared, choose, onClose }: Props): ReactElement {
   const file = useDesigner((state) => state.file);
   const takenNames = useConnections().flatMap(({ id, connection }) => (id === existing?.id ? [] : [connection.name]));
   const kinds = connectionKinds.filter((each) =>
     'importedOnly' in each ? each.kind === existing?.connection.kind : (families?.includes(each.family) ?? true),
   );
   const [draft, setDraft] = useState<Connection>(
-    existing?.connection ?? { name: '', kind: kinds[0]?.kind ?? '', settings: {}, shared: file ? undefined : true },
+    existing?.connection ?? {
+      name: '',
+      kind: kinds[0]?.kind ?? '',
+      settings: {},
+      shared: file && !isShared ? undefined : true,
+    },
   );
   const [password, setPassword] = useState('');
   const [pasted, setPasted] = useState('');
@@ -130,7 +137,7 @@ export function ConnectionDialog({ existing, families, choose, onClose }: Props)
               id={id}
               value={draft.shared ? 'workspace' : 'package'}
               options={homes}
-              disabled={Boolean(existing) || !file}
+              disabled={Boolean(existing) || !file || isShared}
               onChange={(home) => update({ shared: home === 'workspace' || undefined })}
             />
           )}

@@ -1,3 +1,4 @@
+import type { ComponentAnalysis } from '@millrace/shared/analysis';
 import { connectionRoutes } from '@millrace/shared/api';
 import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
@@ -5,11 +6,10 @@ import { type ReactElement, useState } from 'react';
 import { call, edit, revalidate, useDesigner } from '../../state/index.ts';
 import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
 import { SqlEditor } from '../code/sql-editor.tsx';
-import type { ComponentAnalysis } from '@millrace/shared/analysis';
-import { noteConnectionChange } from './connections.ts';
 import { Labelled } from '../controls/labelled.tsx';
 import { useAction, useRequest } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
+import { noteConnectionChange } from './connections.ts';
 
 interface Props {
   readonly analysis: ComponentAnalysis;
@@ -25,7 +25,13 @@ const bases = [
 
 export function MissingTableDialog({ analysis, onClose }: Omit<Props, 'missing'>): ReactElement | null {
   const subject = analysis.question?.subject;
-  return <NewTableDialog analysis={analysis} missing={subject?.kind === 'table' ? subject.table : undefined} onClose={onClose} />;
+  return (
+    <NewTableDialog
+      analysis={analysis}
+      missing={subject?.kind === 'table' ? subject.table : undefined}
+      onClose={onClose}
+    />
+  );
 }
 
 /** Proposes a table, runs the statement once the user has approved it, and maps the destination to it. */
@@ -34,7 +40,12 @@ export function NewTableDialog(props: Props): ReactElement | null {
   return connection ? <TableForm {...props} connection={connection} /> : null;
 }
 
-function TableForm({ analysis, connection, missing, onClose }: Props & { readonly connection: Connection }): ReactElement {
+function TableForm({
+  analysis,
+  connection,
+  missing,
+  onClose,
+}: Props & { readonly connection: Connection }): ReactElement {
   const { id, view, component } = analysis;
   const port = component.inputs[0]?.name ?? '';
   const stored = (missing && view.input(port).externalMetadata?.columns) || [];
@@ -45,7 +56,10 @@ function TableForm({ analysis, connection, missing, onClose }: Props & { readonl
   const [edited, setEdited] = useState<string>();
   const action = useAction();
   const table = { ...(schema.trim() && { schema: schema.trim() }), name: name.trim() };
-  const columns = (basis === 'stored' ? stored : view.getVirtualInput(port).columns).map(({ name, type }) => ({ name, type }));
+  const columns = (basis === 'stored' ? stored : view.getVirtualInput(port).columns).map(({ name, type }) => ({
+    name,
+    type,
+  }));
   const canPropose = columns.length > 0 && table.name !== '';
   const proposal = useRequest(canPropose ? JSON.stringify([table, basis]) : undefined, (signal) =>
     call(connectionRoutes.proposeTable, { connection, table, columns }, signal),
@@ -56,7 +70,10 @@ function TableForm({ analysis, connection, missing, onClose }: Props & { readonl
 
   async function create(): Promise<void> {
     await call(connectionRoutes.createTable, { file, connection, sql });
-    const answer = await call(connectionRoutes.describe, { file, question: { connection, subject: { kind: 'table', table } } });
+    const answer = await call(connectionRoutes.describe, {
+      file,
+      question: { connection, subject: { kind: 'table', table } },
+    });
     if ('error' in answer) throw new Error(`The statement ran. ${answer.error}`);
     edit((transaction) => {
       const destination = transaction.component(id);
@@ -99,9 +116,13 @@ function TableForm({ analysis, connection, missing, onClose }: Props & { readonl
             />
           )}
         </Labelled>
-      {stored.length > 0 && <Labelled label="Columns">{(id) => <Select<typeof basis> id={id} value={basis} options={bases} onChange={setBasis} />}</Labelled>}
-</div>
-{columns.length === 0 && <Notice tone="info">Attach a path first, and its columns are proposed here.</Notice>}
+        {stored.length > 0 && (
+          <Labelled label="Columns">
+            {(id) => <Select<typeof basis> id={id} value={basis} options={bases} onChange={setBasis} />}
+          </Labelled>
+        )}
+      </div>
+      {columns.length === 0 && <Notice tone="info">Attach a path first, and its columns are proposed here.</Notice>}
       <SqlEditor label="Statement" connectionKind={connection.kind} value={sql} lines={8} onCommit={setEdited} />
       {edited !== undefined && (
         <Notice

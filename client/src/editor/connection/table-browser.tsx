@@ -21,13 +21,13 @@ function typedTable(text: string): TableName {
 /** The tables and views of the component's connection. A name that is not among them can be typed. */
 export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
   const { analysis } = useEditing();
- const { view, definition } = analysis;
+  const { view, definition } = analysis;
   const { connection } = view;
   const file = useDesigner((state) => state.file);
   const isOffline = useDesigner((state) => state.isOffline);
   const round = useConnectionChanges();
   const [isCreating, setIsCreating] = useState(false);
-  
+
   const key = connection && !isOffline ? JSON.stringify([connection, round]) : undefined;
   const listing = useRequest(key, async (signal) =>
     connection ? (await call(connectionRoutes.tables, { file, connection }, signal)).tables : [],
@@ -77,8 +77,8 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
       <Remark fault={listing.isPending || chosen ? undefined : listing.error} />
       {isCreating && (
         <NewTableDialog
-          analysis={analysis} missing={listed.some(({ isChosen }) => isChosen) ? undefined : chosen}
-          
+          analysis={analysis}
+          missing={listed.some(({ isChosen }) => isChosen) ? undefined : chosen}
           onClose={() => setIsCreating(false)}
         />
       )}

@@ -103,16 +103,19 @@ export function Table<Row>({ label, rows, columns: optional, empty, keyOf, place
               .map((area) => problemWithin(analysis, area))
               .find(Boolean);
             const turnTo = (): void => {
- if (problem) attendTo(problem.place);
- trace(placesOf(row).findLast(({ column, externalColumn }) => column ?? externalColumn) ?? {});
- };
- return (<tr key={keyOf(row)}
+              if (problem) attendTo(problem.place);
+              trace(placesOf(row).findLast(({ column, externalColumn }) => column ?? externalColumn) ?? {});
+            };
+            return (
+              <tr
+                key={keyOf(row)}
                 ref={virtualizer.measureElement}
                 data-index={index}
                 data-problem={problem?.severity}
                 aria-rowindex={index + 2}
                 aria-current={index === focused || undefined}
-                onFocus={turnTo} onClick={turnTo}
+                onFocus={turnTo}
+                onClick={turnTo}
               >
                 {[...columns.entries()].map(([position, { isWide, cell }]) => (
                   <td key={position} className={isWide ? styles.wide : undefined}>

@@ -25,7 +25,13 @@ export function VirtualList<Item>({ label, items, rowHeight, className, children
     <div ref={scroller} className={className} style={{ overflowY: 'auto' }}>
       <ul aria-label={label} style={{ height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }}>
         {rows.map(({ index }) => (
-          <li key={index} ref={virtualizer.measureElement} data-index={index} aria-posinset={index + 1} aria-setsize={items.length}>
+          <li
+            key={index}
+            ref={virtualizer.measureElement}
+            data-index={index}
+            aria-posinset={index + 1}
+            aria-setsize={items.length}
+          >
             {children(items[index] as Item)}
           </li>
         ))}

@@ -48,7 +48,7 @@ export function Board({ model, visible }: Props): ReactElement {
   function attend(areas: readonly Place[]): void {
     const problem = analysis.diagnostics.find(({ place }) => areas.every((area) => isWithin(place, area)));
     if (problem) attendTo(problem.place);
- trace(Object.assign({}, ...areas));
+    trace(Object.assign({}, ...areas));
   }
 
   function selectPair(pair: Pair): void {

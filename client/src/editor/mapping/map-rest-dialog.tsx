@@ -1,15 +1,15 @@
+import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
 import { pairByNearName, pairWithoutAffixes } from '@millrace/shared/repair';
-import { type ReactElement, useMemo, useState } from 'react';
-import { Button, Checkbox, Dialog, Select, TextInput } from '../../ui/index.ts';
-import { edit } from '../../state/index.ts';
-import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
-import { mappedPorts } from '../layout.ts';
-import { VirtualList } from '../controls/virtual-list.tsx';
-import { Labelled, Remark } from '../controls/labelled.tsx';
-import form from '../form/form.module.css';
-import styles from './mapping.module.css';
 import { fit } from '@millrace/shared/types';
+import { type ReactElement, useMemo, useState } from 'react';
+import { edit } from '../../state/index.ts';
+import { Button, Checkbox, Dialog, Select, TextInput } from '../../ui/index.ts';
+import { Labelled, Remark } from '../controls/labelled.tsx';
+import { VirtualList } from '../controls/virtual-list.tsx';
+import form from '../form/form.module.css';
+import { mappedPorts } from '../layout.ts';
+import styles from './mapping.module.css';
 import { type MappingModel, mappingModel, type Pair } from './model.ts';
 
 const rules = [
@@ -37,19 +37,29 @@ function propose({ ends, links }: MappingModel, rule: Rule, affixes: { prefix: s
 }
 
 interface Props {
- readonly analysis: ComponentAnalysis;
- /** Names the port. */
- readonly place: Place;
- onClose(): void;
+  readonly analysis: ComponentAnalysis;
+  /** Names the port. */
+  readonly place: Place;
+  onClose(): void;
 }
 
 /** Proposes mappings for the unmapped columns, each to accept or refuse. */
 export function MapRestDialog({ analysis, place, onClose }: Props): ReactElement | null {
-  const sided = mappedPorts(analysis.component).find(({ side, port }) => side === place.side && port.name === place.port);
+  const sided = mappedPorts(analysis.component).find(
+    ({ side, port }) => side === place.side && port.name === place.port,
+  );
   return sided ? <Proposals componentId={analysis.id} model={mappingModel(analysis, sided)} onClose={onClose} /> : null;
 }
 
-function Proposals({ componentId, model, onClose }: { componentId: Id; model: MappingModel; onClose(): void }): ReactElement {
+function Proposals({
+  componentId,
+  model,
+  onClose,
+}: {
+  componentId: Id;
+  model: MappingModel;
+  onClose(): void;
+}): ReactElement {
   const [rule, setRule] = useState<Rule>('near');
   const [affixes, setAffixes] = useState({ prefix: '', suffix: '' });
   const [refused, setRefused] = useState<ReadonlySet<string>>(new Set());
@@ -73,7 +83,8 @@ function Proposals({ componentId, model, onClose }: { componentId: Id; model: Ma
   );
   return (
     <Dialog
-      title="Map the remaining columns" width={540}
+      title="Map the remaining columns"
+      width={540}
       onClose={onClose}
       onSubmit={() => {
         if (edit((transaction) => model.map(accepted)(transaction.component(componentId)))) onClose();
@@ -81,10 +92,15 @@ function Proposals({ componentId, model, onClose }: { componentId: Id; model: Ma
       footer={
         <>
           {proposals.length > 1 && (
- <Button variant="ghost" className={styles.all} onClick={() => setAccepted(proposals, accepted.length < proposals.length)}>
- {accepted.length < proposals.length ? 'Accept all' : 'Refuse all'}
- </Button>)}
- <Button onClick={onClose}>Cancel</Button>
+            <Button
+              variant="ghost"
+              className={styles.all}
+              onClick={() => setAccepted(proposals, accepted.length < proposals.length)}
+            >
+              {accepted.length < proposals.length ? 'Accept all' : 'Refuse all'}
+            </Button>
+          )}
+          <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={accepted.length === 0}>
             Map {accepted.length}
           </Button>
@@ -100,18 +116,29 @@ function Proposals({ componentId, model, onClose }: { componentId: Id; model: Ma
           {affixInput('suffix', 'Suffix')}
         </div>
       )}
-{proposals.length === 0 ? (
-<div className={styles.proposals}><Remark help="This rule pairs none of the unmapped columns. Try another, or map them by hand under Column Mapping." /></div>
-) : (
-<VirtualList label="Proposals" items={proposals} rowHeight={24} className={styles.proposals}>
-{(pair) => (
- <div className={styles.proposal} data-fit={pair.left.type && pair.right.type && fit(pair.left.type, pair.right.type).level}>
- <Checkbox label={`${pair.left.name} → ${pair.right.name}`} checked={!refused.has(keyOf(pair))} onChange={(accepts) => setAccepted([pair], accepts)} />
- <small>{pair.left.detail} → {pair.right.detail}</small>
- </div>
-)}
-</VirtualList>
-)}
+      {proposals.length === 0 ? (
+        <div className={styles.proposals}>
+          <Remark help="This rule pairs none of the unmapped columns. Try another, or map them by hand under Column Mapping." />
+        </div>
+      ) : (
+        <VirtualList label="Proposals" items={proposals} rowHeight={24} className={styles.proposals}>
+          {(pair) => (
+            <div
+              className={styles.proposal}
+              data-fit={pair.left.type && pair.right.type && fit(pair.left.type, pair.right.type).level}
+            >
+              <Checkbox
+                label={`${pair.left.name} → ${pair.right.name}`}
+                checked={!refused.has(keyOf(pair))}
+                onChange={(accepts) => setAccepted([pair], accepts)}
+              />
+              <small>
+                {pair.left.detail} → {pair.right.detail}
+              </small>
+            </div>
+          )}
+        </VirtualList>
+      )}
     </Dialog>
   );
 }

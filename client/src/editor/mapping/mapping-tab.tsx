@@ -1,12 +1,12 @@
 import { ArrowLeftRight, Ellipsis, ListPlus, Sparkles, Unlink, WandSparkles } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
+import { showRepair } from '../../repair/index.ts';
 import { Button, EmptyState, IconButton, Menu, type MenuItem, Select, toast } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
 import { Filter, passesFilter, Toolbar } from '../controls/pane.tsx';
 import { useFilter } from '../controls/use-filter.ts';
 import { mappedPorts, type SidedPort } from '../layout.ts';
 import { Board } from './board.tsx';
-import { showRepair } from '../../repair/index.ts';
 import styles from './mapping.module.css';
 import { type Bank, type End, type MappingModel, mappingModel } from './model.ts';
 
@@ -55,12 +55,13 @@ function PortMapping({ sided }: { readonly sided: SidedPort }): ReactElement {
   const [filter, setFilter] = useFilter();
   const [narrowedAt, setNarrowedAt] = useState<{ focus: unknown }>();
   const unmappedOnly = narrowedAt !== undefined && narrowedAt.focus === focus;
-  
+
   const visible = useMemo(() => visibleEnds(model, filter, unmappedOnly), [model, filter, unmappedOnly]);
   const externals = model.ends[model.externalBank];
   const unmappedIds = externals.map(({ id }) => id).filter((id) => !port.externalMetadata?.mappings[id]);
 
-  const propose = (): void => showRepair({ dialog: 'mapping', place: { component: analysis.id, side, port: port.name } });
+  const propose = (): void =>
+    showRepair({ dialog: 'mapping', place: { component: analysis.id, side, port: port.name } });
 
   function autoMap(): void {
     change((component) => {
@@ -101,7 +102,6 @@ function PortMapping({ sided }: { readonly sided: SidedPort }): ReactElement {
         <Menu trigger={<IconButton icon={Ellipsis} label="More ways to map" />} items={more} />
       </Toolbar>
       <Board model={model} visible={visible} />
-      
     </>
   );
 }
