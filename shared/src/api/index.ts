@@ -1,6 +1,7 @@
 export * from './connections.ts';
 export * from './files.ts';
 export * from './generator.ts';
+export * from './imports.ts';
 export * from './packages.ts';
 export * from './previews.ts';
 export * from './route.ts';

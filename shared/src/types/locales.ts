@@ -21,10 +21,14 @@ export const defaultLocale: Locale = 'en-US';
 
 export const lcidOf = (locale: unknown): number => lcids[locales.find((each) => each === locale) ?? defaultLocale];
 
+/** Spain has two, which differ only in how they sort. */
+const traditionalSpanish = 1034;
+
 const languageOf = (lcid: number): number => lcid & 0x3ff;
 
 /** A region that is not listed takes its language's first region. An LCID with no language is en-US, as the invariant one is. */
 export function localeOf(lcid: number): Locale {
+  if (lcid === traditionalSpanish) return 'es-ES';
   const kin = locales.filter((each) => languageOf(lcids[each]) === languageOf(lcid));
   return kin.find((each) => lcids[each] === lcid) ?? kin.sort((a, b) => lcids[a] - lcids[b])[0] ?? defaultLocale;
 }

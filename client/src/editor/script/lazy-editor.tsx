@@ -1,5 +1,7 @@
+import { placeholder } from '@millrace/shared/components';
 import { lazy, type ReactElement, Suspense } from 'react';
 import { Spinner } from '../../ui/index.ts';
+import { OriginalScript } from './original-script.tsx';
 import styles from './script.module.css';
 import type { ScriptEditorProps } from './script-editor.tsx';
 
@@ -10,7 +12,7 @@ export function ScriptEditor(props: ScriptEditorProps): ReactElement {
   return (
     <div className={styles.place}>
       <Suspense fallback={<Spinner />}>
-        <Editor {...props} />
+        {props.analysis.definition === placeholder ? <OriginalScript {...props} /> : <Editor {...props} />}
       </Suspense>
     </div>
   );

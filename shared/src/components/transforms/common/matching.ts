@@ -1,7 +1,9 @@
 import type { Column } from '../../../analysis/columns.ts';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import { type ExternalColumn, type Id, type InputColumn, pairByName, similarName } from '../../../document/index.ts';
+import { canCast } from '../../../expressions/index.ts';
 import { choose, convert, isNull, literal, not, type Rows, type Scalar } from '../../../plan/index.ts';
+import { insertConversion } from '../../../repair/fixes.ts';
 import { type Comparison, formatType, unboundedText } from '../../../types/index.ts';
 import type { Cell, Option } from '../../worksheet.ts';
 import type { Cells } from './cells.ts';
@@ -55,7 +57,10 @@ export function checkComparable(view: View, report: Report, port: string, pair: 
   const retype = fix(view, `Read ${external.name} as ${formatType(column.type)}`, (component) =>
     component.output(port).setExternalDataTypeProperties(external.id, column.type),
   );
-  const details = { at: inputPart(column.id), fixes: external.typeIsAssumed ? [retype] : [] };
+  const converted = insertConversion(view, 'Input', column, external.type, (input, id) => input.rebind(column.id, id));
+  const isConvertible = canCast(column.type, external.type) && pair.selection.usage === 'readOnly';
+  const fixes = [...(external.typeIsAssumed ? [retype] : []), ...(isConvertible ? [converted] : [])];
+  const details = { at: inputPart(column.id), fixes };
   checkCommonType(report, [column, external], 'be compared', details);
 }
 
