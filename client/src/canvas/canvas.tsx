@@ -3,6 +3,7 @@ import { positionOf } from '@millrace/shared/layout';
 import type { NodeChange } from '@xyflow/react';
 import { Workflow } from 'lucide-react';
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useCallback, useMemo, useRef, useState } from 'react';
+import { LineageOverlay } from '../lineage/index.ts';
 import { edit, focusPane, openEditor, showPanel, textFields, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
 import { fitFlow, moveNodes, soleComponent, tidyLayout } from './actions.ts';
@@ -95,23 +96,26 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
   useViewportFollowing({ selected: useDesigner(soleComponent), boundsOf, idsAt });
 
   return (
-    <Board
-      nodes={nodes}
-      edges={edges}
-      nodeTypes={nodeTypes}
-      edgeTypes={edgeTypes}
-      hint={hint}
-      onFit={fitFlow}
-      onTidy={tidyLayout}
-      onNodesChange={onNodesChange}
-      onNodeDrag={onNodeDrag}
-      onConnectEnd={onConnectEnd}
-      onNodeClick={onNodeClick}
-      onNodeDoubleClick={onNodeDoubleClick}
-      onEdgeDoubleClick={onEdgeDoubleClick}
-      onDoubleClick={onDoubleClick}
-      onKeyDown={onKeyDown}
-      {...dropping}
-    />
+    <>
+      <Board
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={nodeTypes}
+        edgeTypes={edgeTypes}
+        hint={hint}
+        onFit={fitFlow}
+        onTidy={tidyLayout}
+        onNodesChange={onNodesChange}
+        onNodeDrag={onNodeDrag}
+        onConnectEnd={onConnectEnd}
+        onNodeClick={onNodeClick}
+        onNodeDoubleClick={onNodeDoubleClick}
+        onEdgeDoubleClick={onEdgeDoubleClick}
+        onDoubleClick={onDoubleClick}
+        onKeyDown={onKeyDown}
+        {...dropping}
+      />
+      <LineageOverlay />
+    </>
   );
 }

@@ -4,7 +4,7 @@ import clsx from 'clsx';
 import { Check, RefreshCw, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { isBeingRead, shownRun, useDesigner, useRuns } from '../state/index.ts';
+import { isBeingRead, reveal, shownRun, useDesigner, useRuns } from '../state/index.ts';
 import { counted, formatCount, Spinner } from '../ui/index.ts';
 import styles from './status-badge.module.css';
 
@@ -22,8 +22,16 @@ export function ProblemCounts({ diagnostics, status, isReading }: ProblemCountsP
     .filter(({ count }) => count > 0);
   const summary = counts.map(({ severity, count }) => counted(count, severity)).join(', ') || 'Valid';
   const details = [status, ...diagnostics.slice(0, 5).map(({ message }) => message)].filter(Boolean).join('\n');
+  const first = diagnostics.find(({ severity }) => severity === 'error') ?? diagnostics[0];
   return (
-    <span className={styles.status} role="img" aria-label={isReading ? 'Reading columns' : summary} title={details}>
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the Problems panel is the keyboard's way there
+    <span
+      className={styles.status}
+      role="img"
+      onClick={first && (() => reveal(first.place))}
+      aria-label={isReading ? 'Reading columns' : summary}
+      title={details}
+    >
       {isReading && <Spinner />}
       {!isReading && counts.length === 0 && <Check size={15} className={styles.valid} />}
       {!isReading &&

@@ -2,6 +2,7 @@ import type { Preview } from '@millrace/shared/api';
 import type { PortRef } from '@millrace/shared/document';
 import { Eye, RefreshCw, Unplug } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { traceColumn } from '../lineage/index.ts';
 import { useComponentAnalysis, useDesigner } from '../state/index.ts';
 import { Checkbox, counted, DataGrid, EmptyState, formatCount, IconButton, Notice, Select } from '../ui/index.ts';
 import styles from './preview.module.css';
@@ -42,12 +43,12 @@ function Rows({ output, children }: RowsProps): ReactElement {
   const [attempt, setAttempt] = useState(0);
   const [isProfiled, setProfiled] = useState(true);
   const { preview, fault, isLoading } = usePreview(output, Number(limit), attempt);
-  const name = useComponentAnalysis(output.component)?.component.name;
+  const analysis = useComponentAnalysis(output.component);
   const notes = preview?.notes.join(' ');
   return (
     <>
       <div className={styles.bar}>
-        <strong>{name}</strong>
+        <strong>{analysis?.component.name}</strong>
         {children}
         {preview && <span className={styles.count}>{counted(preview.rows.length, 'row')}</span>}
         {preview?.isSample && (
@@ -71,6 +72,7 @@ function Rows({ output, children }: RowsProps): ReactElement {
           label="Preview rows"
           columns={preview.columns}
           rows={preview.rows}
+          onPickColumn={(index) => traceColumn({ ...output, side: 'output', column: preview.columns[index]?.id ?? '' })}
           renderSummary={isProfiled ? (column) => <Profile profile={preview.profiles[column]} /> : undefined}
         />
       )}

@@ -15,6 +15,9 @@ import {
   Workflow,
 } from 'lucide-react';
 import { soleComponent } from '../canvas/index.ts';
+import { generatorCommands } from '../generator/index.ts';
+import { lineageCommands } from '../lineage/index.ts';
+import { repairCommands } from '../repair/index.ts';
 import {
   type DesignerState,
   focusPane,
@@ -90,6 +93,9 @@ export const commands = {
   },
   packages: { label: 'Open a package…', icon: FolderOpen, run: () => showDialog('packages') },
   newPackage: { label: 'New package…', icon: FilePlus, run: () => showDialog('newPackage') },
+  ...generatorCommands,
+  ...lineageCommands,
+  ...repairCommands,
   theme: { label: 'Switch between light and dark', icon: Contrast, run: toggleTheme },
   minimap: {
     label: 'Show or hide the minimap',

@@ -1,5 +1,8 @@
 import type { ReactElement, ReactNode } from 'react';
 import { ConnectDialog, FamilyDialog, Picker, soleComponent } from '../canvas/index.ts';
+import { GeneratorDialog } from '../generator/index.ts';
+import { UsageSearch } from '../lineage/index.ts';
+import { RepairDialogs } from '../repair/index.ts';
 import { shownFlow, useDesigner, useView } from '../state/index.ts';
 import { Toasts, TooltipProvider } from '../ui/index.ts';
 import { Banners } from './banners.tsx';
@@ -24,6 +27,9 @@ function Dialogs(): ReactNode {
       {dialog === 'shortcuts' && <ShortcutSheet />}
       <FamilyDialog />
       <Picker />
+      <RepairDialogs />
+      <UsageSearch />
+      <GeneratorDialog />
     </>
   );
 }

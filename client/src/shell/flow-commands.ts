@@ -28,11 +28,11 @@ import {
   soleComponent,
   tidyLayout,
 } from '../canvas/index.ts';
+import { refreshOrReview } from '../repair/index.ts';
 import {
   type DesignerState,
   focusPane,
   openEditor,
-  refreshMetadata,
   showDialog,
   shownFlow,
   showPanel,
@@ -78,7 +78,7 @@ export const flowCommands = {
     ...onFlow((state) => state.selection.length === 1 && !isSoleNote(state)),
     run: () => showPanel('preview'),
   },
-  refresh: { label: 'Refresh metadata', icon: RefreshCw, ...onComponent((id) => refreshMetadata(id)) },
+  refresh: { label: 'Refresh metadata', icon: RefreshCw, ...onComponent(refreshOrReview) },
   add: { label: 'Add a component…', icon: Plus, keys: ['A'], ...onFlow(), run: () => openPicker() },
   connect: { label: 'Attach a path…', icon: Spline, keys: ['C'], ...onComponent(() => showDialog('connect')) },
   note: {

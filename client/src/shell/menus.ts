@@ -1,3 +1,6 @@
+import { generatorCommands } from '../generator/index.ts';
+import { lineageCommands } from '../lineage/index.ts';
+import { repairCommands } from '../repair/index.ts';
 import { useDesigner } from '../state/index.ts';
 import type { MenuItem } from '../ui/index.ts';
 import { commands, isEnabled, type UserCommand } from './commands.ts';
@@ -27,5 +30,9 @@ export function canvasMenuItems(): MenuItem[] {
 /** The top bar's menu, for what concerns the package or the workspace. */
 export function moreMenuItems(): MenuItem[] {
   const { newPackage, packages, link, theme, minimap, shortcuts } = commands;
-  return menuItemsOf([newPackage, packages, link], [theme, minimap, shortcuts]);
+  return menuItemsOf(
+    [newPackage, packages, ...Object.values(generatorCommands)],
+    [...Object.values({ ...lineageCommands, ...repairCommands }), link],
+    [theme, minimap, shortcuts],
+  );
 }

@@ -1,7 +1,8 @@
-import { Columns3, Package } from 'lucide-react';
+import { Columns3, FolderSearch, Package } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactElement, useMemo, useState } from 'react';
 import { allTools, applyTool } from '../canvas/index.ts';
+import { findUsages } from '../lineage/index.ts';
 import { closeDialog, openPackage, packageNameOf, reveal, useDesigner, useWorkspace } from '../state/index.ts';
 import { type Choice, Chooser, ComponentIcon } from '../ui/index.ts';
 import { allCommands, commands, isEnabled } from './commands.ts';
@@ -67,6 +68,11 @@ export function Palette(): ReactElement {
     heading,
     entries.filter(isMatch).slice(0, heading === 'Commands' ? undefined : mostInGroup),
   ]);
+  const elsewhere = {
+    label: `Find “${query.trim()}” in every package`,
+    icon: <FolderSearch size={15} />,
+    run: () => findUsages(query.trim()),
+  };
   return (
     <Dialog.Root open onOpenChange={() => close()}>
       <Dialog.Portal>
@@ -77,7 +83,7 @@ export function Palette(): ReactElement {
             label={title}
             nothing="Nothing has that name."
             query={query}
-            groups={Object.fromEntries(matches)}
+            groups={{ ...Object.fromEntries(matches), Workspace: query.trim() ? [elsewhere] : [] }}
             onQuery={setQuery}
             onChoose={close}
           />

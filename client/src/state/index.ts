@@ -18,4 +18,4 @@ export {
   useIsRefreshing,
 } from './store.ts';
 export * from './view.ts';
-export { saveWorkspace, useWorkspace } from './workspace.ts';
+export { loadWorkspace, saveWorkspace, useWorkspace } from './workspace.ts';

@@ -17,6 +17,8 @@ interface DataGridProps {
   readonly rows: readonly Row[];
   /** Something more for each column's header. */
   renderSummary?(column: number): ReactNode;
+  /** Makes each column's name a button. */
+  onPickColumn?(column: number): void;
 }
 
 const rowHeight = 25;
@@ -36,7 +38,7 @@ function Value({ value }: { readonly value: string | null }): ReactNode {
 }
 
 /** Draws only the rows and columns in view. It fills a flex column, or takes the height of its rows. */
-export function DataGrid({ label, columns, rows, renderSummary }: DataGridProps): ReactElement {
+export function DataGrid({ label, columns, rows, renderSummary, onPickColumn }: DataGridProps): ReactElement {
   const scroller = useRef<HTMLElement>(null);
   const least = renderSummary ? 140 : 72;
   const widths = useMemo(() => columns.map((each, index) => widthOf(each, index, rows, least)), [columns, rows, least]);
@@ -78,7 +80,15 @@ export function DataGrid({ label, columns, rows, renderSummary }: DataGridProps)
             </th>
             {shown.map(({ index, type, cell }) => (
               <th key={index} {...cell} scope="col">
-                <div className={styles.name}>{columns[index]?.name}</div>
+                <div className={styles.name}>
+                  {onPickColumn ? (
+                    <button type="button" onClick={() => onPickColumn(index)}>
+                      {columns[index]?.name}
+                    </button>
+                  ) : (
+                    columns[index]?.name
+                  )}
+                </div>
                 {type && <div className={styles.type}>{formatType(type)}</div>}
                 {renderSummary?.(index)}
               </th>
