@@ -17,7 +17,7 @@ const columnsOf = (width: number): [name: string, sql: string, type: DataType][]
     ...(columnTypes[index % columnTypes.length] as [string, DataType]),
   ]);
 
-const typesOf = (width: number): Record<string, DataType> =>
+export const typesOf = (width: number): Record<string, DataType> =>
   Object.fromEntries(columnsOf(width).map(([name, , type]) => [name, type]));
 
 /** Makes the SQLite tables that a package's sources and destinations name. */

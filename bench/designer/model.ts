@@ -2,8 +2,9 @@ import { analyze, createEnvironment } from '@millrace/shared/analysis';
 import { graphOf, type Id, type PackageDocument, type Task } from '@millrace/shared/document';
 import { type Command, transact } from '@millrace/shared/editing';
 import { dt } from '@millrace/shared/types';
+import { described } from '../../shared/test/flow.ts';
 import { report } from '../measure.ts';
-import { type LargeFlow, largeFlow } from './flows.ts';
+import { type LargeFlow, largeFlow, typesOf } from './flows.ts';
 import { percentile95, reportTimes } from './percentile.ts';
 
 const rounds = 100;
@@ -50,11 +51,11 @@ function everydayEdits({ document, flowId }: LargeFlow): Command<unknown>[] {
   ]);
 }
 
-/** A column that reaches every component gets a new length each time. */
-const sourceEdits = ({ sourceId }: LargeFlow): Command[] =>
-  Array.from({ length: rounds }, (_, round) => (edit) => {
-    const output = edit.component(sourceId).output('Output');
-    output.setDataTypeProperties(output.columns[1]?.id ?? '', dt('DT_WSTR', 51 + round));
+/** The source is read again, and a column that reaches every component has a new length. */
+const sourceEdits = ({ sourceId }: LargeFlow, width: number): Command[] =>
+  Array.from({ length: rounds }, (_, round) => {
+    const description = described({ ...typesOf(width), c1: dt('DT_WSTR', 51 + round) });
+    return (edit) => edit.component(sourceId).reinitializeMetadata(description);
   });
 
 /** With nothing remembered: the tasks are new objects, so their graphs are built again too. */
@@ -67,7 +68,7 @@ export function measureModel(flow: LargeFlow, size: number, width: number): void
   const errors = analyze(flow.document, createEnvironment()).diagnostics.filter(({ severity }) => severity === 'error');
   if (errors[0]) throw new Error(`The flow is not valid: ${errors[0].message}`);
   reportTimes('An edit, to its diagnostics', timeEdits(flow, everydayEdits(flow)), 16);
-  reportTimes('A source column, to diagnostics', timeEdits(flow, sourceEdits(flow)), 50);
+  reportTimes('A source column, to diagnostics', timeEdits(flow, sourceEdits(flow, width)), 50);
 
   const tenTimes = largeFlow(10 * size, width);
   const turns = Array.from({ length: 20 }, () => [flow, tenTimes].map(({ document }) => timeAnalysis(document)));

@@ -44,6 +44,10 @@ function Rows({ output, children }: RowsProps): ReactElement {
   const [isProfiled, setProfiled] = useState(true);
   const { preview, fault, isLoading } = usePreview(output, Number(limit), attempt);
   const analysis = useComponentAnalysis(output.component);
+  const trace = (index: number): void => {
+    const column = analysis?.outputs.get(output.port)?.columns[index];
+    if (column) traceColumn({ ...output, side: 'output', column: column.id });
+  };
   const notes = preview?.notes.join(' ');
   return (
     <>
@@ -72,7 +76,7 @@ function Rows({ output, children }: RowsProps): ReactElement {
           label="Preview rows"
           columns={preview.columns}
           rows={preview.rows}
-          onPickColumn={(index) => traceColumn({ ...output, side: 'output', column: preview.columns[index]?.id ?? '' })}
+          onPickColumn={trace}
           renderSummary={isProfiled ? (column) => <Profile profile={preview.profiles[column]} /> : undefined}
         />
       )}
