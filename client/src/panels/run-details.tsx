@@ -1,8 +1,8 @@
 import type { Run } from '@millrace/shared/api';
-import type { ReactElement, ReactNode } from 'react';
-import { cancelRun, reveal, toastError, useComponentAnalysis } from '../state/index.ts';
+import type { CSSProperties, ReactElement, ReactNode } from 'react';
+import { cancelRun, reveal, toastError, useComponentAnalysis, useDesigner } from '../state/index.ts';
 import { Button, counted, DataGrid, formatCount, formatDuration, Notice } from '../ui/index.ts';
-import { headlineOf, RunIcon } from './run-state.tsx';
+import { headlineOf, RunIcon, statusNames } from './run-state.tsx';
 import styles from './runs.module.css';
 
 /** A component that has since been deleted keeps the name that it had in the run. */
@@ -13,6 +13,39 @@ function ComponentLink({ run, id = '' }: { readonly run: Run; readonly id: strin
     <Button variant="link" onClick={() => reveal({ component: id })}>
       {name}
     </Button>
+  );
+}
+
+/** A task that has since been deleted, or that is another package's, is only named. */
+function TaskLink({ run, id }: { readonly run: Run; readonly id: string }): ReactNode {
+  const name = useDesigner(({ history }) => history.present.tasks[id]?.name);
+  if (name === undefined) return run.tasks[id]?.name;
+  return (
+    <Button variant="link" onClick={() => reveal({ task: id })}>
+      {name}
+    </Button>
+  );
+}
+
+function Tasks({ run }: { readonly run: Run }): ReactNode {
+  return (
+    <ul className={styles.tasks} aria-label="Tasks of the run">
+      {Object.entries(run.tasks).map(([id, { state, depth, starts, milliseconds, message }]) => (
+        <li key={id} style={{ '--depth': depth } as CSSProperties}>
+          <span role="img" aria-label={statusNames[state]}>
+            <RunIcon status={state} />
+          </span>
+          <TaskLink run={run} id={id} />
+          <span className={styles.remark} title={message}>
+            {message}
+          </span>
+          <span className={styles.figures}>
+            {starts > 1 && `${counted(starts, 'time')} · `}
+            {starts > 0 ? formatDuration(milliseconds) : statusNames[state]}
+          </span>
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -38,6 +71,7 @@ function Steps({ run }: { readonly run: Run }): ReactNode {
 
 export function RunDetails({ run }: { readonly run: Run }): ReactElement {
   const variables = Object.entries(run.variables);
+  const hasTasks = Object.keys(run.tasks).length > 1 || Object.keys(run.components).length === 0;
   const messages = [
     ...(run.error ? [{ ...run.error, tone: 'error' as const }] : []),
     ...run.warnings.map((warning) => ({ ...warning, tone: 'warning' as const })),
@@ -54,11 +88,18 @@ export function RunDetails({ run }: { readonly run: Run }): ReactElement {
           </Button>
         )}
       </div>
-      {messages.map(({ tone, message, componentId }) => (
-        <Notice key={message} tone={tone} actions={componentId && <ComponentLink run={run} id={componentId} />}>
+      {messages.map(({ tone, message, componentId, taskId }, index) => (
+        <Notice
+          key={index}
+          tone={tone}
+          actions={
+            componentId ? <ComponentLink run={run} id={componentId} /> : taskId && <TaskLink run={run} id={taskId} />
+          }
+        >
           {message}
         </Notice>
       ))}
+      {hasTasks && <Tasks run={run} />}
       {run.errorRows.map(({ componentId, total, columns, rows }) => (
         <div key={componentId}>
           <h3>

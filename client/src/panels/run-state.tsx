@@ -1,20 +1,29 @@
-import type { Run } from '@millrace/shared/api';
-import { Ban, CircleCheck, CircleX, X } from 'lucide-react';
+import type { Run, TaskRun } from '@millrace/shared/api';
+import { Ban, CircleCheck, CircleMinus, CircleX, SkipForward, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { shownRun, showPanel, showRun, useRuns } from '../state/index.ts';
 import { counted, formatDuration, IconButton, Spinner } from '../ui/index.ts';
 import styles from './runs.module.css';
 
-const icons = { running: Spinner, succeeded: CircleCheck, failed: CircleX, cancelled: Ban };
+const icons = {
+  running: Spinner,
+  succeeded: CircleCheck,
+  failed: CircleX,
+  cancelled: Ban,
+  skipped: SkipForward,
+  disabled: CircleMinus,
+};
 
-export const statusNames: Record<Run['status'], string> = {
+export const statusNames: Record<TaskRun['state'], string> = {
   running: 'Running',
   succeeded: 'Succeeded',
   failed: 'Failed',
   cancelled: 'Cancelled',
+  skipped: 'Skipped',
+  disabled: 'Disabled',
 };
 
-export function RunIcon({ status }: Pick<Run, 'status'>): ReactElement {
+export function RunIcon({ status }: { readonly status: TaskRun['state'] }): ReactElement {
   const Icon = icons[status];
   return (
     <span className={styles[status]}>

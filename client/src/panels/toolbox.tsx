@@ -1,34 +1,76 @@
 import type { Role } from '@millrace/shared/components';
+import { builtInTasks } from '@millrace/shared/tasks';
 import { Search } from 'lucide-react';
-import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
-import { allTools, applyTool, dragProps, type Tool } from '../canvas/index.ts';
+import { type ComponentProps, type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { allTools, applyTool, dragProps, matching } from '../canvas/index.ts';
+import { addTask, lookOf } from '../control/index.ts';
+import { useDesigner } from '../state/index.ts';
 import { ComponentIcon, EmptyState, TextInput, Tooltip } from '../ui/index.ts';
 import styles from './sidebar.module.css';
 
-/** The long list comes last, so that both ends of a flow are in sight. */
-const headings: Record<Role, string> = { source: 'Sources', destination: 'Destinations', transform: 'Transforms' };
-
-/** Those with every word in their title or, failing that, in their title and summary. */
-function toolsMatching(query: string): Tool[] {
-  const words = query.toLowerCase().split(/\s+/);
-  const having = (textOf: (tool: Tool) => string): Tool[] =>
-    allTools().filter((tool) => words.every((word) => textOf(tool).toLowerCase().includes(word)));
-  const byTitle = having(({ title }) => title);
-  return byTitle.length > 0 ? byTitle : having(({ title, summary }) => `${title} ${summary}`);
+interface Entry {
+  readonly title: string;
+  readonly summary: string;
+  readonly heading: string;
+  readonly look: ComponentProps<typeof ComponentIcon>['definition'];
+  readonly drag: ReturnType<typeof dragProps>;
+  add(): void;
 }
 
-function ToolButton({ tool, isTabStop }: { readonly tool: Tool; readonly isTabStop: boolean }): ReactElement {
+/** What the toolbox offers for one kind of canvas. */
+interface Stock {
+  readonly label: string;
+  readonly noun: string;
+  readonly example: string;
+  readonly headings: readonly string[];
+  entries(): Entry[];
+}
+
+/** The long list comes last, so that both ends of a flow are in sight. */
+const roleHeadings: Record<Role, string> = { source: 'Sources', destination: 'Destinations', transform: 'Transforms' };
+
+const components: Stock = {
+  label: 'Components',
+  noun: 'component',
+  example: 'join',
+  headings: Object.values(roleHeadings),
+  entries: () =>
+    allTools().map((tool) => ({
+      ...tool,
+      heading: roleHeadings[tool.role],
+      look: tool,
+      drag: dragProps('tool', tool.title),
+      add: () => applyTool(tool),
+    })),
+};
+
+const tasks: Stock = {
+  label: 'Tasks',
+  noun: 'task',
+  example: 'repeat',
+  headings: ['Tasks', 'Containers'],
+  entries: () =>
+    builtInTasks.map((definition) => ({
+      ...definition,
+      heading: definition.isContainer ? 'Containers' : 'Tasks',
+      look: lookOf(definition),
+      drag: dragProps('task', definition.kind),
+      add: () => addTask(definition.kind),
+    })),
+};
+
+function ToolButton({ tool, isTabStop }: { readonly tool: Entry; readonly isTabStop: boolean }): ReactElement {
   return (
     <Tooltip content={tool.summary} side="right">
       <button
         type="button"
         className={styles.item}
         tabIndex={isTabStop ? 0 : -1}
-        {...dragProps('tool', tool.title)}
+        {...tool.drag}
         // A click with no count comes from the keyboard.
-        onClick={({ detail }) => (detail === 0 || detail === 2) && applyTool(tool)}
+        onClick={({ detail }) => (detail === 0 || detail === 2) && tool.add()}
       >
-        <ComponentIcon definition={tool} size={15} />
+        <ComponentIcon definition={tool.look} size={15} />
         <span className={styles.name}>{tool.title}</span>
       </button>
     </Tooltip>
@@ -36,11 +78,16 @@ function ToolButton({ tool, isTabStop }: { readonly tool: Tool; readonly isTabSt
 }
 
 export function Toolbox(): ReactElement {
+  const stock = useDesigner((state) => (state.isControlFlowShown ? tasks : components));
+  return <Shelves key={stock.noun} stock={stock} />;
+}
+
+function Shelves({ stock }: { readonly stock: Stock }): ReactElement {
   const [query, setQuery] = useState('');
   const list = useRef<HTMLUListElement>(null);
-  const tools = toolsMatching(query);
-  const groups = Object.entries(headings)
-    .map(([role, heading]) => ({ heading, members: tools.filter((tool) => tool.role === role) }))
+  const tools = matching(stock.entries(), query);
+  const groups = stock.headings
+    .map((heading) => ({ heading, members: tools.filter((tool) => tool.heading === heading) }))
     .filter(({ members }) => members.length > 0);
   const first = groups[0]?.members[0];
 
@@ -56,7 +103,7 @@ export function Toolbox(): ReactElement {
     moveFocus(event);
     if (event.key !== 'Enter' || event.ctrlKey || event.metaKey || !first || query.trim() === '') return;
     event.preventDefault();
-    applyTool(first);
+    first.add();
     setQuery('');
   }
 
@@ -65,15 +112,17 @@ export function Toolbox(): ReactElement {
       <div className={styles.tools}>
         <TextInput
           icon={Search}
-          placeholder="Search components"
-          aria-label="Search components"
+          placeholder={`Search ${stock.noun}s`}
+          aria-label={`Search ${stock.noun}s`}
           value={query}
           onChange={(event) => setQuery(event.target.value)}
           onKeyDown={onSearchKey}
         />
       </div>
-      {!first && <EmptyState title="No such component">Try a word for what it does, such as join.</EmptyState>}
-      <ul ref={list} className={styles.list} aria-label="Components" onKeyDown={moveFocus}>
+      {!first && (
+        <EmptyState title={`No such ${stock.noun}`}>Try a word for what it does, such as {stock.example}.</EmptyState>
+      )}
+      <ul ref={list} className={styles.list} aria-label={stock.label} onKeyDown={moveFocus}>
         {groups.map(({ heading, members }) => (
           <li key={heading}>
             <h2 className={styles.heading}>{heading}</h2>

@@ -15,6 +15,7 @@ import {
   Workflow,
 } from 'lucide-react';
 import { soleComponent } from '../canvas/index.ts';
+import { controlCommands, soleTask } from '../control/index.ts';
 import { generatorCommands } from '../generator/index.ts';
 import { lineageCommands } from '../lineage/index.ts';
 import { repairCommands } from '../repair/index.ts';
@@ -50,8 +51,8 @@ const isOpen = ({ file }: DesignerState): boolean => file !== undefined;
 /** The link leaves out the token, so it opens only for someone who can already reach this server. */
 async function copyLink(): Promise<void> {
   const { file = '' } = useDesigner.getState();
-  const component = soleComponent();
-  const link = `${location.origin}/?${new URLSearchParams({ package: file, ...(component && { component }) })}`;
+  const [component, task] = [soleComponent(), soleTask()];
+  const link = `${location.origin}/?${new URLSearchParams({ package: file, ...(component && { component }), ...(task && { task }) })}`;
   try {
     await navigator.clipboard.writeText(link);
     toast('The link is copied.');
@@ -62,6 +63,7 @@ async function copyLink(): Promise<void> {
 
 export const commands = {
   ...flowCommands,
+  ...controlCommands,
   toCanvas: {
     label: 'Go to the canvas',
     icon: Workflow,

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import { ConnectDialog, FamilyDialog, Picker, soleComponent } from '../canvas/index.ts';
+import { ControlDialogs } from '../control/index.ts';
 import { GeneratorDialog } from '../generator/index.ts';
 import { UsageSearch } from '../lineage/index.ts';
 import { RepairDialogs } from '../repair/index.ts';
@@ -30,6 +31,7 @@ function Dialogs(): ReactNode {
       <RepairDialogs />
       <UsageSearch />
       <GeneratorDialog />
+      <ControlDialogs />
     </>
   );
 }

@@ -23,7 +23,7 @@ import {
 import { IconButton, Tabs } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
 import styles from './designer.module.css';
-import { AdvancedEditor, ConnectionsPanel, VariablesPanel } from './editor.ts';
+import { AdvancedEditor, ConnectionsPanel, ControlEditor, VariablesPanel } from './editor.ts';
 import { Splitter } from './splitter.tsx';
 
 interface Pane {
@@ -112,6 +112,7 @@ export function BottomPanel(): ReactElement {
 
 export function EditorDock(): ReactElement | null {
   const editing = useDesigner((state) => state.editing);
+  const isControlFlowShown = useDesigner((state) => state.isControlFlowShown);
   const width = useView((state) => state.editorWidth);
   if (editing === undefined) return null;
 
@@ -144,7 +145,11 @@ export function EditorDock(): ReactElement | null {
         onResize={(editorWidth) => useView.setState({ editorWidth })}
       />
       <Boundary key={editing}>
-        <AdvancedEditor componentId={editing} onClose={close} />
+        {isControlFlowShown ? (
+          <ControlEditor id={editing} onClose={close} />
+        ) : (
+          <AdvancedEditor componentId={editing} onClose={close} />
+        )}
       </Boundary>
     </aside>
   );

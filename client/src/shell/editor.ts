@@ -6,3 +6,6 @@ const editors = import('../editor/index.ts');
 export const AdvancedEditor = lazy(async () => ({ default: (await editors).AdvancedEditor }));
 export const ConnectionsPanel = lazy(async () => ({ default: (await editors).ConnectionsPanel }));
 export const VariablesPanel = lazy(async () => ({ default: (await editors).VariablesPanel }));
+export const ControlEditor = lazy(async () => ({
+  default: (await import('../control/editor/index.ts')).ControlEditor,
+}));

@@ -2,6 +2,7 @@ import { Columns3, FolderSearch, Package } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactElement, useMemo, useState } from 'react';
 import { allTools, applyTool } from '../canvas/index.ts';
+import { taskChoices } from '../control/index.ts';
 import { findUsages } from '../lineage/index.ts';
 import { closeDialog, openPackage, packageNameOf, reveal, useDesigner, useWorkspace } from '../state/index.ts';
 import { type Choice, Chooser, ComponentIcon } from '../ui/index.ts';
@@ -13,8 +14,9 @@ const title = 'Find a command, component or column';
 const mostInGroup = 8;
 
 function entriesByGroup(): Record<string, Choice[]> {
-  const { analysis, file } = useDesigner.getState();
+  const { analysis, file, isControlFlowShown } = useDesigner.getState();
   const components = [...analysis.components.values()];
+  const tasks = taskChoices();
   return {
     'Go to': components.map(({ id, component, definition }) => ({
       label: component.name,
@@ -22,14 +24,17 @@ function entriesByGroup(): Record<string, Choice[]> {
       hint: definition.title,
       run: () => reveal({ component: id }),
     })),
+    Tasks: tasks.goTo,
     Commands: allCommands
       .filter((command) => command !== commands.palette && isEnabled(command))
       .map((command) => ({ ...command, icon: <command.icon size={15} />, hint: shortcutOf(command) })),
-    Add: (file === undefined ? [] : allTools()).map((tool) => ({
-      label: `Add ${tool.title}`,
-      icon: <ComponentIcon definition={tool} size={15} />,
-      run: () => applyTool(tool),
-    })),
+    Add: isControlFlowShown
+      ? tasks.add
+      : (file === undefined ? [] : allTools()).map((tool) => ({
+          label: `Add ${tool.title}`,
+          icon: <ComponentIcon definition={tool} size={15} />,
+          run: () => applyTool(tool),
+        })),
     Packages: useWorkspace.getState().packages.map((each) => ({
       label: packageNameOf(each),
       icon: <Package size={15} />,

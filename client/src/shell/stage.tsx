@@ -1,57 +1,33 @@
-import { dataFlowIds } from '@millrace/shared/document';
 import { ReactFlowProvider } from '@xyflow/react';
-import { FileWarning, Package, Workflow } from 'lucide-react';
+import { FileWarning, Package } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { Canvas } from '../canvas/index.ts';
+import { Breadcrumb, ControlCanvas, controlMenu } from '../control/index.ts';
 import { RunChip } from '../panels/index.ts';
-import {
-  followLocation,
-  showDialog,
-  showFlow,
-  shownFlow,
-  useDesigner,
-  useDocument,
-  useOpening,
-} from '../state/index.ts';
-import { Button, ContextMenu, EmptyState, Select } from '../ui/index.ts';
+import { followLocation, showDialog, shownFlow, useDesigner, useOpening } from '../state/index.ts';
+import { Button, ContextMenu, EmptyState, type MenuItem } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
-import { commands, isEnabled } from './commands.ts';
+import { commands } from './commands.ts';
 import styles from './designer.module.css';
-import { shortcutOf } from './shortcuts.ts';
+import { Floating } from './floating.tsx';
+import { canvasMenuItems, menuItemsOf } from './menus.ts';
 
-const { edit, preview, connect, refresh, rename, selectAll, fit, tidy } = commands;
-const menuCommands = [edit, preview, connect, refresh, rename, commands.delete, selectAll, fit, tidy];
+const controlMenuItems = (): MenuItem[] => menuItemsOf(...controlMenu(commands.link));
 
-function FlowSwitcher(): ReactNode {
-  const document = useDocument();
-  const flowId = useDesigner((state) => state.flowId);
-  const options = dataFlowIds(document).map((value) => ({ value, label: document.tasks[value]?.name ?? value }));
-  if (options.length < 2) return null;
-  return (
-    <Select className={styles.flows} aria-label="Data flow" value={flowId} options={options} onChange={showFlow} />
-  );
-}
-
-/** The canvas, with its menu and all that floats over it. */
+/** The canvas, of a data flow or of the tasks, with its menu and all that floats over it. */
 export function Stage(): ReactElement {
   const flow = useDesigner(shownFlow);
   const flowId = useDesigner((state) => state.flowId);
-  // Which commands apply depends on the selection.
-  useDesigner((state) => state.selection);
-  const items = menuCommands
-    .filter((command) => isEnabled(command))
-    .map((command) => ({ ...command, shortcut: shortcutOf(command), onSelect: command.run }));
   return (
-    <ContextMenu items={items}>
+    <ContextMenu items={flow ? canvasMenuItems : controlMenuItems}>
       <section className={styles.stage} aria-label="Canvas" data-pane="canvas" tabIndex={-1}>
         <div className={styles.floating}>
-          <FlowSwitcher />
+          <Breadcrumb />
           <RunChip />
+          <Floating />
         </div>
-        <Boundary key={flowId}>
-          <ReactFlowProvider>
-            {flow ? <Canvas flow={flow} /> : <EmptyState icon={Workflow} title="This package has no data flow" />}
-          </ReactFlowProvider>
+        <Boundary key={flow && flowId}>
+          <ReactFlowProvider>{flow ? <Canvas flow={flow} /> : <ControlCanvas />}</ReactFlowProvider>
         </Boundary>
       </section>
     </ContextMenu>

@@ -1,9 +1,10 @@
+import { dataFlowIds } from '@millrace/shared/document';
 import { z } from 'zod';
 import { messageOf } from './api.ts';
 import { currentFile, openPackage, packageNameOf, useOpening } from './packages.ts';
-import { reveal } from './selection.ts';
+import { reveal, showFlow } from './selection.ts';
 import { recall, remember } from './storage.ts';
-import { useDesigner } from './store.ts';
+import { type DesignerState, isSingleFlow, useDesigner } from './store.ts';
 import { loadWorkspace, useWorkspace } from './workspace.ts';
 
 const lastOpenedKey = (): string => `last-opened:${useWorkspace.getState().name}`;
@@ -15,7 +16,7 @@ function usualPackage(): string | undefined {
   return packages.find((file) => file === last) ?? packages[0];
 }
 
-/** Opens what the address names: `?package=…&component=…`. */
+/** Opens what the address names: `?package=…`, and within it a `component`, `task`, `constraint` or `flow`. */
 export async function followLocation(): Promise<void> {
   const query = new URLSearchParams(location.search);
   useOpening.setState({ isLoading: true });
@@ -26,15 +27,24 @@ export async function followLocation(): Promise<void> {
     return;
   }
   await openPackage(query.get('package') ?? usualPackage());
-  const component = query.get('component');
-  if (component && useDesigner.getState().analysis.components.has(component)) reveal({ component });
+  const { analysis, history } = useDesigner.getState();
+  const { component = '', task = '', constraint = '', flow = '' } = Object.fromEntries(query);
+  if (analysis.components.has(component)) reveal({ component });
+  else if (Object.hasOwn(history.present.tasks, task)) reveal({ task });
+  else if (Object.hasOwn(history.present.constraints, constraint)) reveal({ constraint });
+  else if (dataFlowIds(history.present).includes(flow)) showFlow(flow);
+}
+
+function placeInAddress({ editing, flowId, isControlFlowShown, history }: DesignerState): Record<string, string> {
+  if (editing === undefined) return isControlFlowShown || isSingleFlow(history.present) ? {} : { flow: flowId };
+  if (!isControlFlowShown) return { component: editing };
+  return history.present.tasks[editing] ? { task: editing } : { constraint: editing };
 }
 
 function writeLocation(): void {
   const file = currentFile();
   if (useOpening.getState().isLoading || file === undefined) return;
-  const { editing } = useDesigner.getState();
-  const search = `?${new URLSearchParams({ package: file, ...(editing && { component: editing }) })}`;
+  const search = `?${new URLSearchParams({ package: file, ...placeInAddress(useDesigner.getState()) })}`;
   document.title = `${packageNameOf(file)} · Millrace`;
   if (search === location.search) return;
   const named = new URLSearchParams(location.search).get('package') ?? file;
@@ -45,7 +55,8 @@ function writeLocation(): void {
 /** Keeps the address and the designer in step, in both directions. */
 export function startLocation(): void {
   useOpening.subscribe(writeLocation);
-  useDesigner.subscribe((state, earlier) => state.editing !== earlier.editing && writeLocation());
+  const followed = ['editing', 'flowId', 'isControlFlowShown'] as const;
+  useDesigner.subscribe((state, earlier) => followed.some((key) => state[key] !== earlier[key]) && writeLocation());
   window.addEventListener('popstate', followLocation);
   void followLocation();
 }

@@ -1,6 +1,7 @@
 import type { Place } from '@millrace/shared/analysis';
 import { flowIdOf, type Id } from '@millrace/shared/document';
 import { updateModel, useDesigner } from './store.ts';
+import { showPanel, useView } from './view.ts';
 
 export const select = (selection: readonly Id[]): void => useDesigner.setState({ selection });
 
@@ -8,16 +9,28 @@ export const openEditor = (id: Id): void => useDesigner.setState({ selection: [i
 
 export const closeEditor = (): void => useDesigner.setState({ editing: undefined, focus: undefined });
 
-export const showFlow = (flowId: Id): void => updateModel({ flowId, focus: undefined });
+export const showFlow = (flowId: Id): void => updateModel({ flowId, isControlFlowShown: false, focus: undefined });
+
+/** The data flow that the user leaves is selected, so that they can see where they were. */
+export function showControlFlow(): void {
+  const { flowId, isControlFlowShown } = useDesigner.getState();
+  if (!isControlFlowShown) updateModel({ isControlFlowShown: true, selection: [flowId], focus: undefined });
+}
 
 /** Takes the user to a place: the canvas selects and centres it, and the editor opens at the very column. */
 export function reveal(place: Place): void {
   const { history, flowId } = useDesigner.getState();
-  const target = place.component ?? place.path;
-  updateModel({
-    flowId: (target && flowIdOf(history.present, target)) ?? place.task ?? flowId,
-    selection: target ? [target] : [],
-    editing: place.component,
-    focus: { ...place },
-  });
+  const focus = { ...place };
+  const inFlow = place.component ?? place.path;
+  const amongTasks = place.constraint ?? place.task;
+  if (inFlow !== undefined) {
+    const home = flowIdOf(history.present, inFlow) ?? place.task ?? flowId;
+    updateModel({ flowId: home, isControlFlowShown: false, selection: [inFlow], editing: place.component, focus });
+  } else if (place.variable !== undefined || place.connectionId !== undefined) {
+    if (place.variable === undefined) useView.setState({ sidebarTab: 'connections' });
+    else showPanel('variables');
+    useDesigner.setState({ focus });
+  } else if (amongTasks !== undefined) {
+    updateModel({ isControlFlowShown: true, selection: [amongTasks], editing: amongTasks, focus });
+  }
 }

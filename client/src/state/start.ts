@@ -1,6 +1,7 @@
 import { startLocation } from './location.ts';
 import { startAsking } from './questions.ts';
 import { startAutosave } from './saving.ts';
+import { startEvaluating } from './values.ts';
 import { startView } from './view.ts';
 import { loadWorkspace } from './workspace.ts';
 
@@ -8,6 +9,7 @@ import { loadWorkspace } from './workspace.ts';
 export function startDesigner(): void {
   startView();
   startAsking();
+  startEvaluating();
   startAutosave();
   startLocation();
   // If the server is away, the workspace stays as it was last seen.

@@ -25,11 +25,11 @@ export interface DesignerState {
   /** The data flow on the canvas, unless the control flow is shown in its place. */
   readonly flowId: Id;
   readonly isControlFlowShown: boolean;
-  /** Components and paths. */
+  /** Of the canvas that is shown: components and paths, or tasks and constraints, and notes. */
   readonly selection: readonly Id[];
-  /** The component in the Advanced Editor. */
+  /** The component, task or constraint in the docked editor. */
   readonly editing?: Id;
-  /** The component whose name is being typed on the canvas. */
+  /** What is having its name or its text typed on the canvas. */
   readonly renaming?: Id;
   /** Where the user asked to be taken. It is a new object each time. */
   readonly focus?: Place;
@@ -60,17 +60,32 @@ function initialState(): DesignerState {
 
 export const useDesigner = create<DesignerState>(initialState);
 
+/** Such a package opens at its data flow, and need never show its control flow. */
+export const isSingleFlow = (document: PackageDocument): boolean =>
+  Object.keys(document.tasks).length === 1 && dataFlowIds(document).length === 1;
+
+const isOfControlFlow = (document: PackageDocument, id: Id): boolean =>
+  Boolean(document.tasks[id] ?? document.constraints[id] ?? (document.notes[id] && !flowIdOf(document, id)));
+
 /** The one way to change the history or the environment: it analyses again, and lets go of what no longer exists. */
 export function updateModel(changes: Partial<DesignerState>): void {
   const state = { ...useDesigner.getState(), ...changes };
+  const isOpening = 'file' in changes;
+  // A formula can read the package's name, which its key leaves out.
+  const environment = isOpening ? { ...state.environment, values: new Map() } : state.environment;
   const document = state.history.present;
   const flowIds = dataFlowIds(document);
-  const flowId = flowIds.includes(state.flowId) ? state.flowId : (flowIds[0] ?? '');
-  const isShown = (id: Id | undefined): boolean => id !== undefined && flowIdOf(document, id) === flowId;
+  const isFlowKept = flowIds.includes(state.flowId);
+  const flowId = isFlowKept ? state.flowId : (flowIds[0] ?? '');
+  const isControlFlowShown = isOpening ? !isSingleFlow(document) : state.isControlFlowShown || !isFlowKept;
+  const isShown = (id: Id | undefined): boolean =>
+    id !== undefined && (isControlFlowShown ? isOfControlFlow(document, id) : flowIdOf(document, id) === flowId);
   useDesigner.setState({
     ...changes,
-    analysis: analyze(document, state.environment),
+    environment,
+    analysis: analyze(document, environment),
     flowId,
+    isControlFlowShown,
     selection: state.selection.every(isShown) ? state.selection : state.selection.filter(isShown),
     editing: isShown(state.editing) ? state.editing : undefined,
     renaming: isShown(state.renaming) ? state.renaming : undefined,

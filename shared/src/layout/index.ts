@@ -1,4 +1,5 @@
 export * from './arrange.ts';
+export * from './control-flow.ts';
 export * from './flow.ts';
 export * from './measures.ts';
 export * from './room.ts';

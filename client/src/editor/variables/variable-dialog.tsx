@@ -1,55 +1,96 @@
-import { randomIds, type Variable } from '@millrace/shared/document';
+import { randomIds } from '@millrace/shared/document';
 import { variableReference } from '@millrace/shared/expressions';
-import { familyOf, type TypeFamily, unboundedText } from '@millrace/shared/types';
+import { unboundedText } from '@millrace/shared/types';
 import { type ReactElement, useState } from 'react';
+import { optionsForTasks } from '../../control/wording.ts';
+import { useDesigner, useDocument } from '../../state/index.ts';
 import { Button, Checkbox, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
 import { Labelled } from '../controls/labelled.tsx';
-import { TypeForm } from '../controls/type-picker.tsx';
 import { useAction } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
-import { homes, type VariableEntry } from './homes.ts';
-
-const examples: Record<TypeFamily, string | undefined> = {
-  text: undefined,
-  boolean: 'true',
-  integer: '-1234',
-  decimal: '-1234.50',
-  float: '1.5e3',
-  date: '2024-03-01',
-  time: '08:00:00',
-  timestamp: '2024-03-01 08:00:00',
-  guid: '{6F9619FF-8B86-D011-B42D-00C04FC964FF}',
-  binary: '0AFF',
-};
+import { type Declared, entriesOf, type Home, homes, type VariableEntry, variableHome } from './homes.ts';
+import { ContentChoice, contents, type DraftProps, exampleOf, ValueFields } from './value-fields.tsx';
 
 interface Props {
   /** Absent for a new one. */
-  readonly existing: VariableEntry | undefined;
-  readonly entries: readonly VariableEntry[];
+  readonly existing?: VariableEntry;
+  /** A new one starts as the holder of a result set. */
+  readonly isObject?: boolean;
+  /** Is given a new one's qualified name. */
+  onCreated?(name: string): void;
   onClose(): void;
 }
 
-export function VariableDialog({ existing, entries, onClose }: Props): ReactElement {
-  const [home, setHome] = useState(existing?.home ?? homes[0]);
-  const [draft, setDraft] = useState<Variable>(existing?.variable ?? { name: '', type: unboundedText, value: '' });
+const blank: Declared = { name: '', type: unboundedText, value: '' };
+
+function ScopeChoice({ draft, update }: DraftProps): ReactElement {
+  const document = useDocument();
+  const options = [{ value: '', label: 'The package' }, ...optionsForTasks(document, Object.keys(document.tasks))];
+  return (
+    <Labelled label="Scope">
+      {(id) => (
+        <Select
+          id={id}
+          value={draft.scope ?? ''}
+          options={options}
+          onChange={(to) => update({ scope: to || undefined })}
+        />
+      )}
+    </Labelled>
+  );
+}
+
+const ParameterFlags = ({ draft, update }: DraftProps): ReactElement => (
+  <>
+    <Checkbox
+      label="Required: a run is refused while it has no value"
+      checked={Boolean(draft.required)}
+      onChange={(isOn) => update({ required: isOn || undefined })}
+    />
+    <Checkbox
+      label="Sensitive: never saved, and given to each run"
+      checked={Boolean(draft.sensitive)}
+      onChange={(isOn) => update({ sensitive: isOn || undefined, value: null })}
+    />
+  </>
+);
+
+export function VariableDialog({ existing, isObject, onCreated, onClose }: Props): ReactElement {
+  const [home, setHome] = useState(existing?.home ?? variableHome);
+  const [draft, setDraft] = useState(existing?.variable ?? { ...blank, ...(isObject && contents.object.settings) });
   const action = useAction();
-  const update = (changes: Partial<Variable>): void => setDraft({ ...draft, ...changes });
+  const update = (changes: Partial<Declared>): void => setDraft((earlier) => ({ ...earlier, ...changes }));
   const name = draft.name.trim();
-  const example = examples[familyOf(draft.type)];
+  const namespace = draft.namespace ?? home.namespace;
+
+  /** Only what variables and parameters have in common goes along. */
+  function moveTo(chosen: Home): void {
+    setHome(chosen);
+    setDraft({ name: draft.name, type: draft.type, value: draft.value, description: draft.description });
+  }
 
   async function save(): Promise<void> {
-    const rivals = entries.filter((entry) => entry.home === home && entry.variable.scope === draft.scope);
+    const { history, environment } = useDesigner.getState();
+    const isRival = ({ id, variable, home: its }: VariableEntry): boolean =>
+      id !== existing?.id && its === home && variable.scope === draft.scope && variable.namespace === draft.namespace;
     if (!/^(?!.*::)[^[\]]+$/.test(name)) throw new Error('It needs a name, without brackets or "::".');
-    if (rivals.some(({ id, variable }) => id !== existing?.id && variable.name === name)) {
-      throw new Error(`${home.namespace}::${name} is already there.`);
-    }
-    if (example && draft.value?.trim() === '') throw new Error(`Give it a value, such as ${example}, or tick NULL.`);
-    if (await home.put(existing?.id ?? randomIds(name), { ...draft, name })) onClose();
+    if (entriesOf(history.present, environment.workspace).some((each) => isRival(each) && each.variable.name === name))
+      throw new Error(`${namespace}::${name} is already there.`);
+    if (draft.expression?.trim() === '') throw new Error('Give it an expression, or let it hold a value.');
+    const example = exampleOf(draft.type);
+    const isBlank = example !== undefined && draft.value?.trim() === '';
+    if (isBlank && draft.expression === undefined)
+      throw new Error(`Give it a value, such as ${example}, or tick NULL.`);
+    if (!(await home.put(existing?.id ?? randomIds(name), { ...draft, name, value: isBlank ? null : draft.value })))
+      return;
+    onCreated?.(`${namespace}::${name}`);
+    onClose();
   }
 
   return (
     <Dialog
       title={existing ? `Edit ${existing.variable.name}` : 'New variable or parameter'}
+      width={520}
       onClose={onClose}
       onSubmit={() => action.run('save', save)}
       footer={
@@ -62,7 +103,7 @@ export function VariableDialog({ existing, entries, onClose }: Props): ReactElem
       }
     >
       <div className={form.form}>
-        <Labelled label="Name" help={variableReference(`${home.namespace}::${name || 'Name'}`)}>
+        <Labelled label="Name" help={variableReference(`${namespace}::${name || 'Name'}`)}>
           {(id) => <TextInput id={id} value={draft.name} onChange={({ target }) => update({ name: target.value })} />}
         </Labelled>
         <Labelled label="Kind" help={home.help}>
@@ -71,30 +112,23 @@ export function VariableDialog({ existing, entries, onClose }: Props): ReactElem
               id={id}
               value={home.namespace}
               disabled={Boolean(existing)}
-              options={homes.map(({ namespace, title }) => ({ value: namespace, label: title }))}
-              onChange={(chosen) => setHome(homes.find(({ namespace }) => namespace === chosen) ?? home)}
+              options={homes.map((each) => ({ value: each.namespace, label: each.title }))}
+              onChange={(chosen) => moveTo(homes.find((each) => each.namespace === chosen) ?? home)}
             />
           )}
         </Labelled>
+        {home === variableHome && <ContentChoice draft={draft} update={update} />}
+        {home === variableHome && <ScopeChoice draft={draft} update={update} />}
       </div>
-      <TypeForm type={draft.type} onChange={(type) => update({ type })} />
-      <Labelled label="Value" help={example && `Written like ${example}`}>
-        {(id) => (
-          <div className={form.row}>
-            <TextInput
-              id={id}
-              value={draft.value ?? ''}
-              disabled={draft.value === null}
-              onChange={({ target }) => update({ value: target.value })}
-            />
-            <Checkbox
-              label="NULL"
-              checked={draft.value === null}
-              onChange={(isNull) => update({ value: isNull ? null : '' })}
-            />
-          </div>
-        )}
-      </Labelled>
+      <ValueFields draft={draft} update={update} />
+      {home !== variableHome && <ParameterFlags draft={draft} update={update} />}
+      {home === variableHome && !draft.isObject && draft.expression === undefined && (
+        <Checkbox
+          label="Read-only"
+          checked={Boolean(draft.readOnly)}
+          onChange={(isOn) => update({ readOnly: isOn || undefined })}
+        />
+      )}
       <Labelled label="Description">
         {(id) => (
           <TextInput

@@ -1,48 +1,79 @@
+import { type Formula, resultOf } from '@millrace/shared/analysis';
 import { formatType } from '@millrace/shared/types';
-import { Plus, SlidersHorizontal, Variable } from 'lucide-react';
+import { KeyRound, type LucideIcon, Plus, SlidersHorizontal, SquareFunction, Table2, Variable } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { useDesigner } from '../../state/index.ts';
+import { optionsForTasks } from '../../control/wording.ts';
+import { useDesigner, useDocument } from '../../state/index.ts';
 import { Button } from '../../ui/index.ts';
-import styles from '../controls/declaration-list.module.css';
 import { DeclarationList } from '../controls/declaration-list.tsx';
-import { homes, type VariableEntry } from './homes.ts';
+import { entriesOf, homes, type VariableEntry, variableHome } from './homes.ts';
 import { VariableDialog } from './variable-dialog.tsx';
+import styles from './variables.module.css';
+
+function summaryOf(
+  { id, variable, home }: VariableEntry,
+  formulas: readonly Formula[],
+): { icon: LucideIcon; detail: string } {
+  const { isObject, expression, sensitive, value } = variable;
+  const type = formatType(variable.type);
+  if (isObject) return { icon: Table2, detail: 'Result set' };
+  if (expression !== undefined) {
+    const result = resultOf(formulas.find(({ owner }) => 'variable' in owner && owner.variable === id));
+    return { icon: SquareFunction, detail: `${type} = ${result ? (result.value ?? 'NULL') : expression}` };
+  }
+  if (sensitive) return { icon: KeyRound, detail: `${type}, given to each run` };
+  return { icon: home === variableHome ? Variable : SlidersHorizontal, detail: `${type} = ${value ?? 'NULL'}` };
+}
 
 export function VariablesPanel(): ReactElement {
-  const document = useDesigner(({ history }) => history.present);
+  const document = useDocument();
   const workspace = useDesigner(({ environment }) => environment.workspace);
+  const formulas = useDesigner(({ analysis }) => analysis.formulas);
+  const asked = useDesigner(({ focus }) => focus?.variable);
   const [dialog, setDialog] = useState<{ existing?: VariableEntry }>();
-  const entries = homes
-    .flatMap((home) => Object.entries(home.read(document, workspace)).map(([id, variable]) => ({ id, variable, home })))
-    .sort((a, b) => a.variable.name.localeCompare(b.variable.name));
+  const entries = entriesOf(document, workspace);
+  const scopes = optionsForTasks(document, [...new Set(entries.flatMap(({ variable }) => variable.scope ?? []))]);
+  const groups = [
+    ...homes.map((home) => ({ title: `${home.title}s`, home, scope: undefined })),
+    ...scopes.map(({ value, label }) => ({ title: `Variables of ${label}`, home: variableHome, scope: value })),
+  ];
+  const revealed = entries.find(({ id, home }) => id === asked && home === variableHome);
+
+  function close(): void {
+    setDialog(undefined);
+    if (revealed) useDesigner.setState({ focus: undefined });
+  }
+
   return (
-    <div className={styles.strip}>
+    <div className={styles.panel}>
       <Button icon={Plus} onClick={() => setDialog({})}>
         New variable…
       </Button>
-      {homes.map((home) => (
-        <DeclarationList
-          key={home.namespace}
-          title={`${home.title}s`}
-          isShared={home.isShared}
-          items={entries
-            .filter((entry) => entry.home === home)
-            .map((entry) => ({
-              id: entry.id,
-              icon: home.namespace === 'User' ? Variable : SlidersHorizontal,
-              name: entry.variable.name,
-              detail: `${formatType(entry.variable.type)} = ${entry.variable.value ?? 'NULL'}`,
-              open: () => setDialog({ existing: entry }),
-              remove: () => home.remove(entry.id),
-            }))}
-        />
-      ))}
-      {entries.length === 0 && (
+      {entries.length === 0 ? (
         <p>
           Expressions, scripts and queries can read variables. A parameter is one that is given when the package is run.
         </p>
+      ) : (
+        <div className={styles.groups}>
+          {groups.map(({ title, home, scope }) => (
+            <DeclarationList
+              key={scope ?? home.namespace}
+              title={title}
+              isShared={home.isShared}
+              items={entries
+                .filter((entry) => entry.home === home && entry.variable.scope === scope)
+                .map((entry) => ({
+                  ...summaryOf(entry, formulas),
+                  id: entry.id,
+                  name: [entry.variable.namespace, entry.variable.name].filter(Boolean).join('::'),
+                  open: () => setDialog({ existing: entry }),
+                  remove: () => home.remove(entry.id),
+                }))}
+            />
+          ))}
+        </div>
       )}
-      {dialog && <VariableDialog existing={dialog.existing} entries={entries} onClose={() => setDialog(undefined)} />}
+      {(dialog ?? revealed) && <VariableDialog existing={revealed ?? dialog?.existing} onClose={close} />}
     </div>
   );
 }

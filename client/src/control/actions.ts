@@ -1,0 +1,182 @@
+import { dataFlowKind, type Id, type PackageDocument, type Position } from '@millrace/shared/document';
+import type { Command } from '@millrace/shared/editing';
+import {
+  boundsAround,
+  inset,
+  nodeHeight,
+  nodeWidth,
+  rowStep,
+  type Scene,
+  type Shape,
+  sceneOf,
+  snapped,
+  tidySceneOf,
+} from '@millrace/shared/layout';
+import { addNote, chosenSpot } from '../canvas/index.ts';
+import { edit, focusPane, openEditor, select, showFlow, useDesigner } from '../state/index.ts';
+import { counted, toast } from '../ui/index.ts';
+import { containerAt, shapesAround } from './scene.ts';
+
+const present = (): PackageDocument => useDesigner.getState().history.present;
+
+export const presentScene = (): Scene => sceneOf(present());
+
+/** The selected task, if it is all that is selected. */
+export function soleTask({ selection, history } = useDesigner.getState()): Id | undefined {
+  return selection.length === 1 ? selection.find((id) => history.present.tasks[id]) : undefined;
+}
+
+/** Stores the offsets of a scene's shapes, where they differ from those stored. */
+const storeScene =
+  (scene: Scene): Command =>
+  (transaction) => {
+    for (const { id, offset } of scene.values()) {
+      const stored = transaction.document.layout[id];
+      if (stored?.x !== offset.x || stored.y !== offset.y) transaction.place(id, offset);
+    }
+  };
+
+/** An edit that first fixes everything where it is drawn, so that nothing jumps which the user did not move. */
+const editScene: typeof edit = (command, options) =>
+  edit((transaction) => {
+    storeScene(sceneOf(transaction.document))(transaction);
+    return command(transaction);
+  }, options);
+
+interface Spot {
+  readonly parent: Id | undefined;
+  readonly position: Position;
+}
+
+const offsetIn = (container: Shape | undefined, { x, y }: Position): Position =>
+  snapped({ x: x - (container?.x ?? 0), y: y - (container?.y ?? 0) });
+
+/** Where a new shape goes so as to lie under the pointer. */
+export function spotAt(point: Position): Spot {
+  const container = containerAt(presentScene(), point);
+  const corner = { x: point.x - nodeWidth / 2, y: point.y - nodeHeight / 2 };
+  return { parent: container?.id, position: offsetIn(container, corner) };
+}
+
+/** Under all that a container, or the package, holds already. */
+export function spotIn(parent: Id | undefined): Spot {
+  const shapes = [...presentScene().values()].filter((shape) => shape.parent === parent);
+  const taken = boundsAround(shapes.map((shape) => ({ ...shape, ...shape.offset })));
+  if (!taken) return { parent, position: { x: inset.left, y: inset.top } };
+  return { parent, position: snapped({ x: taken.x, y: taken.y + taken.height + rowStep - nodeHeight }) };
+}
+
+const spotUnder = ({ parent, offset, width, height }: Shape): Spot => ({
+  parent,
+  position: snapped({ x: offset.x + (width - nodeWidth) / 2, y: offset.y + height + rowStep - nodeHeight }),
+});
+
+/** Without a point, the new task goes into the selected container if that is empty, or else follows the selected task. */
+export function addTask(kind: string, point?: Position): void {
+  const scene = presentScene();
+  const selected = point ? undefined : scene.get(soleTask() ?? '');
+  const isEmpty = selected?.type === 'container' && ![...scene.values()].some(({ parent }) => parent === selected.id);
+  const follows = isEmpty ? undefined : selected;
+  const spot = point ? spotAt(point) : follows ? spotUnder(follows) : spotIn(selected?.id);
+  const added = editScene((transaction) => {
+    const id = transaction.addTask(kind, spot);
+    if (follows) transaction.putConstraint({ from: follows.id, to: id, outcome: 'success' });
+    return id;
+  });
+  if (added) select([added.result]);
+}
+
+export function addNoteHere(): void {
+  const corner = chosenSpot();
+  const container = containerAt(presentScene(), corner);
+  addNote(container?.id, offsetIn(container, corner));
+}
+
+/** Gives false if the constraint is refused, after saying why. */
+export const join = (from: Id, to: Id): boolean =>
+  editScene((transaction) => transaction.putConstraint({ from, to, outcome: 'success' })) !== undefined;
+
+export function nudge(offsets: ReadonlyMap<Id, Position>): void {
+  const move: Command = (transaction) => {
+    for (const [id, offset] of offsets) transaction.place(id, offset);
+  };
+  editScene(move, { merge: `nudge ${[...offsets.keys()]}` });
+}
+
+/** Puts tasks and notes in a container, or in the package, and says what that costs in constraints. */
+function moveInto(parent: Id | undefined, offsets: ReadonlyMap<Id, Position>): void {
+  const { tasks, notes, constraints } = present();
+  editScene((transaction) => {
+    const arriving = [...offsets.keys()].filter((id) => tasks[id] && tasks[id].parent !== parent);
+    if (arriving.length > 0) transaction.setTaskParent(arriving, parent);
+    for (const [id, offset] of offsets) {
+      if (notes[id] && notes[id].parent !== parent) transaction.putNote({ ...notes[id], parent }, id);
+      transaction.place(id, offset);
+    }
+  });
+  const lost = Object.keys(constraints).length - Object.keys(present().constraints).length;
+  if (lost > 0) toast(`Removed ${counted(lost, 'constraint')}, since none can cross the border of a container.`);
+}
+
+export function moveToContainer(id: Id, parent: Id | undefined): void {
+  moveInto(parent, new Map([[id, spotIn(parent).position]]));
+}
+
+/** Ends a drag. Shapes from one container go to the one under the pointer, and a mixed lot stay in their own. */
+export function drop(shapes: readonly Shape[], pointer: Position): void {
+  if (new Set(shapes.map(({ parent }) => parent)).size > 1) {
+    nudge(new Map(shapes.map(({ id, offset }) => [id, offset])));
+    return;
+  }
+  const ids = shapes.map(({ id }) => id);
+  const container = containerAt(presentScene(), pointer, ids);
+  moveInto(container?.id, new Map(shapes.map((shape) => [shape.id, offsetIn(container, shape)])));
+}
+
+/** A focus on nothing brings everything into view. */
+export const fitTasks = (): void => useDesigner.setState({ focus: {} });
+
+export function tidyTasks(): void {
+  edit(storeScene(tidySceneOf(present())));
+  fitTasks();
+}
+
+export function deleteSelected(): void {
+  editScene((transaction) => {
+    for (const id of useDesigner.getState().selection) {
+      const { tasks, constraints, notes } = transaction.document;
+      if (tasks[id]) transaction.removeTask(id);
+      else if (constraints[id]) transaction.removeConstraint(id);
+      else if (notes[id]) transaction.removeNote(id);
+    }
+  });
+  focusPane('canvas');
+}
+
+export const selectedTasks = ({ selection, history } = useDesigner.getState()): Id[] =>
+  selection.filter((id) => history.present.tasks[id]);
+
+export function setDisabled(disabled: boolean): void {
+  edit((transaction) => {
+    for (const id of selectedTasks()) transaction.updateTask(id, { disabled });
+  });
+}
+
+/** The selected shapes, less those that lie within another of them. */
+export function outermostSelected(): Shape[] {
+  const [scene, { selection }] = [presentScene(), useDesigner.getState()];
+  const isSelected = ({ id }: Shape): boolean => selection.includes(id);
+  return [...scene.values()].filter(
+    (shape) => isSelected(shape) && !shapesAround(scene, shape.parent).some(isSelected),
+  );
+}
+
+/** Goes into a data flow, and opens the editor of any other task or of a constraint. */
+export function enter(id: Id): void {
+  const { tasks, notes } = present();
+  if (notes[id]) useDesigner.setState({ renaming: id });
+  else if (tasks[id]?.kind === dataFlowKind) {
+    showFlow(id);
+    focusPane('canvas');
+  } else openEditor(id);
+}

@@ -1,0 +1,139 @@
+import type { Place } from '@millrace/shared/analysis';
+import type { Id, Position } from '@millrace/shared/document';
+import { boundsAround, type Rect, sceneOf } from '@millrace/shared/layout';
+import { ConnectionMode, type NodeChange, type OnConnectEnd, useReactFlow } from '@xyflow/react';
+import { Network } from 'lucide-react';
+import { type DragEvent, type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useState } from 'react';
+import { applySelection, Board, dataTypes, NoteNode, useViewportFollowing } from '../canvas/index.ts';
+import { focusPane, openEditor, useDesigner, useDocument } from '../state/index.ts';
+import { EmptyState } from '../ui/index.ts';
+import { addTask, drop, enter, fitTasks, join, nudge, presentScene, soleTask, tidyTasks } from './actions.ts';
+import { ConstraintEdge } from './constraint-edge.tsx';
+import { edgesOf, nodesOf, type ShapeElement } from './elements.ts';
+import { containerAt, shapesAt, withOffsets } from './scene.ts';
+import { TaskNode } from './task-node.tsx';
+
+const nodeTypes = { task: TaskNode, container: TaskNode, note: NoteNode };
+const edgeTypes = { constraint: ConstraintEdge };
+const nothingDragged: ReadonlyMap<Id, Position> = new Map();
+
+const hint = (
+  <EmptyState icon={Network} title="Start with a task">
+    Drag a Data Flow, or another task, from the toolbox.
+  </EmptyState>
+);
+
+const boundsOf = (ids?: readonly (Id | undefined)[]): Rect | undefined =>
+  boundsAround([...presentScene().values()].filter(({ id }) => ids?.includes(id) ?? true));
+
+function idsAt({ task, constraint = '' }: Place): (Id | undefined)[] {
+  const ends = useDesigner.getState().history.present.constraints[constraint];
+  return ends ? [ends.from, ends.to] : [task];
+}
+
+/** While the editor is open, it follows the selection. */
+function onClick(_: MouseEvent, { id }: { id: Id }): void {
+  const { editing, selection, history } = useDesigner.getState();
+  const isSole = selection.length === 1 && selection[0] === id;
+  if (editing !== undefined && editing !== id && isSole && !history.present.notes[id]) openEditor(id);
+}
+
+const onDoubleClick = (_: MouseEvent, { id }: { id: Id }): void => enter(id);
+
+function onKeyDown({ key, target, ctrlKey, metaKey }: KeyboardEvent): void {
+  const id = target instanceof HTMLElement || target instanceof SVGElement ? target.dataset.id : undefined;
+  if (key !== 'Enter' || ctrlKey || metaKey || id === undefined) return;
+  enter(id);
+  if (useDesigner.getState().editing === id) focusPane('editor');
+}
+
+type Pointing = Pick<MouseEvent, 'clientX' | 'clientY'> | TouchEvent;
+
+/** The canvas of tasks. Like that of a data flow, it keeps nothing but a drag in progress. */
+export function ControlCanvas(): ReactElement {
+  const document = useDocument();
+  const selection = useDesigner((state) => state.selection);
+  const { screenToFlowPosition } = useReactFlow();
+  const [dragged, setDragged] = useState(nothingDragged);
+  const [dropTarget, setDropTarget] = useState<Id>();
+  const scene = useMemo(() => withOffsets(sceneOf(document), dragged), [document, dragged]);
+  const nodes = useMemo(
+    () => nodesOf(document, scene, selection, dropTarget),
+    [document, scene, selection, dropTarget],
+  );
+  const edges = useMemo(() => edgesOf(document, scene, selection), [document, scene, selection]);
+  useViewportFollowing({ selected: useDesigner(soleTask), boundsOf, idsAt });
+
+  function pointOf(event: Pointing): Position {
+    const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;
+    return screenToFlowPosition({ x: clientX, y: clientY });
+  }
+
+  const aim = (event: Pointing): void => setDropTarget(containerAt(scene, pointOf(event), [...dragged.keys()])?.id);
+
+  function onNodesChange(changes: Iterable<NodeChange>): void {
+    applySelection(changes);
+    const moves = [...changes].filter((change) => change.type === 'position');
+    const offsets = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
+    if (moves.some(({ dragging }) => dragging)) setDragged(offsets);
+    else if (moves.length > 0 && dragged.size === 0) nudge(offsets);
+  }
+
+  function onNodeDragStop(event: Pointing, _: ShapeElement, carried: ShapeElement[]): void {
+    const moved = withOffsets(scene, new Map(carried.map(({ id, position }) => [id, position])));
+    if (dragged.size > 0)
+      drop(
+        carried.flatMap(({ id }) => moved.get(id) ?? []),
+        pointOf(event),
+      );
+    setDragged(nothingDragged);
+    setDropTarget(undefined);
+  }
+
+  /** A drop within a container means the container, unless the constraint starts there too. */
+  const onConnectEnd: OnConnectEnd = (event, { fromNode, toNode }) => {
+    const under = shapesAt(scene, pointOf(event)).filter(({ type }) => type !== 'note');
+    const sibling = under.find(({ parent }) => parent === fromNode?.parentId);
+    const to = sibling?.id ?? toNode?.id ?? under.find(({ id }) => id !== fromNode?.parentId)?.id;
+    if (fromNode && to !== undefined && to !== fromNode.id) join(fromNode.id, to);
+  };
+
+  function onDragOver(event: DragEvent): void {
+    if (!event.dataTransfer.types.includes(dataTypes.task)) return;
+    event.preventDefault();
+    aim(event);
+  }
+
+  function onDrop(event: DragEvent): void {
+    const kind = event.dataTransfer.getData(dataTypes.task);
+    if (!kind) return;
+    setDropTarget(undefined);
+    addTask(kind, pointOf(event));
+    focusPane('canvas');
+  }
+
+  return (
+    <Board
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={nodeTypes}
+      edgeTypes={edgeTypes}
+      hint={hint}
+      connectionMode={ConnectionMode.Loose}
+      onFit={fitTasks}
+      onTidy={tidyTasks}
+      onNodesChange={onNodesChange}
+      onNodeDrag={aim}
+      onNodeDragStop={onNodeDragStop}
+      onConnectEnd={onConnectEnd}
+      onNodeClick={onClick}
+      onEdgeClick={onClick}
+      onNodeDoubleClick={onDoubleClick}
+      onEdgeDoubleClick={onDoubleClick}
+      onKeyDown={onKeyDown}
+      onDragOver={onDragOver}
+      onDragLeave={() => setDropTarget(undefined)}
+      onDrop={onDrop}
+    />
+  );
+}

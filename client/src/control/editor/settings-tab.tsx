@@ -1,0 +1,164 @@
+import { connectionOf } from '@millrace/shared/analysis';
+import type { Task } from '@millrace/shared/document';
+import { splitAssignment, variableReference } from '@millrace/shared/expressions';
+import { fieldsOf } from '@millrace/shared/fields';
+import { taskDefinitionOf } from '@millrace/shared/tasks';
+import { type ReactElement, useMemo } from 'react';
+import { ExpressionBox } from '../../editor/code/expression-editor.tsx';
+import { ConnectionPicker } from '../../editor/connection/connection-picker.tsx';
+import { Pane, Section } from '../../editor/controls/pane.tsx';
+import type { ControlProps, Editors } from '../../editor/form/field-control.tsx';
+import { FieldScopeContext } from '../../editor/form/field-scope.ts';
+import { SettingsForm } from '../../editor/form/settings-form.tsx';
+import { useScope } from '../../editor/variables/use-scope.ts';
+import { edit, useDesigner } from '../../state/index.ts';
+import { Notice } from '../../ui/index.ts';
+import { isPlaceholder } from '../wording.ts';
+import { ColumnBindings, ParameterBindings, SqlParameters } from './bindings.tsx';
+import { PackageInput } from './called-package.tsx';
+import { useTask } from './context.ts';
+import { Rows } from './rows.tsx';
+import styles from './task-editor.module.css';
+import { VariableSelect, type VariableUse } from './variable-select.tsx';
+
+function Condition({ field, value, span, onChange }: ControlProps): ReactElement {
+  const scope = useScope(useTask().id);
+  return <ExpressionBox label={field.label} value={String(value)} scope={scope} span={span} onCommit={onChange} />;
+}
+
+/** `@[User::Name] = expression`, as a choice of variable and an expression. */
+function Assignment({ field, value, span, onChange }: ControlProps): ReactElement {
+  const scope = useScope(useTask().id);
+  const { target, expression: padded } = splitAssignment(String(value));
+  const expression = padded.trimStart();
+  const prefix = String(value).slice(0, padded.length - expression.length);
+  const written = target?.name ?? '';
+  const name = scope.variables.find((each) => each.writable && each.name.endsWith(`::${written}`))?.name ?? written;
+  const within = useMemo(
+    () =>
+      span && span.from >= prefix.length ? { from: span.from - prefix.length, to: span.to - prefix.length } : undefined,
+    [span, prefix],
+  );
+  return (
+    <div className={styles.assignment}>
+      <VariableSelect
+        label={`${field.label}: variable`}
+        value={name}
+        use="write"
+        onChange={(chosen) => onChange(`${variableReference(chosen)} = ${expression}`)}
+      />
+      <code>=</code>
+      <ExpressionBox
+        label={`${field.label}: value`}
+        value={expression}
+        scope={scope}
+        span={within}
+        // With no text it is no assignment, which is how a loop does without one.
+        onCommit={(text) => onChange(text.trim() === '' || splitAssignment(text).target ? text : prefix + text)}
+      />
+    </div>
+  );
+}
+
+const variableFor =
+  (use: VariableUse) =>
+  ({ id, field, value, onChange }: ControlProps): ReactElement => (
+    <VariableSelect id={id} label={field.label} value={String(value)} use={use} onChange={onChange} />
+  );
+
+/** Foreach File's variables, each of which takes the file's name. */
+function Variables({ field, value, onChange }: ControlProps): ReactElement {
+  return (
+    <Rows
+      label={field.label}
+      noun="variable"
+      rows={(value as string[]).map((name) => ({ name }))}
+      next={{ name: '' }}
+      columns={[
+        {
+          heading: 'Name',
+          cell: ({ name }, change, label) => (
+            <VariableSelect label={label} value={name} use="write" onChange={(chosen) => change({ name: chosen })} />
+          ),
+        },
+      ]}
+      onChange={(rows) => onChange(rows.map(({ name }) => name))}
+    />
+  );
+}
+
+function FileConnection({ id, field, value }: ControlProps): ReactElement {
+  const taskId = useTask().id;
+  return (
+    <ConnectionPicker
+      id={id}
+      value={String(value)}
+      families={['file']}
+      choose={(chosen) => (transaction) => transaction.setTaskProperty(taskId, field.name, chosen)}
+    />
+  );
+}
+
+const editors: Editors = {
+  condition: Condition,
+  assignment: Assignment,
+  variable: variableFor('read'),
+  variables: Variables,
+  objectVariable: variableFor('resultSet'),
+  fileConnection: FileConnection,
+  package: PackageInput,
+  sqlParameters: SqlParameters,
+  columnBindings: ColumnBindings,
+  parameterBindings: ParameterBindings,
+};
+
+export const hasSettings = (task: Task): boolean =>
+  isPlaceholder(task) || fieldsOf(taskDefinitionOf(task.kind).properties).length > 0;
+
+function PlaceholderSettings(): ReactElement {
+  const { task, values } = useTask();
+  return (
+    <Pane>
+      <Notice tone="info" title={`Placeholder for ${values.title || task.kind}`}>
+        Millrace keeps this task, and exports it as it came, but cannot run it.
+      </Notice>
+      {values.source && (
+        <Section title="Source">
+          <pre className={styles.source}>{String(values.source)}</pre>
+        </Section>
+      )}
+    </Pane>
+  );
+}
+
+/** The settings that a task has by its kind, drawn from its definition. */
+export function SettingsTab(): ReactElement {
+  const { id, task, focus } = useTask();
+  const { variables } = useScope(id);
+  const connectionKind = useDesigner(
+    ({ history, environment }) => connectionOf(history.present, environment, task.connection ?? '')?.kind,
+  );
+  const definition = taskDefinitionOf(task.kind);
+  if (isPlaceholder(task)) return <PlaceholderSettings />;
+  return (
+    <Pane>
+      {definition.connection && (
+        <ConnectionPicker
+          value={task.connection}
+          families={definition.connection}
+          isCurrent={focus?.connection}
+          choose={(chosen) => (transaction) => transaction.setTaskConnection(id, chosen)}
+        />
+      )}
+      <FieldScopeContext value={{ variables, connectionKind }}>
+        <SettingsForm
+          schema={definition.properties}
+          stored={task.properties}
+          focus={focus}
+          editors={editors}
+          onChange={(name, value) => edit((transaction) => transaction.setTaskProperty(id, name, value))}
+        />
+      </FieldScopeContext>
+    </Pane>
+  );
+}

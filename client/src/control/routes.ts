@@ -1,0 +1,70 @@
+import type { Constraint, Id, Position } from '@millrace/shared/document';
+import type { Rect, Scene } from '@millrace/shared/layout';
+
+export const faces = ['top', 'right', 'bottom', 'left'] as const;
+export type Face = (typeof faces)[number];
+
+/** A point on the border of a task. */
+export interface End extends Position {
+  readonly face: Face;
+  /** How many constraints meet that face. */
+  readonly crowd: number;
+}
+
+interface Slot {
+  readonly task: Id;
+  readonly own: Rect;
+  readonly other: Rect;
+  readonly face: Face;
+}
+
+const clearance = 24;
+const widestPitch = 72;
+
+/** Down where it can, across to a neighbour, and around the side to a task above. */
+function facesOf(from: Rect, to: Rect): [Face, Face] {
+  if (to.y >= from.y + from.height + clearance) return ['bottom', 'top'];
+  if (to.x >= from.x + from.width) return ['right', 'left'];
+  return from.x >= to.x + to.width ? ['left', 'right'] : ['right', 'right'];
+}
+
+const isLevel = (face: Face): boolean => face === 'top' || face === 'bottom';
+
+function spanOf({ x, y, width, height }: Rect, face: Face): { middle: number; length: number } {
+  return isLevel(face) ? { middle: x + width / 2, length: width } : { middle: y + height / 2, length: height };
+}
+
+/** A lone constraint meets a container straight on if it can. Several share a face in the order of their other ends. */
+function endOf(slot: Slot, slots: readonly Slot[]): End {
+  const { task, own, other, face } = slot;
+  const sharing = slots
+    .filter((each) => each.task === task && each.face === face)
+    .sort((a, b) => spanOf(a.other, face).middle - spanOf(b.other, face).middle);
+  const [mine, theirs] = [spanOf(own, face), spanOf(other, face)];
+  const isFacing = theirs.length < mine.length && Math.abs(theirs.middle - mine.middle) < mine.length / 2 - clearance;
+  const pitch = Math.min(widestPitch, (mine.length - clearance) / sharing.length);
+  const spread = mine.middle + (sharing.indexOf(slot) - (sharing.length - 1) / 2) * pitch;
+  const along = Math.round(isFacing ? theirs.middle : spread);
+  const point = isLevel(face)
+    ? { x: along, y: own.y + (face === 'bottom' ? own.height : 0) }
+    : { x: own.x + (face === 'right' ? own.width : 0), y: along };
+  return { ...point, face, crowd: sharing.length };
+}
+
+/** Where each constraint leaves and arrives. One that has lost a task has no route. */
+export function routesOf(scene: Scene, constraints: Readonly<Record<Id, Constraint>>): Map<Id, [End, End]> {
+  const pairs = Object.entries(constraints).flatMap(([id, { from, to }]): [Id, Slot, Slot][] => {
+    const [first, second] = [scene.get(from), scene.get(to)];
+    if (!first || !second) return [];
+    const [leaving, arriving] = facesOf(first, second);
+    return [
+      [
+        id,
+        { task: from, own: first, other: second, face: leaving },
+        { task: to, own: second, other: first, face: arriving },
+      ],
+    ];
+  });
+  const slots = pairs.flatMap(([, ...ends]) => ends);
+  return new Map(pairs.map(([id, start, end]) => [id, [endOf(start, slots), endOf(end, slots)]]));
+}

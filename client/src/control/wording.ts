@@ -1,0 +1,36 @@
+import type { Constraint, Id, PackageDocument, Task } from '@millrace/shared/document';
+import { enclosingTasks } from '@millrace/shared/document';
+import { placeholderTask, type TaskDefinition, taskDefinitionOf } from '@millrace/shared/tasks';
+
+export const outcomeNames: Record<Constraint['outcome'], string> = {
+  success: 'Success',
+  failure: 'Failure',
+  completion: 'Completion',
+};
+
+/** `Success and @Rows > 0` */
+export function conditionOf({ outcome, evaluation = 'outcome', expression = '' }: Constraint): string {
+  const [name, text] = [outcomeNames[outcome], expression.trim().replace(/\s+/g, ' ') || 'an expression'];
+  return { outcome: name, expression: `If ${text}`, both: `${name} and ${text}`, either: `${name} or ${text}` }[
+    evaluation
+  ];
+}
+
+export const isPlaceholder = ({ kind }: Task): boolean => taskDefinitionOf(kind) === placeholderTask;
+
+/** The icon of a kind of task, with the token that colours it. */
+export function lookOf(definition: TaskDefinition): { readonly icon: string; readonly role: string } {
+  const role = definition.isContainer ? 'source' : definition.connection ? 'destination' : 'transform';
+  return { icon: definition.icon, role: definition === placeholderTask ? 'text-muted' : role };
+}
+
+/** `Load cities › Empty the staging table`, since only the tasks of one container must differ in name. */
+export const fullNameOf = (document: PackageDocument, id: Id): string =>
+  enclosingTasks(document, id)
+    .map((each) => document.tasks[each]?.name ?? each)
+    .join(' › ');
+
+export const optionsForTasks = (document: PackageDocument, ids: readonly Id[]): { value: Id; label: string }[] =>
+  ids
+    .map((value) => ({ value, label: fullNameOf(document, value) }))
+    .sort((a, b) => a.label.localeCompare(b.label, 'en', { numeric: true }));

@@ -1,0 +1,142 @@
+import { dataFlowKind, enclosingTasks, type Id, type PackageDocument, type Position } from '../document/index.ts';
+import { taskDefinitionOf } from '../tasks/index.ts';
+import { arrangeBoxes } from './arrange.ts';
+import { nodeHeight, nodeWidth, type Size } from './measures.ts';
+
+export type Rect = Position & Size;
+
+/** A task or a note as it is drawn. `x` and `y` count from the canvas's origin. */
+export interface Shape extends Rect {
+  readonly id: Id;
+  readonly type: 'task' | 'container' | 'note';
+  readonly parent: Id | undefined;
+  /** From its container's corner, as the package stores it. */
+  readonly offset: Position;
+}
+
+/** Each container comes before what it holds, and neighbours come in reading order. */
+export type Scene = ReadonlyMap<Id, Shape>;
+
+/** The room that a container keeps around what it holds. */
+export const inset = { left: 24, top: nodeHeight + 28, right: 24, bottom: 32 };
+/** The least room between two tasks, in which a constraint and its label can still be read. */
+const gap: Size = { width: 64, height: 44 };
+const noteGap: Size = { width: 8, height: 8 };
+const noteSize: Size = { width: nodeWidth, height: 56 };
+
+/** A shape that knows its place in its container, and not yet on the canvas. */
+interface Piece extends Rect, Pick<Shape, 'id' | 'type'> {
+  readonly pieces: readonly Piece[];
+}
+
+/** A task whose container a merge has lost, or put within the task itself, is drawn at the top level. */
+function drawnParent(document: PackageDocument, parent: Id | undefined): Id | undefined {
+  const outermost = document.tasks[enclosingTasks(document, parent)[0] ?? ''];
+  return outermost && outermost.parent === undefined ? parent : undefined;
+}
+
+const isNoteOfDataFlow = ({ notes, tasks }: PackageDocument, id: Id): boolean =>
+  tasks[notes[id]?.parent ?? '']?.kind === dataFlowKind;
+
+/** Moves pieces down, or to the right within a row, until none crowds another. */
+function separated(pieces: readonly Piece[]): Piece[] {
+  const settled: Piece[] = [];
+  const rowOf = ({ y }: Position): number => Math.round(y / nodeHeight);
+  for (const wanted of pieces.toSorted((a, b) => rowOf(a) - rowOf(b) || a.x - b.x)) {
+    const piece = { ...wanted };
+    const gapTo = (other: Piece): Size => (piece.type === 'note' || other.type === 'note' ? noteGap : gap);
+    // Less a pixel, so that rounding cannot leave a piece that has just given way still in the way.
+    const isCrowding = (other: Piece): boolean =>
+      overlaps(grown(piece, { width: -1, height: -1 }), grown(other, gapTo(other)));
+    for (let other = settled.find(isCrowding); other; other = settled.find(isCrowding)) {
+      const right = other.x + other.width + gapTo(other).width;
+      const below = other.y + other.height + gapTo(other).height;
+      if (
+        right - piece.x < below - piece.y ||
+        (piece.y - other.y < nodeHeight / 2 && piece.x - other.x > nodeWidth / 2)
+      )
+        piece.x = right;
+      else piece.y = below;
+    }
+    settled.push(piece);
+  }
+  return settled;
+}
+
+const grown = ({ x, y, width, height }: Rect, by: Size): Rect => ({
+  x: x - by.width,
+  y: y - by.height,
+  width: width + 2 * by.width,
+  height: height + 2 * by.height,
+});
+
+export const overlaps = (a: Rect, b: Rect): boolean =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+export function boundsAround(rects: readonly Rect[]): Rect | undefined {
+  if (rects.length === 0) return undefined;
+  const [x, y] = [Math.min(...rects.map((rect) => rect.x)), Math.min(...rects.map((rect) => rect.y))];
+  const right = Math.max(...rects.map((rect) => rect.x + rect.width));
+  return { x, y, width: right - x, height: Math.max(...rects.map((rect) => rect.y + rect.height)) - y };
+}
+
+function piecesOf(document: PackageDocument): Piece[] {
+  const { tasks, notes, layout, constraints } = document;
+  const members = Object.entries({ ...tasks, ...notes })
+    .filter(([id]) => !isNoteOfDataFlow(document, id))
+    .map(([id, { parent }]) => ({ id, parent: drawnParent(document, parent) }))
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+
+  function measure(id: Id): Omit<Piece, keyof Position> {
+    const task = tasks[id];
+    if (!task) return { ...noteSize, ...layout[id], id, type: 'note', pieces: [] };
+    const pieces = within(id);
+    if (pieces.length === 0 && !taskDefinitionOf(task.kind).isContainer)
+      return { id, type: 'task', width: nodeWidth, height: nodeHeight, pieces };
+    const room = { x: inset.left, y: inset.top, width: nodeWidth, height: nodeHeight };
+    const { x, y, width, height } = boundsAround([room, ...pieces]) ?? room;
+    return { id, type: 'container', width: x + width + inset.right, height: y + height + inset.bottom, pieces };
+  }
+
+  function within(parent: Id | undefined): Piece[] {
+    const measured = members.filter((member) => member.parent === parent).map(({ id }) => measure(id));
+    const unplaced = new Map(measured.filter(({ id }) => !layout[id]).map((piece) => [piece.id, piece]));
+    const arranged = unplaced.size > 0 ? arrangeBoxes(unplaced, Object.values(constraints)) : undefined;
+    const corner = parent === undefined ? { x: 0, y: 0 } : { x: inset.left, y: inset.top };
+    return separated(
+      measured.map((piece) => {
+        const tidy = arranged?.get(piece.id) ?? { x: 0, y: 0 };
+        const { x, y } = layout[piece.id] ?? { x: corner.x + tidy.x, y: corner.y + tidy.y };
+        return parent === undefined
+          ? { ...piece, x, y }
+          : { ...piece, x: Math.max(x, corner.x), y: Math.max(y, corner.y) };
+      }),
+    );
+  }
+
+  return within(undefined);
+}
+
+const shapesOf = (pieces: readonly Piece[], parent?: Shape): Shape[] =>
+  pieces.flatMap(({ pieces: inner, x, y, ...piece }) => {
+    const shape = { ...piece, parent: parent?.id, offset: { x, y }, x: x + (parent?.x ?? 0), y: y + (parent?.y ?? 0) };
+    return [shape, ...shapesOf(inner, shape)];
+  });
+
+const scenes = new WeakMap<PackageDocument, Scene>();
+
+/**
+ * Where the control flow's tasks and notes are drawn. A container is as large as what it holds, and makes its
+ * neighbours give way. What has no stored position is laid out.
+ */
+export function sceneOf(document: PackageDocument): Scene {
+  const scene = scenes.get(document) ?? new Map(shapesOf(piecesOf(document)).map((shape) => [shape.id, shape]));
+  scenes.set(document, scene);
+  return scene;
+}
+
+/** The scene as it would be if no task had a stored position. */
+export function tidySceneOf(document: PackageDocument): Scene {
+  const layout = Object.fromEntries(Object.entries(document.layout).filter(([id]) => !document.tasks[id]));
+  return sceneOf({ ...document, layout });
+}
