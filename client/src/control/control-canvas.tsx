@@ -119,6 +119,7 @@ export function ControlCanvas(): ReactElement {
       nodeTypes={nodeTypes}
       edgeTypes={edgeTypes}
       hint={hint}
+      zIndexMode="manual"
       connectionMode={ConnectionMode.Loose}
       onFit={fitTasks}
       onTidy={tidyTasks}

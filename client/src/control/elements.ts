@@ -2,6 +2,7 @@ import type { Constraint, Id, PackageDocument } from '@millrace/shared/document'
 import { portSize, type Scene } from '@millrace/shared/layout';
 import { type Edge, type Node, Position as Side } from '@xyflow/react';
 import { type End, routesOf } from './routes.ts';
+import { shapesAround } from './scene.ts';
 
 export type ShapeElement = Node<{ readonly isDropTarget: boolean }>;
 
@@ -21,6 +22,12 @@ const handle = {
   height: portSize,
 } as const;
 
+/** Each shape lies over its own constraints, and those over its container. What is selected lies over the rest. */
+function layerOf(scene: Scene, id: Id, selection: readonly Id[]): number {
+  const around = shapesAround(scene, id);
+  return 2 * around.length + (around.some((shape) => selection.includes(shape.id)) ? 1000 : 0);
+}
+
 export const nodesOf = (
   { tasks, notes }: PackageDocument,
   scene: Scene,
@@ -36,6 +43,7 @@ export const nodesOf = (
     height,
     measured: { width, height },
     handles: [handle],
+    zIndex: layerOf(scene, id, selection),
     selected: selection.includes(id),
     ariaLabel: tasks[id]?.name ?? `Note: ${notes[id]?.text}`,
     // The inside of a container is canvas, on which to pan and to select.
@@ -58,6 +66,7 @@ export function edgesOf(
       sourceHandle: handle.id,
       target: to,
       targetHandle: handle.id,
+      zIndex: layerOf(scene, scene.get(from)?.parent ?? '', selection) + 1,
       selected: selection.includes(id),
       ariaLabel: `Constraint from ${tasks[from]?.name} to ${tasks[to]?.name}`,
       data: { constraint, ends, isAlternative: tasks[to]?.waitsFor === 'any' },

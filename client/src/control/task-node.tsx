@@ -92,7 +92,6 @@ function TaskCard({ id, type, data, selected }: NodeProps<ShapeElement>): ReactN
   return (
     <div className={clsx(styles.container, selected && styles.selected, data.isDropTarget && styles.dropTarget, looks)}>
       <div className={styles.heading}>{heading}</div>
-      <div className={styles.inside} />
       {ports}
     </div>
   );

@@ -38,11 +38,12 @@ function drawnParent(document: PackageDocument, parent: Id | undefined): Id | un
 const isNoteOfDataFlow = ({ notes, tasks }: PackageDocument, id: Id): boolean =>
   tasks[notes[id]?.parent ?? '']?.kind === dataFlowKind;
 
-/** Moves pieces down, or to the right within a row, until none crowds another. */
+/** Moves pieces down, or to the right within a row, until none crowds another. A note gives way to any task. */
 function separated(pieces: readonly Piece[]): Piece[] {
   const settled: Piece[] = [];
+  const rankOf = ({ type }: Piece): number => Number(type === 'note');
   const rowOf = ({ y }: Position): number => Math.round(y / nodeHeight);
-  for (const wanted of pieces.toSorted((a, b) => rowOf(a) - rowOf(b) || a.x - b.x)) {
+  for (const wanted of pieces.toSorted((a, b) => rankOf(a) - rankOf(b) || rowOf(a) - rowOf(b) || a.x - b.x)) {
     const piece = { ...wanted };
     const gapTo = (other: Piece): Size => (piece.type === 'note' || other.type === 'note' ? noteGap : gap);
     // Less a pixel, so that rounding cannot leave a piece that has just given way still in the way.

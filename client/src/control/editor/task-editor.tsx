@@ -58,7 +58,7 @@ function TaskEditor({ id, task, onClose }: Props & { readonly task: Task }): Rea
   const tab = focus ? (focus.propertyExpression ? 'expressions' : first) : (choice?.tab ?? first);
   const count = Object.keys(task.propertyExpressions ?? {}).length;
   const tabs: { value: TabName; label: string }[] = [
-    ...(first === 'settings' ? [{ value: first, label: title } as const] : []),
+    ...(first === 'settings' ? [{ value: first, label: 'Settings' } as const] : []),
     { value: 'general', label: 'General' },
     { value: 'expressions', label: count > 0 ? `Expressions (${count})` : 'Expressions' },
   ];
