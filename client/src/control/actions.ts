@@ -2,6 +2,7 @@ import { dataFlowKind, type Id, type PackageDocument, type Position } from '@mil
 import type { Command } from '@millrace/shared/editing';
 import {
   boundsAround,
+  columnStep,
   inset,
   nodeHeight,
   nodeWidth,
@@ -15,6 +16,7 @@ import {
 import { addNote, chosenSpot } from '../canvas/index.ts';
 import { edit, focusPane, openEditor, select, showFlow, useDesigner } from '../state/index.ts';
 import { counted, toast } from '../ui/index.ts';
+import { duplicateTasks } from './duplicate.ts';
 import { containerAt, shapesAround } from './scene.ts';
 
 const present = (): PackageDocument => useDesigner.getState().history.present;
@@ -52,14 +54,14 @@ const offsetIn = (container: Shape | undefined, { x, y }: Position): Position =>
   snapped({ x: x - (container?.x ?? 0), y: y - (container?.y ?? 0) });
 
 /** Where a new shape goes so as to lie under the pointer. */
-export function spotAt(point: Position): Spot {
+function spotAt(point: Position): Spot {
   const container = containerAt(presentScene(), point);
   const corner = { x: point.x - nodeWidth / 2, y: point.y - nodeHeight / 2 };
   return { parent: container?.id, position: offsetIn(container, corner) };
 }
 
 /** Under all that a container, or the package, holds already. */
-export function spotIn(parent: Id | undefined): Spot {
+function spotIn(parent: Id | undefined): Spot {
   const shapes = [...presentScene().values()].filter((shape) => shape.parent === parent);
   const taken = boundsAround(shapes.map((shape) => ({ ...shape, ...shape.offset })));
   if (!taken) return { parent, position: { x: inset.left, y: inset.top } };
@@ -162,13 +164,26 @@ export function setDisabled(disabled: boolean): void {
   });
 }
 
-/** The selected shapes, less those that lie within another of them. */
-export function outermostSelected(): Shape[] {
-  const [scene, { selection }] = [presentScene(), useDesigner.getState()];
-  const isSelected = ({ id }: Shape): boolean => selection.includes(id);
-  return [...scene.values()].filter(
-    (shape) => isSelected(shape) && !shapesAround(scene, shape.parent).some(isSelected),
+/** The copies go to the right of the originals. */
+export function duplicateSelected(): void {
+  const [scene, chosen] = [presentScene(), selectedTasks()];
+  const isChosen = ({ id }: Shape): boolean => chosen.includes(id);
+  const shapes = [...scene.values()].filter(
+    (each) => isChosen(each) && !shapesAround(scene, each.parent).some(isChosen),
   );
+  const across = (boundsAround(shapes)?.width ?? 0) + columnStep - nodeWidth;
+  const added = editScene((transaction) => {
+    const copies = duplicateTasks(
+      transaction,
+      useDesigner.getState().file ?? '',
+      shapes.map(({ id }) => id),
+    );
+    for (const [index, { offset }] of shapes.entries())
+      transaction.place(copies[index] as Id, { ...offset, x: offset.x + across });
+    return copies;
+  });
+  if (added) select(added.result);
+  focusPane('canvas');
 }
 
 /** Goes into a data flow, and opens the editor of any other task or of a constraint. */

@@ -1,5 +1,6 @@
 import { dataFlowKind, type Id } from '@millrace/shared/document';
 import {
+  CopyPlus,
   LogIn,
   Maximize,
   Network,
@@ -19,6 +20,7 @@ import { type DesignerState, focusPane, openEditor, select, showControlFlow, use
 import {
   addNoteHere,
   deleteSelected,
+  duplicateSelected,
   enter,
   fitTasks,
   presentScene,
@@ -108,6 +110,14 @@ export const controlCommands = {
     ),
     scope: undefined,
   },
+  duplicateTasks: {
+    label: 'Duplicate',
+    icon: CopyPlus,
+    keys: ['Mod+D'],
+    scope: 'canvas',
+    isEnabled: (state) => selectedTasks(state).length > 0,
+    run: duplicateSelected,
+  },
   deleteTasks: {
     label: 'Delete',
     icon: Trash2,
@@ -150,6 +160,6 @@ export function controlMenu(copyLink: UserCommand): UserCommand[][] {
   return [
     [enterFlow, editTask],
     [joinTask, disableTasks, enableTasks, copyLink],
-    [renameTask, deleteTasks],
+    [controlCommands.duplicateTasks, renameTask, deleteTasks],
   ];
 }

@@ -34,7 +34,10 @@ describe('the scene of a control flow', () => {
           expect(neighbours.filter((other) => overlaps(shape, other))).toEqual([]);
           const container = scene.get(shape.parent);
           if (!container) continue;
-          const room = [container.width - shape.width - shape.offset.x, container.height - shape.height - shape.offset.y];
+          const room = [
+            container.width - shape.width - shape.offset.x,
+            container.height - shape.height - shape.offset.y,
+          ];
           expect(Math.min(shape.offset.x, shape.offset.y, ...room)).toBeGreaterThan(0);
         }
       }),

@@ -1,0 +1,37 @@
+import { childrenOf } from '@millrace/shared/document';
+import { dt } from '@millrace/shared/types';
+import { expect, it } from 'vitest';
+import { Flow } from '../../../shared/test/flow.ts';
+import { duplicateTasks } from './duplicate.ts';
+
+it('duplicates a container with its tasks, constraints, variables and data flow', () => {
+  const flow = new Flow();
+  const { edit } = flow;
+  flow.after(flow.table('source', 'Cities', { id: dt('DT_I4') }), 'multicast');
+  const load = edit.addTask('sequence', { name: 'Load' });
+  edit.setTaskParent(flow.id, load);
+  const clear = edit.addTask('executeSql', { name: 'Clear', parent: load });
+  edit.setTaskConnection(clear, 'db');
+  edit.putVariable({ name: 'Table', type: dt('DT_WSTR', 9), value: 'Cities', scope: load });
+  edit.setPropertyExpression({ task: clear }, 'sql', '"DELETE FROM " + @Table');
+  edit.putConstraint({ from: clear, to: flow.id, outcome: 'completion' });
+  const before = flow.codes();
+
+  const [copy] = duplicateTasks(edit, 'Load.mill.json', [load]);
+  const { tasks, constraints, variables, connections } = edit.document;
+  const [from, to] = childrenOf(edit.document, copy);
+  expect(tasks[copy].name).toBe('Load 2');
+  expect(tasks[from]).toEqual({ ...tasks[clear], parent: copy });
+  expect(Object.values(constraints)).toContainEqual({ from, to, outcome: 'completion' });
+  expect(Object.values(variables).map(({ scope }) => scope)).toEqual([load, copy]);
+  expect(Object.keys(connections)).toEqual(['db']);
+  expect(flow.analyze().components.size).toBe(4);
+  expect(flow.codes()).toEqual([...before, ...before]);
+});
+
+it('refuses to duplicate a placeholder', () => {
+  const { document } = new Flow();
+  const mail = { kind: 'sendMail', name: 'Mail', components: {}, paths: {} };
+  const { edit } = new Flow({ ...document, tasks: { mail } });
+  expect(() => duplicateTasks(edit, 'Load.mill.json', ['mail'])).toThrow('Mail cannot be duplicated');
+});
