@@ -83,6 +83,7 @@ export function tabFor(analysis: ComponentAnalysis, place: Place): TabName | und
     );
   const isMapped = mappedPorts(component).some(({ side, port }) => side === place.side && port.name === place.port);
   const candidates: [TabName, () => unknown][] = [
+    ['properties', () => place.propertyExpression],
     ['connection', () => place.connection || isAmong(connectionFields(definition))],
     ['errors', () => place.dispositions],
     ['script', () => isAmong([fieldGroups(definition).script])],

@@ -12,6 +12,7 @@ import form from '../form/form.module.css';
 import { SettingsForm, valuesOf } from '../form/settings-form.tsx';
 import styles from './connection.module.css';
 import { type ConnectionEntry, saveConnection, useConnections } from './connections.ts';
+import { DraftExpressions } from './draft-expressions.tsx';
 
 interface Props {
   /** Absent for a new one. */
@@ -117,7 +118,9 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
               value={draft.kind}
               placeholder={draft.kind}
               options={kinds.map((each) => ({ value: each.kind, label: each.title }))}
-              onChange={(chosen) => update({ kind: chosen, settings: {}, secret: undefined })}
+              onChange={(chosen) =>
+                update({ kind: chosen, settings: {}, secret: undefined, propertyExpressions: undefined })
+              }
             />
           )}
         </Labelled>
@@ -189,6 +192,7 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
           )}
         </SettingsForm>
       )}
+      {!draft.shared && <DraftExpressions draft={draft} onChange={setDraft} />}
     </Dialog>
   );
 }

@@ -1,6 +1,7 @@
 import { connectionKindOf } from '@millrace/shared/connections';
 import { Database, FileText, Plug, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { useDesigner } from '../../state/index.ts';
 import { Button, EmptyState } from '../../ui/index.ts';
 import styles from '../controls/declaration-list.module.css';
 import { type Declaration, DeclarationList } from '../controls/declaration-list.tsx';
@@ -10,6 +11,13 @@ import { type ConnectionEntry, removeConnection, summaryOf, useConnections } fro
 export function ConnectionsPanel(): ReactElement {
   const connections = useConnections();
   const [dialog, setDialog] = useState<{ existing?: ConnectionEntry }>();
+  const askedId = useDesigner(({ focus }) => focus?.connectionId);
+  const asked = connections.find(({ id }) => id === askedId);
+  const shown = dialog ?? (asked && { existing: asked });
+  function close(): void {
+    setDialog(undefined);
+    if (asked) useDesigner.setState({ focus: undefined });
+  }
   const itemsOf = (isShared: boolean): Declaration[] =>
     connections
       .filter(({ connection }) => Boolean(connection.shared) === isShared)
@@ -33,7 +41,7 @@ export function ConnectionsPanel(): ReactElement {
           Add one for each database or file that the package reads or writes.
         </EmptyState>
       )}
-      {dialog && <ConnectionDialog existing={dialog.existing} onClose={() => setDialog(undefined)} />}
+      {shown && <ConnectionDialog existing={shown.existing} onClose={close} />}
     </div>
   );
 }

@@ -6,11 +6,12 @@ import { DraftInput } from '../controls/draft-input.tsx';
 import { Labelled, Remark } from '../controls/labelled.tsx';
 import { Pane } from '../controls/pane.tsx';
 import { fieldGroups } from '../layout.ts';
+import { PropertyExpressions } from '../variables/property-expressions.tsx';
 import { ComponentForm } from './component-form.tsx';
 import styles from './form.module.css';
 
 export function PropertiesTab(): ReactElement {
-  const { analysis, change } = useEditing();
+  const { analysis, focus, change } = useEditing();
   const { id, component, definition } = analysis;
   const rename = (name: string): void => void edit((transaction) => transaction.renameComponent(id, name));
   const describe = (text: string): void => change((editor) => editor.setDescription(text));
@@ -35,6 +36,7 @@ export function PropertiesTab(): ReactElement {
           <Remark help="Compares the stored columns with the real ones. Turn it off for a table that exists only at run time." />
         </div>
       )}
+      <PropertyExpressions owner={{ component: id }} focus={focus} />
     </Pane>
   );
 }
