@@ -10,7 +10,7 @@ import { settingsFrom } from './settings.ts';
 const wildcard = /[*?]/;
 const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
-async function matchesOf(folder: string, pattern: string): Promise<string[]> {
+export async function matchesOf(folder: string, pattern: string): Promise<string[]> {
   const { glob } = await import('tinyglobby');
   // Only * and ? are special, as in SSIS, because brackets are common in the names of real files.
   const escaped = pattern.replace(/[()[\]{}!+@|]/g, '\\$&');

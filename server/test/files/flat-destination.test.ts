@@ -1,5 +1,6 @@
 import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
+import { RunnableFlow } from '../run-flow.ts';
 import { writing } from './helpers.ts';
 
 const columns = { id: dt('DT_I2'), name: dt('DT_WSTR', 8), price: dt('DT_NUMERIC', 4, 2) };
@@ -84,4 +85,14 @@ describe('appending', () => {
 test('a pattern, and unbounded text in a fixed width, are flagged while designing', () => {
   expect(writing('*.csv', columns, []).flow.codes()).toEqual(['no-file']);
   expect(writing('out.txt', { name: unboundedText }, [], { format: 'fixedWidth' }).flow.codes()).toEqual(['no-width']);
+});
+
+test("a file's columns follow one that is widened upstream", async () => {
+  const flow = new RunnableFlow();
+  const source = flow.rows({ name: dt('DT_WSTR', 3) }, [['Annabel']]);
+  flow.after(source, 'flatFileDestination', { connection: flow.file('out.csv') });
+  source.output('Output').setDataTypeProperties(source.output('Output').value.columns[0].id, dt('DT_WSTR', 30));
+  expect(flow.codes()).toEqual([]);
+  await flow.run();
+  expect(flow.read('out.csv')).toBe('name\nAnnabel\n');
 });

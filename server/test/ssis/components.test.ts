@@ -189,6 +189,22 @@ it('a cache is filled in one data flow and read in a later one, with every digit
   expect(await flow.lines(lookup)).toEqual([rows[0].join('|')]);
 });
 
+it('an imported Excel Destination fills a sheet that has only its header, and never replaces rows', async () => {
+  const write = async (flow, rows) => {
+    const source = flow.rows({ id: int }, rows);
+    flow.after(source, 'excelDestination', {
+      connection: flow.file('out.xlsx'),
+      ...ssisBehaviour('excelDestination', english),
+    });
+    return (await flow.run()).error;
+  };
+  const [template, flow] = [new Designer(), new Designer()];
+  await write(template, []);
+  flow.write('out.xlsx', template.read('out.xlsx', null));
+  expect(await write(flow, [[1]])).toBeUndefined();
+  expect((await flow.run()).error).toContain('out.xlsx already has rows, and Millrace cannot add to them');
+});
+
 describe('a placeholder', () => {
   function around(properties) {
     const flow = new Designer();

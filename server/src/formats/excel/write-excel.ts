@@ -84,6 +84,19 @@ async function requireNoOtherSheets(path: string, sheet: string): Promise<void> 
   );
 }
 
+async function requireNoRows(path: string, headerRows: number): Promise<void> {
+  if ((await sizeOf(path)) === 0) return;
+  await Workbook.use(path, async (workbook) => {
+    const below = { top: headerRows + 1, left: 0, bottom: Infinity, right: Infinity };
+    for await (const records of workbook.sheets[0] ? workbook.rows(workbook.sheets[0], below) : []) {
+      if (records.every(({ values }) => values.length === 0)) continue;
+      throw new UserError(
+        `${basename(path)} already has rows, and Millrace cannot add to them. Write to another file, or turn on Replace the sheet's rows.`,
+      );
+    }
+  });
+}
+
 export async function writeExcel({
   path,
   tempPath,
@@ -92,10 +105,13 @@ export async function writeExcel({
   select,
   workbench,
 }: FileWriteRequest): Promise<void> {
-  const { sheet, header } = settingsFrom(excelDestinationLayout, layout);
+  const { sheet, header, replaceRows } = settingsFrom(excelDestinationLayout, layout);
   if (fields.length > limits.columns)
     throw new UserError(`A sheet holds ${limits.columns} columns, and there are more.`);
+  if (/\.xls$/i.test(path))
+    throw new UserError(`Millrace cannot write ${basename(path)}. Give it a name that ends in .xlsx.`);
   await requireNoOtherSheets(path, sheet);
+  if (!replaceRows) await requireNoRows(path, header ? 1 : 0);
 
   const formats = [...new Set([textFormat, ...fields.map(({ type }) => numberFormatOf(type))])];
   const rowXml = rowWriter(fields, formats);

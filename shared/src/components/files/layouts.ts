@@ -170,6 +170,11 @@ export const excelDestinationLayout = z.object({
     { label: 'Sheet' },
   ),
   header: field(z.boolean().default(true), { label: headerLabel }),
+  replaceRows: field(z.boolean().default(true), {
+    label: "Replace the sheet's rows",
+    help: 'Off, a sheet that already has rows fails the run. SSIS would add to them, which Millrace cannot.',
+    advanced: true,
+  }),
   ...conversionProperties.shape,
 });
 
