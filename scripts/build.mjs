@@ -1,6 +1,9 @@
-// Builds dist/: the command and a run's process with esbuild, and the designer with Vite.
+// Builds dist/: the command, a run's process and the SDK with esbuild, the SDK's types, and the designer with Vite.
 // Usage: build.mjs [server|client]
-import { readFileSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build as bundle } from 'esbuild';
 import { globSync } from 'tinyglobby';
@@ -8,22 +11,52 @@ import { build as buildClient } from 'vite';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const only = process.argv[2];
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const licenses = 'third-party-licenses.md';
 
-// Every command loads these, and one bundled file loads much faster than their many small ones.
-const bundled = ['zod', 'immer'];
+/** What bundled CommonJS libraries expect to find. */
+const commonJs = `import { createRequire as requireFrom } from 'node:module';
+const require = requireFrom(import.meta.url), __filename = import.meta.filename;`;
 
-if (only !== 'client') {
+/** Only `dependencies` are installed: native code, WebAssembly and drivers. The rest loads much faster bundled. */
+async function buildServer() {
   for (const stale of globSync('dist/*.js')) rmSync(stale);
-  await bundle({
-    entryPoints: { millrace: 'server/src/cli/main.ts', child: 'server/src/runs/child.ts' },
+  const { metafile } = await bundle({
+    entryPoints: {
+      millrace: 'server/src/cli/main.ts',
+      child: 'server/src/runs/child.ts',
+      sdk: 'server/src/sdk/index.ts',
+    },
     outdir: 'dist',
     bundle: true,
     splitting: true,
     format: 'esm',
     platform: 'node',
     target: 'node20',
-    external: Object.keys(dependencies).filter((name) => !bundled.includes(name)),
+    external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
+    banner: { js: commonJs },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    metafile: true,
   });
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+  );
+  const notices = [...new Set(folders)]
+    .flatMap((cwd) => globSync('licen[cs]e*', { cwd, caseSensitiveMatch: false, absolute: true }))
+    .map((file) => `## ${basename(dirname(file))}\n\n${readFileSync(file, 'utf8')}`);
+  writeFileSync(join('dist', licenses), notices.join('\n'));
 }
-if (only !== 'server') await buildClient({ root: 'client', logLevel: 'warn' });
+
+/** The SDK's contract imports nothing else, so its declarations stand alone. */
+function buildTypes() {
+  rmSync('dist/types', { recursive: true, force: true });
+  const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin', 'tsc');
+  execFileSync(process.execPath, [compiler, '-p', 'server/tsconfig.sdk.json'], { stdio: 'inherit' });
+}
+
+if (only !== 'client') {
+  await buildServer();
+  buildTypes();
+}
+if (only !== 'server')
+  await buildClient({ root: 'client', logLevel: 'warn', build: { license: { fileName: licenses } } });

@@ -44,7 +44,7 @@ export function ConnectionsStep({ places, onChange }: Props): ReactElement {
       <Field label="Folder for the packages">
         <TextInput value={places.folder} onChange={(event) => onChange({ ...places, folder: event.target.value })} />
       </Field>
-      {isAdding && <ConnectionDialog families={['database']} onClose={() => setIsAdding(false)} />}
+      {isAdding && <ConnectionDialog isShared families={['database']} onClose={() => setIsAdding(false)} />}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { addEvalCommand } from './eval.ts';
 import { addGenerateCommand } from './generate.ts';
 import { addInitCommand } from './init.ts';
 import { addInspectCommand } from './inspect.ts';
+import { addMergeCommand } from './merge.ts';
 import { addRefreshCommand } from './refresh.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
@@ -26,6 +27,7 @@ const commands = [
   addInspectCommand,
   addEvalCommand,
   addGenerateCommand,
+  addMergeCommand,
 ];
 for (const addCommand of commands) addCommand(program);
 
