@@ -43,7 +43,7 @@ export function useViewportFollowing({ selected, boundsOf, idsAt }: Drawing): vo
       const near = earlier ? Math.max(zoom, 0.8) : 1;
       move(getViewportForBounds(target, width, height, near, near, 0));
     } else if (!earlier || isNewFocus) {
-      const padding = { top: '28px', bottom: '28px', left: '72px', right: '72px' } as const;
+      const padding = { top: '52px', bottom: '28px', left: '72px', right: '72px' } as const;
       move(all ? getViewportForBounds(all, width, height, minZoom, 1, padding) : { x: 64, y: 64, zoom: 1 });
     } else if (all && chosen && (isResized || selected !== earlier.selected)) {
       const across = isResized && all.width * zoom <= width - 2 * margin ? all : chosen;

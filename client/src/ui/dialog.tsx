@@ -28,6 +28,8 @@ export function Dialog(props: DialogProps): ReactElement {
           style={{ width }}
           {...(description ? {} : { 'aria-describedby': undefined })}
           onInteractOutside={(event) => event.preventDefault()}
+          // While a code editor offers completions, Escape is for them.
+          onEscapeKeyDown={(event) => document.querySelector('.cm-tooltip-autocomplete') && event.preventDefault()}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
         >
           <form

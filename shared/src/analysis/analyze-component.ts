@@ -98,7 +98,7 @@ export function analyzeComponent(
     outputs: new Map(component.outputs.map(({ name }) => [name, view.outputColumns(name)])),
     status: worstStatus(diagnostics),
     subtitle: definition.subtitle?.(view),
-    failureSites: definition.failureSites?.(view) ?? [],
+    failureSites: view.failureSites ?? [],
     question,
     questionKey: key,
     answer,

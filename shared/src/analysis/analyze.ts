@@ -53,7 +53,7 @@ function analyzeOnce(
   { memo, answers }: Environment,
 ): ComponentAnalysis {
   const { id, flowId, definition, arriving, attachedOutputs } = surroundings;
-  const dependencies = [flowId, definition, ...stored, ...[...arriving].flat(), ...attachedOutputs];
+  const dependencies = [flowId, definition, ...stored, ...arriving.keys(), ...arriving.values(), ...attachedOutputs];
   const earlier = memo.get(id);
   const isCurrent =
     earlier?.dependencies.length === dependencies.length &&
@@ -65,19 +65,19 @@ function analyzeOnce(
   return analysis;
 }
 
-/** `ids` must hold everything upstream of each of its members, in the graph's order. */
+/** `ids` are in the graph's order. All that is upstream of them must be among them, or in `analyses` already. */
 function analyzeComponents(
   formulas: Formulas,
   flowId: Id,
   ids: readonly Id[],
   isStarting = false,
+  analyses = new Map<Id, ComponentAnalysis>(),
 ): Map<Id, ComponentAnalysis> {
   const { document, environment } = formulas;
   const flow = document.tasks[flowId] as Task;
   const graph = graphOf(flow);
   const variables = formulas.valuesAt(flowId);
   const variablesKey = JSON.stringify(variables);
-  const analyses = new Map<Id, ComponentAnalysis>();
   for (const id of ids) {
     const component = flow.components[id] as Component;
     const arriving = graph
@@ -100,7 +100,8 @@ function analyzeComponents(
       timing: isStarting ? atOnce : timingOf(formulas, flowId, id, component),
     };
     const ofFormulas = own.flatMap((formula) => checkFormula(formulas, formula));
-    const answers = [...own, ...formulas.of({ connection: connectionId })].map(({ answer }) => answer);
+    const ofConnection = component.connection === undefined ? [] : formulas.of({ connection: connectionId });
+    const answers = [...own, ...ofConnection].map(({ answer }) => answer);
     const givenKey = JSON.stringify([surroundings.timing, answers, ofFormulas]);
     const stored = [component, connectionOf(document, environment, connectionId), variablesKey, givenKey];
     analyses.set(id, analyzeOnce(surroundings, stored, ofFormulas, environment));
@@ -192,6 +193,9 @@ export function analyzeAtStart(document: PackageDocument, environment: Environme
   return { components, tasks: new Map([[taskId, task]]), formulas: [], diagnostics };
 }
 
+/** One command may ask the same document about every input in turn. */
+const askedOf = new WeakMap<PackageDocument, { environment: Environment; analyses: Map<Id, ComponentAnalysis> }>();
+
 /** The columns that arrive at an input. Only what is upstream of it is analysed. */
 export function virtualInputOf(
   document: PackageDocument,
@@ -202,6 +206,12 @@ export function virtualInputOf(
   const graph = graphOf(document.tasks[flowId] as Task);
   const from = graph.pathAt('input', input)?.from;
   if (!from) return noColumns;
-  const analyses = analyzeComponents(new Formulas(document, environment), flowId, graph.upstreamFrom(from.component));
+  const asked = askedOf.get(document);
+  const analyses = asked?.environment === environment ? asked.analyses : new Map<Id, ComponentAnalysis>();
+  askedOf.set(document, { environment, analyses });
+  if (!analyses.has(from.component)) {
+    const missing = graph.upstreamFrom(from.component, (id) => !analyses.has(id));
+    analyzeComponents(new Formulas(document, environment), flowId, missing, false, analyses);
+  }
   return analyses.get(from.component)?.outputs.get(from.port) ?? noColumns;
 }

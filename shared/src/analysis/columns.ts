@@ -17,6 +17,7 @@ export interface Column {
 /** The columns on a path: an output's, and so the virtual input at its other end. */
 export class ColumnSet {
   #byId?: ReadonlyMap<Id, Column>;
+  #unresolved?: readonly Column[];
 
   constructor(
     readonly columns: readonly Column[],
@@ -26,8 +27,16 @@ export class ColumnSet {
   ) {}
 
   get byId(): ReadonlyMap<Id, Column> {
-    this.#byId ??= new Map(this.columns.map((column) => [column.id, column]));
-    return this.#byId;
+    if (this.#byId) return this.#byId;
+    const byId = new Map<Id, Column>();
+    for (const column of this.columns) byId.set(column.id, column);
+    this.#byId = byId;
+    return byId;
+  }
+
+  get unresolved(): readonly Column[] {
+    this.#unresolved ??= this.columns.filter(({ isUnresolved }) => isUnresolved);
+    return this.#unresolved;
   }
 
   equals(other: ColumnSet): boolean {

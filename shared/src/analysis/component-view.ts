@@ -1,9 +1,10 @@
-import type { ComponentDefinition } from '../components/definition.ts';
+import type { ComponentDefinition, FailureSite } from '../components/definition.ts';
 import {
   type Component,
   type Connection,
   type Disposition,
   type ExternalColumn,
+  type ExternalMetadata,
   type Id,
   type Input,
   type InputColumn,
@@ -11,8 +12,8 @@ import {
   type Output,
   type OutputColumn,
   type Part,
-  type PartSettings,
   portsOf,
+  remembered,
   type VisibleVariable,
 } from '../document/index.ts';
 import { type CheckOptions, checkExpression } from '../expressions/index.ts';
@@ -45,10 +46,22 @@ export interface Mapping {
 type Checked = ReturnType<typeof checkExpression>;
 
 function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  const value = cache.get(key) ?? compute();
+  const known = cache.get(key);
+  if (known !== undefined) return known;
+  const value = compute();
   cache.set(key, value);
   return value;
 }
+
+const mappingsIn = (columns: readonly ExternalColumn[], { mappings }: ExternalMetadata): Mapping[] =>
+  columns
+    .map((external, field) => ({ external, field, lineageId: mappings[external.id] ?? '' }))
+    .filter(({ lineageId }) => lineageId !== '');
+
+const storedMappings = remembered((snapshot: ExternalMetadata) => mappingsIn(snapshot.columns, snapshot));
+
+const columnsWithDispositions = remembered(({ columns }: Input | Output) =>
+  new Map(columns.flatMap((column) => (column.onError || column.onTruncation ? [[lineageIdOf(column), column] as const] : []))));
 
 /** A component in its surroundings, read-only: what its `validate`, `plan` and other queries are given. */
 export class ComponentView<Values = Record<string, unknown>> {
@@ -61,7 +74,8 @@ export class ComponentView<Values = Record<string, unknown>> {
   readonly propertyFaults: ParsedSettings<Values>['faults'];
   readonly #outputColumns = new Map<string, ColumnSet>();
   readonly #expressions = new Map<string, Checked>();
-  readonly #columnSettings = new Map<Input | Output, Map<Id, PartSettings>>();
+  readonly #mappings = new Map<Input | Output, Mapping[]>();
+  #failureSites?: readonly FailureSite[];
 
   constructor(readonly surroundings: Surroundings) {
     this.id = surroundings.id;
@@ -94,15 +108,19 @@ export class ComponentView<Values = Record<string, unknown>> {
   /** The selected columns that do arrive, each with its upstream column. */
   selectedColumns(input: string): { readonly selection: InputColumn; readonly column: Column }[] {
     const { byId } = this.getVirtualInput(input);
-    return this.input(input).columns.flatMap((selection) => {
-      const column = byId.get(selection.lineageId);
-      return column ? [{ selection, column }] : [];
-    });
+    return this.input(input)
+      .columns.filter(({ lineageId }) => byId.has(lineageId))
+      .map((selection) => ({ selection, column: byId.get(selection.lineageId) as Column }));
   }
 
   /** The upstream columns that an output column is made from, as far as they arrive. */
-  sourcesOf({ sources = {} }: OutputColumn): Column[] {
-    return Object.entries(sources).flatMap(([input, id]) => this.getVirtualInput(input).byId.get(id) ?? []);
+  sourcesOf({ sources }: OutputColumn): Column[] {
+    const columns: Column[] = [];
+    for (const input in sources) {
+      const column = this.getVirtualInput(input).byId.get(sources[input] ?? '');
+      if (column) columns.push(column);
+    }
+    return columns;
   }
 
   /** A component that describes nothing creates its target, so there an assumed type follows the mapped column. */
@@ -117,12 +135,17 @@ export class ComponentView<Values = Record<string, unknown>> {
   }
 
   /** In the order of the snapshot. */
-  mappingsOf(port: Input | Output): Mapping[] {
-    const { externalMetadata } = port;
-    return (externalMetadata?.isUsed ? this.externalColumnsOf(port) : []).flatMap((external, field) => {
-      const lineageId = externalMetadata?.mappings[external.id];
-      return lineageId ? [{ external, field, lineageId }] : [];
-    });
+  mappingsOf(port: Input | Output): readonly Mapping[] {
+    const snapshot = port.externalMetadata;
+    if (!snapshot?.isUsed) return [];
+    if (this.surroundings.definition.describe) return storedMappings(snapshot);
+    return cached(this.#mappings, port, () => mappingsIn(this.externalColumnsOf(port), snapshot));
+  }
+
+  /** The parts that have dispositions, if its kind has any. */
+  get failureSites(): readonly FailureSite[] | undefined {
+    this.#failureSites ??= this.surroundings.definition.failureSites?.(this as ComponentView);
+    return this.#failureSites;
   }
 
   /** Every column that leaves the output, with its type worked out. */
@@ -145,12 +168,7 @@ export class ComponentView<Values = Record<string, unknown>> {
   /** Those in force: the column's own, or else its port's, or else to fail. */
   dispositionsOf(part: Part): { readonly onError: Disposition; readonly onTruncation: Disposition } {
     const port = this.#port(part);
-    const byId = cached(
-      this.#columnSettings,
-      port,
-      () => new Map(port.columns.map((each) => [lineageIdOf(each), each])),
-    );
-    const column = byId.get(part.column ?? '');
+    const column = columnsWithDispositions(port).get(part.column ?? '');
     return {
       onError: column?.onError ?? port.onError ?? 'fail',
       onTruncation: column?.onTruncation ?? port.onTruncation ?? 'fail',

@@ -1,4 +1,4 @@
-import type { ExternalColumn, Id, Output, OutputColumn } from '../document/index.ts';
+import { type ExternalColumn, type Id, type Output, type OutputColumn, remembered } from '../document/index.ts';
 import { referencedColumnIds } from '../expressions/index.ts';
 import { type ErrorColumnIds, errorColumnKinds } from '../plan/index.ts';
 import { commonType, type DataType, type SortKey, typeFault, unboundedText } from '../types/index.ts';
@@ -27,7 +27,8 @@ export function inferredType(
   column: OutputColumn,
   external: ExternalColumn | undefined,
 ): DataType | undefined {
-  if (view.sourcesOf(column).some(({ isUnresolved }) => isUnresolved)) return undefined;
+  const sources = view.sourcesOf(column);
+  if (sources.some(({ isUnresolved }) => isUnresolved)) return undefined;
   const own = view.surroundings.definition.inferType?.(view, column, output);
   if (own) return own;
   if (column.expression !== undefined) {
@@ -35,25 +36,27 @@ export function inferredType(
     return 'scalar' in checked && !restsOnUnresolved(view, column.expression) ? checked.scalar.type : undefined;
   }
   if (external) return external.type;
-  const [first, ...rest] = view.sourcesOf(column).map(({ type }) => type);
-  return rest.reduce<DataType | undefined>((type, next) => type && commonType(type, next), first);
+  return sources.reduce((common, { type }, index) => (index === 0 ? common : common && commonType(common, type)), sources[0]?.type);
 }
+
+const isSound = remembered((type: DataType) => typeFault(type) === undefined);
 
 function ownColumns(view: ComponentView, output: Output): Column[] {
   const { definition } = view.surroundings;
-  const origin = { componentId: view.id, componentName: view.component.name };
+  const [componentId, componentName] = [view.id, view.component.name];
   const externals = new Map(view.mappingsOf(output).map(({ lineageId, external }) => [lineageId, external]));
   const stored = output.columns.map((column): Column => {
     const type = column.type ?? inferredType(view, output, column, externals.get(column.id));
-    const typed = type && !typeFault(type) ? { type } : { type: unboundedText, isUnresolved: true };
-    return { id: column.id, name: column.name, ...typed, ...origin };
+    const { id, name } = column;
+    if (type && isSound(type)) return { id, name, type, componentId, componentName };
+    return { id, name, type: unboundedText, isUnresolved: true, componentId, componentName };
   });
   const ids = errorColumnIds(view.id);
   const errorColumns = output.isErrorOut
     ? errorColumnKinds.map(({ key, name, type }) => ({ id: ids[key], name, type }))
     : [];
   const implied = [...(definition.impliedColumns?.(view, output) ?? []), ...errorColumns];
-  return [...stored, ...implied.map((column) => ({ ...column, ...origin }))];
+  return stored.concat(implied.map(({ id, name, type }) => ({ id, name, type, componentId, componentName })));
 }
 
 function claimedSortKeys({ isSorted, columns }: Output): SortKey[] {
@@ -80,5 +83,5 @@ export function outputColumnsOf(view: ComponentView, output: Output): ColumnSet 
   const upstream = view.getVirtualInput(output.synchronousWith);
   const sortKeys = survivingSortKeys(view, output.synchronousWith);
   if (own.length === 0 && sortKeys === upstream.sortKeys) return upstream;
-  return new ColumnSet([...upstream.columns, ...own], sortKeys, upstream.isComplete);
+  return new ColumnSet(upstream.columns.concat(own), sortKeys, upstream.isComplete);
 }

@@ -104,12 +104,19 @@ export const portsOf = (component: Component, side: Side): readonly (Input | Out
 export const lineageIdOf = (column: InputColumn | OutputColumn): string =>
   'lineageId' in column ? column.lineageId : column.id;
 
-/** Every port and column of a component, each with its settings. */
-export function partsOf(component: Component): (Part & { readonly settings: PartSettings & { name: string } })[] {
-  return (['input', 'output'] as const).flatMap((side) =>
-    portsOf(component, side).flatMap((port) => [
-      { side, port: port.name, settings: port },
-      ...port.columns.map((column) => ({ side, port: port.name, column: lineageIdOf(column), settings: column })),
-    ]),
-  );
+type NamedSettings = PartSettings & { name: string };
+
+/** Every port and column of a component, each with its settings, or only those that have one setting. */
+export function partsOf(component: Component, having?: keyof PartSettings): (Part & { readonly settings: NamedSettings })[] {
+  const parts: ReturnType<typeof partsOf> = [];
+  const isWanted = (settings: PartSettings): boolean => !having || settings[having] !== undefined;
+  for (const side of ['input', 'output'] as const) {
+    for (const port of portsOf(component, side)) {
+      if (isWanted(port)) parts.push({ side, port: port.name, settings: port });
+      for (const column of port.columns) {
+        if (isWanted(column)) parts.push({ side, port: port.name, column: lineageIdOf(column), settings: column });
+      }
+    }
+  }
+  return parts;
 }

@@ -1,5 +1,5 @@
 import type { Id } from './common.ts';
-import { portsOf, type Side } from './component.ts';
+import { type Component, portsOf, type Side } from './component.ts';
 import type { Path, PortRef, Task } from './package.ts';
 
 export interface Edge extends Path {
@@ -50,9 +50,9 @@ export class FlowGraph {
     return this.#reach(component, (id) => this.pathsAt('output', id).map(({ to }) => to.component));
   }
 
-  /** All that feeds the component, and then the component, in order. */
-  upstreamFrom(component: Id): Id[] {
-    return this.#reach(component, (id) => this.pathsAt('input', id).map(({ from }) => from.component));
+  /** All that feeds the component, and then the component, in order. The walk stops at any that is not wanted. */
+  upstreamFrom(component: Id, isWanted: (id: Id) => boolean = () => true): Id[] {
+    return this.#reach(component, (id) => this.pathsAt('input', id).map(({ from }) => from.component).filter(isWanted));
   }
 
   #reach(start: Id, neighbours: (id: Id) => Id[]): Id[] {
@@ -83,10 +83,28 @@ export class FlowGraph {
   }
 }
 
-const graphs = new WeakMap<Task, FlowGraph>();
+const hasSamePorts = (a: Component, b: Component | undefined): boolean =>
+  a === b ||
+  (['input', 'output'] as const).every((side) => {
+    const [own, other] = [portsOf(a, side), b && portsOf(b, side)];
+    return own.length === other?.length && own.every(({ name }, index) => name === other[index]?.name);
+  });
 
+function hasSameComponents({ components }: Task, earlier: Task): boolean {
+  const ids = Object.keys(components);
+  return ids.length === Object.keys(earlier.components).length && ids.every((id) => hasSamePorts(components[id] as Component, earlier.components[id]));
+}
+
+const graphs = new WeakMap<Task, FlowGraph>();
+const lastWithPaths = new WeakMap<Task['paths'], Task>();
+
+/** Most edits change no path or port, and so keep the graph. */
 export function graphOf(flow: Task): FlowGraph {
-  const graph = graphs.get(flow) ?? new FlowGraph(flow);
+  const known = graphs.get(flow);
+  if (known) return known;
+  const earlier = lastWithPaths.get(flow.paths);
+  const graph = earlier && hasSameComponents(flow, earlier) ? graphOf(earlier) : new FlowGraph(flow);
   graphs.set(flow, graph);
+  lastWithPaths.set(flow.paths, flow);
   return graph;
 }

@@ -9,3 +9,4 @@ export * from './package.ts';
 export * from './parse.ts';
 export * from './serialize.ts';
 export * from './variables.ts';
+export * from './remembered.ts';

@@ -42,6 +42,16 @@ export class InputEditor extends PortEditor<Input> {
     this.update(({ columns }) => columns.push({ lineageId, name, usage }));
   }
 
+  /** As `use` for each, in one pass over the document. */
+  useAll(lineageIds: readonly Id[]): void {
+    const unselected = new Set(lineageIds);
+    for (const { lineageId } of this.value.columns) unselected.delete(lineageId);
+    const added = [...unselected].map(
+      (lineageId): InputColumn => ({ lineageId, name: this.#upstreamColumn(lineageId).name, usage: 'readOnly' }),
+    );
+    this.update(({ columns }) => columns.push(...added));
+  }
+
   /** Deselects those of the columns that nothing refers to any more, and that have no settings of their own. */
   release(lineageIds: Iterable<Id>): void {
     const [candidates, component, input] = [new Set(lineageIds), this.host.read(), this.value];
@@ -65,12 +75,7 @@ export class InputEditor extends PortEditor<Input> {
       const { name, computed } = this.externalColumn(externalId);
       if (computed) refuse(`${name} is computed by the database, so nothing can be mapped to it.`);
     }
-    const unselected = new Set(pairs.map(([lineageId]) => lineageId));
-    for (const { lineageId } of this.value.columns) unselected.delete(lineageId);
-    const added = [...unselected].map(
-      (lineageId): InputColumn => ({ lineageId, name: this.#upstreamColumn(lineageId).name, usage: 'readOnly' }),
-    );
-    this.update(({ columns }) => columns.push(...added));
+    this.useAll(pairs.map(([lineageId]) => lineageId));
     this.updateSnapshot(({ mappings }) => {
       for (const [lineageId, externalId] of pairs) mappings[externalId] = lineageId;
     });

@@ -44,6 +44,20 @@ export class OutputEditor extends PortEditor<Output> {
     return id;
   }
 
+  /** As `addColumn` for each of these columns of an input, under a free name, in one pass over the document. */
+  addCopies(inputName: string, sources: readonly { readonly id: Id; readonly name: string }[]): void {
+    if (sources.length === 0) return;
+    this.#requireColumnEdits();
+    this.component.input(inputName).useAll(sources.map(({ id }) => id));
+    const names = this.value.columns.map(({ name }) => name);
+    const copies = sources.map((source): OutputColumn => {
+      const name = freeName(source.name, names);
+      names.push(name);
+      return { id: this.host.mintId(name), name, sources: { [inputName]: source.id } };
+    });
+    this.update(({ columns }) => columns.push(...copies));
+  }
+
   renameColumn(lineageId: Id, name: string): void {
     requireFreeName(
       name,

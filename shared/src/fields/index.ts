@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Properties } from '../document/common.ts';
+import { remembered } from '../document/remembered.ts';
 
 /** An editor that knows more about a value than its schema says. */
 export type FieldEditor =
@@ -72,11 +73,11 @@ const unwrap = (schema: z.ZodType): z.ZodType =>
   schema instanceof z.ZodDefault || schema instanceof z.ZodOptional ? unwrap(schema.unwrap() as z.ZodType) : schema;
 
 /** The annotated members of a settings schema, in order. */
-export const fieldsOf = (settings: z.ZodObject): FieldEntry[] =>
+export const fieldsOf = remembered((settings: z.ZodObject): readonly FieldEntry[] =>
   Object.entries<z.ZodType>(settings.shape).flatMap(([name, schema]) => {
     const presentation = fields.get(schema);
     return presentation ? [{ ...presentation, name, schema: unwrap(schema) }] : [];
-  });
+  }));
 
 /** Those that apply, given the values. */
 export const fieldsInForce = (settings: z.ZodObject, values: object): FieldEntry[] =>

@@ -83,7 +83,7 @@ export const normalizeType = (type: DataType): DataType =>
     : dt(type.kind, ...settingsOf(type.kind).map(([setting]) => type[setting] ?? 0));
 
 export const sameType = (a: DataType, b: DataType): boolean =>
-  a.kind === b.kind && allSettings.every((setting) => (a[setting] ?? 0) === (b[setting] ?? 0));
+  a === b || (a.kind === b.kind && allSettings.every((setting) => (a[setting] ?? 0) === (b[setting] ?? 0)));
 
 /** `DT_NUMERIC(10,2)` */
 export function formatType(type: DataType): string {

@@ -10,7 +10,7 @@ export function checkExpressions(view: ComponentView, report: Report): void {
   const arriving = view.getVirtualInput(input?.name ?? '');
   const isLost = (id: string): boolean =>
     !arriving.byId.has(id) && Boolean(input?.columns.some(({ lineageId }) => lineageId === id));
-  for (const { settings, ...part } of partsOf(view.component)) {
+  for (const { settings, ...part } of partsOf(view.component, 'expression')) {
     const { name, expression } = settings;
     if (expression === undefined || 'scalar' in view.check(expression)) continue;
     const hasKnownCause = restsOnUnresolved(view, expression) || referencedColumnIds(expression).some(isLost);

@@ -4,7 +4,7 @@ import type { ComponentView } from '../component-view.ts';
 import type { Fix, Report } from '../diagnostic.ts';
 
 function checkErrorOutput(view: ComponentView, { name: port }: Output, report: Report): void {
-  const sites = view.surroundings.definition.failureSites?.(view);
+  const sites = view.failureSites;
   if (!sites) return;
   const redirects = sites.some((site) => {
     const { onError, onTruncation } = view.dispositionsOf(site);
@@ -51,12 +51,11 @@ export function checkTypesAreKnown(view: ComponentView, report: Report): void {
   const arriving = view.component.inputs.map(({ name }) => view.surroundings.arriving.get(name));
   if (
     report.hasErrors ||
-    arriving.some((set) => set && (!set.isComplete || set.columns.some((each) => each.isUnresolved)))
+    arriving.some((set) => set && (!set.isComplete || set.unresolved.length > 0))
   )
     return;
   for (const { name: port } of view.component.outputs) {
-    for (const { id, name, isUnresolved } of view.outputColumns(port).columns) {
-      if (!isUnresolved) continue;
+    for (const { id, name } of view.outputColumns(port).unresolved) {
       report.error('type-unknown', `${name} has no type. Give it a source or a type.`, {
         at: { side: 'output', port, column: id },
       });

@@ -35,7 +35,7 @@ export function checkProperties(view: ComponentView, report: Report): void {
   for (const { name, message } of view.propertyFaults)
     report.error('invalid-property', message, { at: { property: name } });
   const { inputColumnProperties, outputColumnProperties, outputProperties } = view.surroundings.definition;
-  for (const { settings, ...at } of partsOf(view.component)) {
+  for (const { settings, ...at } of partsOf(view.component, 'properties')) {
     const ofColumn = at.side === 'input' ? inputColumnProperties : outputColumnProperties;
     const schema = at.column ? ofColumn : outputProperties;
     if (!schema || !settings.properties) continue;

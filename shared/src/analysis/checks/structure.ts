@@ -1,5 +1,5 @@
 import { placeholder } from '../../components/placeholder.ts';
-import { type Component, portsOf, type Side } from '../../document/index.ts';
+import { type Component, portsOf, remembered, type Side } from '../../document/index.ts';
 import { templateOf } from '../../editing/new-component.ts';
 import { typeFault } from '../../types/index.ts';
 import type { Surroundings } from '../component-view.ts';
@@ -56,9 +56,9 @@ function typeCorruption({ inputs, outputs }: Component): string | undefined {
   return undefined;
 }
 
+/** A change upstream leaves the component itself as it was, so its columns need no second look. */
+const columnCorruption = remembered((component: Component) => referenceCorruption(component) ?? typeCorruption(component));
+
 /** Finds a state that no command can produce. */
 export const corruptionOf = (surroundings: Surroundings): string | undefined =>
-  portCorruption(surroundings, 'input') ??
-  portCorruption(surroundings, 'output') ??
-  referenceCorruption(surroundings.component) ??
-  typeCorruption(surroundings.component);
+  portCorruption(surroundings, 'input') ?? portCorruption(surroundings, 'output') ?? columnCorruption(surroundings.component);

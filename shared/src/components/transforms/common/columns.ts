@@ -77,7 +77,7 @@ export function addNamedCopy(component: ComponentEditor<unknown>, id: Id, column
 export function passAllOn(component: ComponentEditor<unknown>, input: InputEditor): void {
   const output = component.output('Output');
   const passed = new Set(output.value.columns.map(({ sources }) => sources?.[input.name]));
-  for (const { id, name } of input.getVirtualInput().columns) if (!passed.has(id)) addCopy(output, input, id, { name });
+  output.addCopies(input.name, input.getVirtualInput().columns.filter(({ id }) => !passed.has(id)));
 }
 
 /** Removes settings from an input column, and stops overwriting it. */

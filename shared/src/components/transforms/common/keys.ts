@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import {
   type Id,
-  lineageIdOf,
+  lineageIdOf, remembered,
   type Part,
   type PartSettings,
   pairByName,
@@ -32,15 +32,18 @@ type Port = (InputEditor | OutputEditor)['value'];
 
 const portOf = (view: View, { side, port }: Part): Port => (side === 'input' ? view.input(port) : view.output(port));
 
-export function keysOf({ columns }: Port): Key[] {
+const keysIn = remembered(({ columns }: Port): readonly Key[] => {
   return columns
+    .filter(({ properties }) => properties)
     .flatMap((settings): Key[] => {
       const { keyPosition = 0, comparison } = settingsOf(keySettings, settings);
       const key = { column: lineageIdOf(settings), descending: keyPosition < 0, comparison };
       return keyPosition === 0 ? [] : [{ ...key, position: Math.abs(keyPosition), settings }];
     })
     .sort((a, b) => a.position - b.position);
-}
+});
+
+export const keysOf = (port: Port): Key[] => [...keysIn(port)];
 
 export const sortKeyOf = ({ column, descending, comparison }: SortKey): SortKey => ({
   column,

@@ -47,10 +47,11 @@ function checkInput(view: View, report: Report, { name: port, columns: selected 
     });
     return;
   }
-  const used = new Set(selected.map(({ lineageId }) => lineageId));
   const unfilled = columns.filter(({ sources }) => !sources?.[port]).map(({ name }) => name);
+  if (unfilled.length === 0) return;
+  const used = new Set(selected.map(({ lineageId }) => lineageId));
   const unused = view.getVirtualInput(port).columns.flatMap(({ id, name }) => (used.has(id) ? [] : [name]));
-  if (unfilled.length === 0 || unused.length === 0) return;
+  if (unused.length === 0) return;
   const cause = `${port} gives NULL for ${listOf(unfilled)}, and does not pass on ${listOf(unused)}.`;
   report.warning('columns-unmatched', `${cause} If they are the same under other names, map them.`, { at });
 }
@@ -64,7 +65,7 @@ export function checkStack(view: View, report: Report): void {
   for (const column of columns) {
     if (!inputs.some(({ name }) => column.sources?.[name])) reportUnfilled(view, report, column);
     else if (column.type) checkSources(view, report, [column]);
-    else checkCommonType(report, view.sourcesOf(column), `both fill ${column.name}`, { at: outputPart(column.id) });
+    else if (inputs.length > 1) checkCommonType(report, view.sourcesOf(column), `both fill ${column.name}`, { at: outputPart(column.id) });
   }
 }
 
