@@ -58,13 +58,14 @@ const sourceEdits = ({ sourceId }: LargeFlow, width: number): Command[] =>
     return (edit) => edit.component(sourceId).reinitializeMetadata(description);
   });
 
-/** With nothing remembered: the tasks are new objects, so their graphs are built again too. */
+/** Of a copy, about which nothing can have been remembered. */
 function timeAnalysis(document: PackageDocument): number {
-  const tasks = Object.fromEntries(Object.entries(document.tasks).map(([id, task]) => [id, { ...task }]));
-  return timed(() => analyze({ ...document, tasks }, createEnvironment()));
+  const copy = structuredClone(document);
+  return timed(() => analyze(copy, createEnvironment()));
 }
 
-export function measureModel(flow: LargeFlow, size: number, width: number): void {
+export function measureModel(size: number, width: number): void {
+  const flow = largeFlow(size, width);
   const errors = analyze(flow.document, createEnvironment()).diagnostics.filter(({ severity }) => severity === 'error');
   if (errors[0]) throw new Error(`The flow is not valid: ${errors[0].message}`);
   reportTimes('An edit, to its diagnostics', timeEdits(flow, everydayEdits(flow)), 16);

@@ -60,8 +60,14 @@ const mappingsIn = (columns: readonly ExternalColumn[], { mappings }: ExternalMe
 
 const storedMappings = remembered((snapshot: ExternalMetadata) => mappingsIn(snapshot.columns, snapshot));
 
-const columnsWithDispositions = remembered(({ columns }: Input | Output) =>
-  new Map(columns.flatMap((column) => (column.onError || column.onTruncation ? [[lineageIdOf(column), column] as const] : []))));
+const columnsWithDispositions = remembered(
+  ({ columns }: Input | Output) =>
+    new Map(
+      columns.flatMap((column) =>
+        column.onError || column.onTruncation ? [[lineageIdOf(column), column] as const] : [],
+      ),
+    ),
+);
 
 /** A component in its surroundings, read-only: what its `validate`, `plan` and other queries are given. */
 export class ComponentView<Values = Record<string, unknown>> {

@@ -36,7 +36,10 @@ export function inferredType(
     return 'scalar' in checked && !restsOnUnresolved(view, column.expression) ? checked.scalar.type : undefined;
   }
   if (external) return external.type;
-  return sources.reduce((common, { type }, index) => (index === 0 ? common : common && commonType(common, type)), sources[0]?.type);
+  return sources.reduce(
+    (common, { type }, index) => (index === 0 ? common : common && commonType(common, type)),
+    sources[0]?.type,
+  );
 }
 
 const isSound = remembered((type: DataType) => typeFault(type) === undefined);

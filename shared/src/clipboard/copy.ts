@@ -47,7 +47,9 @@ function connectionsOf(
 function namesUsedBy(components: readonly Component[], connections: readonly Connection[]): Set<string> {
   const expressions = [
     ...[...components, ...connections].flatMap(({ propertyExpressions = {} }) => Object.values(propertyExpressions)),
-    ...components.flatMap((component) => partsOf(component, 'expression')).flatMap(({ settings }) => settings.expression ?? []),
+    ...components
+      .flatMap((component) => partsOf(component, 'expression'))
+      .flatMap(({ settings }) => settings.expression ?? []),
   ];
   const values = components
     .flatMap(({ properties }) => Object.values(properties))

@@ -107,7 +107,10 @@ export const lineageIdOf = (column: InputColumn | OutputColumn): string =>
 type NamedSettings = PartSettings & { name: string };
 
 /** Every port and column of a component, each with its settings, or only those that have one setting. */
-export function partsOf(component: Component, having?: keyof PartSettings): (Part & { readonly settings: NamedSettings })[] {
+export function partsOf(
+  component: Component,
+  having?: keyof PartSettings,
+): (Part & { readonly settings: NamedSettings })[] {
   const parts: ReturnType<typeof partsOf> = [];
   const isWanted = (settings: PartSettings): boolean => !having || settings[having] !== undefined;
   for (const side of ['input', 'output'] as const) {

@@ -52,7 +52,11 @@ export class FlowGraph {
 
   /** All that feeds the component, and then the component, in order. The walk stops at any that is not wanted. */
   upstreamFrom(component: Id, isWanted: (id: Id) => boolean = () => true): Id[] {
-    return this.#reach(component, (id) => this.pathsAt('input', id).map(({ from }) => from.component).filter(isWanted));
+    return this.#reach(component, (id) =>
+      this.pathsAt('input', id)
+        .map(({ from }) => from.component)
+        .filter(isWanted),
+    );
   }
 
   #reach(start: Id, neighbours: (id: Id) => Id[]): Id[] {
@@ -92,7 +96,10 @@ const hasSamePorts = (a: Component, b: Component | undefined): boolean =>
 
 function hasSameComponents({ components }: Task, earlier: Task): boolean {
   const ids = Object.keys(components);
-  return ids.length === Object.keys(earlier.components).length && ids.every((id) => hasSamePorts(components[id] as Component, earlier.components[id]));
+  return (
+    ids.length === Object.keys(earlier.components).length &&
+    ids.every((id) => hasSamePorts(components[id] as Component, earlier.components[id]))
+  );
 }
 
 const graphs = new WeakMap<Task, FlowGraph>();
@@ -105,6 +112,6 @@ export function graphOf(flow: Task): FlowGraph {
   const earlier = lastWithPaths.get(flow.paths);
   const graph = earlier && hasSameComponents(flow, earlier) ? graphOf(earlier) : new FlowGraph(flow);
   graphs.set(flow, graph);
-  lastWithPaths.set(flow.paths, flow);
+  if (Object.isFrozen(flow.paths)) lastWithPaths.set(flow.paths, flow);
   return graph;
 }

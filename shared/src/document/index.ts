@@ -7,6 +7,6 @@ export * from './ids.ts';
 export * from './names.ts';
 export * from './package.ts';
 export * from './parse.ts';
+export * from './remembered.ts';
 export * from './serialize.ts';
 export * from './variables.ts';
-export * from './remembered.ts';

@@ -77,7 +77,8 @@ export const fieldsOf = remembered((settings: z.ZodObject): readonly FieldEntry[
   Object.entries<z.ZodType>(settings.shape).flatMap(([name, schema]) => {
     const presentation = fields.get(schema);
     return presentation ? [{ ...presentation, name, schema: unwrap(schema) }] : [];
-  }));
+  }),
+);
 
 /** Those that apply, given the values. */
 export const fieldsInForce = (settings: z.ZodObject, values: object): FieldEntry[] =>

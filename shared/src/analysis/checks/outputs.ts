@@ -49,11 +49,7 @@ export function checkOutputs(view: ComponentView, report: Report): void {
 /** The last resort for a column with no type, when nothing here or upstream has said why. */
 export function checkTypesAreKnown(view: ComponentView, report: Report): void {
   const arriving = view.component.inputs.map(({ name }) => view.surroundings.arriving.get(name));
-  if (
-    report.hasErrors ||
-    arriving.some((set) => set && (!set.isComplete || set.unresolved.length > 0))
-  )
-    return;
+  if (report.hasErrors || arriving.some((set) => set && (!set.isComplete || set.unresolved.length > 0))) return;
   for (const { name: port } of view.component.outputs) {
     for (const { id, name } of view.outputColumns(port).unresolved) {
       report.error('type-unknown', `${name} has no type. Give it a source or a type.`, {

@@ -57,8 +57,12 @@ function typeCorruption({ inputs, outputs }: Component): string | undefined {
 }
 
 /** A change upstream leaves the component itself as it was, so its columns need no second look. */
-const columnCorruption = remembered((component: Component) => referenceCorruption(component) ?? typeCorruption(component));
+const columnCorruption = remembered(
+  (component: Component) => referenceCorruption(component) ?? typeCorruption(component),
+);
 
 /** Finds a state that no command can produce. */
 export const corruptionOf = (surroundings: Surroundings): string | undefined =>
-  portCorruption(surroundings, 'input') ?? portCorruption(surroundings, 'output') ?? columnCorruption(surroundings.component);
+  portCorruption(surroundings, 'input') ??
+  portCorruption(surroundings, 'output') ??
+  columnCorruption(surroundings.component);

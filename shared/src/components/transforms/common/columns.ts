@@ -77,7 +77,10 @@ export function addNamedCopy(component: ComponentEditor<unknown>, id: Id, column
 export function passAllOn(component: ComponentEditor<unknown>, input: InputEditor): void {
   const output = component.output('Output');
   const passed = new Set(output.value.columns.map(({ sources }) => sources?.[input.name]));
-  output.addCopies(input.name, input.getVirtualInput().columns.filter(({ id }) => !passed.has(id)));
+  output.addCopies(
+    input.name,
+    input.getVirtualInput().columns.filter(({ id }) => !passed.has(id)),
+  );
 }
 
 /** Removes settings from an input column, and stops overwriting it. */

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import {
   type Id,
-  lineageIdOf, remembered,
+  lineageIdOf,
   type Part,
   type PartSettings,
   pairByName,
+  remembered,
   similarName,
 } from '../../../document/index.ts';
 import type { ComponentEditor, InputEditor, OutputEditor } from '../../../editing/index.ts';

@@ -65,7 +65,8 @@ export function checkStack(view: View, report: Report): void {
   for (const column of columns) {
     if (!inputs.some(({ name }) => column.sources?.[name])) reportUnfilled(view, report, column);
     else if (column.type) checkSources(view, report, [column]);
-    else if (inputs.length > 1) checkCommonType(report, view.sourcesOf(column), `both fill ${column.name}`, { at: outputPart(column.id) });
+    else if (inputs.length > 1)
+      checkCommonType(report, view.sourcesOf(column), `both fill ${column.name}`, { at: outputPart(column.id) });
   }
 }
 
