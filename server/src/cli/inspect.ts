@@ -1,5 +1,5 @@
 import type { FilePreview } from '@millrace/shared/api';
-import { formatType, type Value } from '@millrace/shared/types';
+import type { Value } from '@millrace/shared/types';
 import { type Command, InvalidArgumentError } from 'commander';
 
 interface InspectOptions {
@@ -16,7 +16,8 @@ function wholeNumber(text: string): number {
 const printable = (text: string): string =>
   text.replace(/\p{Cc}/gu, (control) => (control < ' ' ? JSON.stringify(control).slice(1, -1) : '\ufffd'));
 
-function printTable({ description: { columns }, rows }: FilePreview): void {
+async function printTable({ description: { columns }, rows }: FilePreview): Promise<void> {
+  const { formatType } = await import('@millrace/shared/types');
   const shown = (value: Value): string => (value === null ? 'NULL' : printable(value));
   const table = [columns.map(({ name }) => name), columns.map(({ type }) => formatType(type)), ...rows];
   const cells = table.map((row) => row.map(shown));
@@ -37,7 +38,7 @@ async function inspect(file: string, { rows, json, ...settings }: InspectOptions
   if (suggested.length > 0) console.error(printable(`Read with ${suggested.join(', ')}.`));
   for (const { name, note } of columns) if (note) console.error(printable(`${name}: ${note}`));
   if (json) printJson(preview);
-  else printTable(preview);
+  else await printTable(preview);
 }
 
 export function addInspectCommand(program: Command): void {

@@ -27,6 +27,8 @@ export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOp
   const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
+    // Packing short strings before a sort costs more than it saves.
+    disabled_optimizers: 'compressed_materialization',
     max_expression_depth: '100000',
     temp_directory: join(folder, 'spill'),
   });

@@ -79,6 +79,12 @@ describe('a projection', () => {
     expect(lines).toEqual(['1|ok']);
   });
 
+  it('reads an unusual spelling that follows many usual ones', async () => {
+    const rows = [...Array.from({ length: 5000 }, (_, n) => [String(n), 'é']), ['7.0', 'éé']];
+    const { lines } = await run([[source[0], rows]], converted, (input) => converting(input, 'fail', 'fail'));
+    expect(lines).toEqual([...rows.slice(0, -1).map((row) => row.join('|')), '7|éé']);
+  });
+
   it('keeps order, values and source rows through a chain of 150', async () => {
     const chain = (rows) =>
       Array.from({ length: 150 }).reduce(

@@ -77,8 +77,8 @@ function stageReference(
     base: right.select,
     ordinal,
     origin,
-    async fill(table, select) {
-      await workbench.run(`CREATE TABLE ${table} AS ${select}`);
+    async fill(table, compute) {
+      await compute(`CREATE TABLE ${table} AS`);
       const different = `SELECT count(*) FROM (SELECT DISTINCT ${keys} FROM ${table})`;
       const [[surplus, nulls] = []] = await workbench.query(
         `SELECT count(*) - (${different}), count_if(${hasNull}) FROM ${table}`,

@@ -18,14 +18,17 @@ export interface Outcome {
   readonly redirected?: { readonly rows: Slice; readonly complaint: string };
 }
 
-function defineScalars(flow: Flow, input: Slice, scalars: Scalar[]): readonly Compiled[] {
+function defineScalars(flow: Flow, input: Slice, scalars: Scalar[], isHopeful = false): readonly Compiled[] {
   const { layers, results } = compileScalars(scalars, {
     column: (id) => input.column(id).name,
     variables: flow.variables,
     now: flow.now,
     prefix: `${flow.names.mint('step')}_`,
   });
-  for (const { name, sql } of layers.flat()) input.sheet.define(sql, name);
+  for (const { name, sql, hopeful } of layers.flat()) {
+    input.sheet.define(sql, name);
+    if (isHopeful && hopeful) input.sheet.hope(name, hopeful);
+  }
   return results;
 }
 
@@ -36,10 +39,9 @@ export function dispose(input: Slice, { fail, redirect }: Partial<Record<Disposi
   if (fail) sheet.failOn({ ...fail, when: among(fail.when) });
   if (!redirect) return { rows: input };
   const complaint = sheet.pin(sheet.define(`CASE WHEN ${among(redirect.when)} THEN ${redirect.complaint} END`));
-  return {
-    rows: input.filter(`${complaint} IS NULL`),
-    redirected: { rows: input.filter(`${complaint} IS NOT NULL`), complaint },
-  };
+  const redirected = input.filter(`${complaint} IS NOT NULL`);
+  sheet.expectFew(redirected.where);
+  return { rows: input.filter(`${complaint} IS NULL`), redirected: { rows: redirected, complaint } };
 }
 
 function casesOf(component: Component, { guard }: Assignment, { faults }: Compiled): Case[] {
@@ -86,6 +88,9 @@ function judge(input: Slice, checks: readonly { mark: string; faults: readonly C
   return dispose(input, { fail: objectionFor('fail'), redirect: objectionFor('redirect') });
 }
 
+const expectsNoFailure = ({ guard }: Assignment): boolean =>
+  !guard || (guard.onError === 'fail' && guard.onTruncation === 'fail');
+
 function restage(flow: Flow, component: Component, input: Slice): Slice {
   const { ordinal, origin, inOrder } = input.sheet;
   const sheet = new Sheet(flow, { component, activity: 'Transforming', base: input.select, ordinal, origin, inOrder });
@@ -100,6 +105,7 @@ export function project(flow: Flow, component: Component, from: Slice, assignmen
     flow,
     input,
     assignments.map(({ value }) => value),
+    assignments.every(expectsNoFailure),
   );
   const compiled = assignments.map((assignment, index) => ({ assignment, result: results[index] as Compiled }));
 
@@ -107,8 +113,8 @@ export function project(flow: Flow, component: Component, from: Slice, assignmen
     result.mark === undefined ? [] : { mark: result.mark, faults: casesOf(component, assignment, result) },
   );
   const { rows, redirected } = judge(input, checks);
-  const assigned = compiled.map(({ assignment: { id, value }, result }) => {
-    const name = sheet.define(result.value);
+  const assigned = compiled.map(({ assignment: { id, value, guard }, result }) => {
+    const name = sheet.define(guard?.onError === 'ignore' ? result.value : result.unguarded);
     // A value that is checked is computed for every row anyway.
     return [id, { name: result.mark ? sheet.pin(name) : sheet.pinIfDeep(name), type: value.type }] as const;
   });

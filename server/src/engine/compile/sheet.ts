@@ -1,9 +1,14 @@
+import { messageOf } from '../../user-error.ts';
 import { type Component, type Flow, FlowError, type Stage } from '../flow.ts';
+import { surprise } from '../scalars/index.ts';
 import { type Complaint, type Objection, parseComplaint } from './complaint.ts';
 import { type Select, type Step, selectList, stackLayers } from './layers.ts';
 
 /** Steps this shallow cost less to compute again for each consumer than to store. */
 const cheapDepth = 12;
+
+/** Runs a statement that ends with the SELECT of a sheet's rows, given the words before that. */
+type Compute = (opening: string) => Promise<void>;
 
 export interface SheetSource {
   readonly component: Component;
@@ -20,8 +25,8 @@ export interface SheetSource {
   readonly locate?: (row: number, exactly: boolean) => Promise<string>;
   /** The sheet whose rows the base passes on, one for one and unchanged, with more columns. */
   readonly widens?: Sheet;
-  /** Creates the table from a SELECT, where one statement will not do. */
-  readonly fill?: (table: string, select: string) => Promise<void>;
+  /** Creates the table, where one statement will not do. */
+  readonly fill?: (table: string, compute: Compute) => Promise<void>;
 }
 
 /**
@@ -41,8 +46,11 @@ export class Sheet implements Stage {
   readonly #source: SheetSource;
   readonly #table: string;
   readonly #steps = new Map<string, Step & { readonly depth: number }>();
+  readonly #hopes = new Map<string, Step>();
   readonly #pinned = new Set<string>();
-  readonly #stored = new Set<string>();
+  /** The flag of the only rows for which a column is read, if there is one. */
+  readonly #stored = new Map<string, string | undefined>();
+  readonly #rareFlags = new Set<string | undefined>();
   readonly #counters: { readonly where?: string; readonly report: (rows: number) => void }[] = [];
   #failure: string | undefined;
   #depth = 0;
@@ -78,6 +86,11 @@ export class Sheet implements Stage {
     return defined;
   }
 
+  /** Gives a step a cheaper form to try first. If that throws `surprise`, the statement is run again without it. */
+  hope(name: string, sql: string): void {
+    this.#hopes.set(name, { sql, needs: this.#flow.names.within(sql) });
+  }
+
   pin(name: string): string {
     const step = this.#lateStep(name);
     if (!step) return name;
@@ -103,6 +116,11 @@ export class Sheet implements Stage {
     );
   }
 
+  /** A column that is read only for rows with this flag is stored only for them. */
+  expectFew(flag: string | undefined): void {
+    this.#rareFlags.add(flag);
+  }
+
   /** Reports the number of rows that have the flag, once the sheet has run. */
   count(where: string | undefined, report: (rows: number) => void): void {
     this.#counters.push({ where, report });
@@ -110,7 +128,7 @@ export class Sheet implements Stage {
 
   select(names: readonly string[], where?: string): string {
     if (!this.#isStaged) return stackLayers(this.#source.base, (name) => this.#steps.get(name), names, where);
-    return stackLayers(this.#fromTable, (name) => this.#lateStep(name), names, where);
+    return stackLayers(this.#fromTable(where), (name) => this.#lateStep(name), names, where);
   }
 
   /** The same, in the rows' order. */
@@ -156,8 +174,20 @@ export class Sheet implements Stage {
   #prepareTable(): (() => Promise<void>) | undefined {
     if (!this.#isStaged) return undefined;
     const { base, fill } = this.#source;
-    const select = stackLayers(base, (name) => this.#steps.get(name), [...this.#stored]);
-    return () => fill?.(this.#table, select) ?? this.#flow.workbench.run(`CREATE TABLE ${this.#table} AS ${select}`);
+    const items = [...this.#stored].map(([name, flag]) =>
+      flag && this.#rareFlags.has(flag) ? `CASE WHEN ${flag} THEN ${name} END AS ${name}` : name,
+    );
+    const selectBy = (stepOf: (name: string) => Step | undefined): string =>
+      `SELECT ${selectList(items)} FROM (${stackLayers(base, stepOf, [...this.#stored.keys()])})`;
+    let select = selectBy((name) => this.#hopes.get(name) ?? this.#steps.get(name));
+    const careful = selectBy((name) => this.#steps.get(name));
+    const compute: Compute = (opening) =>
+      this.#flow.workbench.run(`${opening} ${select}`).catch((error: unknown) => {
+        if (select === careful || !messageOf(error).endsWith(surprise)) throw error;
+        select = careful;
+        return compute(opening);
+      });
+    return () => fill?.(this.#table, compute) ?? compute(`CREATE TABLE ${this.#table} AS`);
   }
 
   /** Probing a hash table again is cheaper than copying every row, so a light lookup on a table stays a view. */
@@ -166,14 +196,17 @@ export class Sheet implements Stage {
     return widens ? !widens.#isStaged || this.#depth > cheapDepth : true;
   }
 
-  readonly #fromTable: Select = (names) => {
-    const items = names.map((name) => {
-      if (name === this.ordinal && this.#source.ordinal === undefined) return `rowid AS ${name}`;
-      this.#stored.add(name);
-      return name;
-    });
-    return `SELECT ${selectList(items)} FROM ${this.#table}`;
-  };
+  #fromTable(where: string | undefined): Select {
+    return (names) => {
+      const items = names.map((name) => {
+        if (name === this.ordinal && this.#source.ordinal === undefined) return `rowid AS ${name}`;
+        const isReadElsewhere = name === where || (this.#stored.has(name) && this.#stored.get(name) !== where);
+        this.#stored.set(name, isReadElsewhere ? undefined : where);
+        return name;
+      });
+      return `SELECT ${selectList(items)} FROM ${this.#table}`;
+    };
+  }
 
   #lateStep(name: string): Step | undefined {
     return this.#pinned.has(name) ? undefined : this.#steps.get(name);

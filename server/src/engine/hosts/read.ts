@@ -101,10 +101,10 @@ export function read(flow: Flow, relation: ReadRelation): Outcome {
       return records(wanted);
     },
     locate: (row, exactly) => reader.locate(row, exactly),
-    async fill(table, select) {
+    async fill(table, compute) {
       let verb = `CREATE TABLE ${table} AS`;
       await reader.fill(async (source) => {
-        await workbench.run(`${verb} WITH records AS NOT MATERIALIZED (${source}) ${select}`);
+        await compute(`${verb} WITH records AS NOT MATERIALIZED (${source})`);
         verb = `INSERT INTO ${table}`;
         return Number((await workbench.query(`SELECT count(*) FROM ${table}`))[0]?.[0]);
       });

@@ -12,6 +12,8 @@ export interface ScalarContext extends RowSource {
 export interface CompiledScalar {
   /** NULL after an error, and shortened after a truncation. */
   readonly value: string;
+  /** The same, but anything of its type after an error. It is cheaper where such rows go no further. */
+  readonly unguarded: string;
   /** An INTEGER that is NULL unless the row failed. Absent when no row can. An error outranks a truncation. */
   readonly mark?: string;
   readonly faults: readonly Fault[];
@@ -30,12 +32,12 @@ export function compileScalars(scalars: readonly Scalar[], context: ScalarContex
   const results = scalars.map((scalar): CompiledScalar => {
     const firstFault = steps.faults.length;
     const { result, mark: markSql } = steps.apart(() => lowering.term(scalar).sql);
-    if (!markSql) return { value: result, faults: [] };
+    if (!markSql) return { value: result, unguarded: result, faults: [] };
     const mark = steps.name(markSql);
     const faults = steps.faults.slice(firstFault);
     const hasErrors = faults.some(({ kind }) => kind !== 'truncation');
     const value = hasErrors ? `CASE WHEN ${mark} < ${firstTruncationMark} THEN NULL ELSE ${result} END` : result;
-    return { value, mark, faults };
+    return { value, unguarded: result, mark, faults };
   });
   return { layers: steps.layers, results };
 }

@@ -7,5 +7,5 @@ export {
   type ScalarContext,
 } from './compile.ts';
 export { equalityKey, orderingKey } from './keys.ts';
-export type { Fault, FaultKind, Step } from './steps.ts';
+export { type Fault, type FaultKind, type Step, surprise } from './steps.ts';
 export { textOf } from './text-of.ts';

@@ -27,6 +27,8 @@ const functions: Implementations = {
   ISNULL: (_, { sql }) => `(${sql} IS NULL)`,
 };
 
+const isNullLiteral = (scalar: Scalar): boolean => scalar.op === 'literal' && scalar.value === null;
+
 /** Turns scalars into steps. */
 export class Lowering {
   readonly #steps: Steps;
@@ -133,9 +135,16 @@ export class Lowering {
   }
 
   #conditional({ condition, whenTrue, whenFalse, type }: Node<'conditional'>): string {
-    const { sql } = this.term(condition);
+    const inline = this.#inline(condition);
     const [yes, no] = [this.#branch(whenTrue, type), this.#branch(whenFalse, type)];
-    const pick = (a = 'NULL', b = 'NULL'): string => `CASE WHEN ${sql} THEN ${a} WHEN NOT ${sql} THEN ${b} END`;
+    // DuckDB picks rows faster by a comparison than by a column of its results.
+    if (!yes.mark && !no.mark) {
+      if (isNullLiteral(whenTrue)) return `CASE WHEN NOT ${inline} THEN ${no.result} END`;
+      if (isNullLiteral(whenFalse)) return `CASE WHEN ${inline} THEN ${yes.result} END`;
+    }
+    const sql = this.#steps.name(inline);
+    const otherwise = condition.op === 'call' && condition.name === 'ISNULL' ? 'ELSE' : `WHEN NOT ${sql} THEN`;
+    const pick = (a = 'NULL', b = 'NULL'): string => `CASE WHEN ${sql} THEN ${a} ${otherwise} ${b} END`;
     if (yes.mark || no.mark) this.#steps.addMark(pick(yes.mark, no.mark));
     return pick(yes.result, no.result);
   }

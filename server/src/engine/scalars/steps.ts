@@ -12,7 +12,12 @@ export interface Term {
 export interface Step {
   readonly name: string;
   readonly sql: string;
+  /** Cheaper SQL with the same result, provided that every mark is computed and none of them throws `surprise`. */
+  hopeful?: string;
 }
+
+/** The message of a hopeful step that meets a row which needs the full rules. */
+export const surprise = 'A row needs the full rules.';
 
 export type FaultKind = keyof ErrorCodes;
 
@@ -28,6 +33,9 @@ export type Failure = Omit<Fault, 'mark'>;
 
 /** Marks rise in order of evaluation and truncations start here, so the least mark is the one to report. */
 export const firstTruncationMark = 1_000_000;
+
+export const nullIfAny = (conditions: readonly string[], otherwise: string): string =>
+  `CASE ${conditions.map((condition) => `WHEN ${condition} THEN NULL`).join(' ')} ELSE ${otherwise} END`;
 
 function localName(locals: Step[], sql: string): string {
   if (locals.some(({ name }) => name === sql)) return sql;
@@ -117,11 +125,19 @@ export class Steps {
     return { result, mark: marks.length > 1 ? `least(${marks.join(', ')})` : marks[0] };
   }
 
+  /** Declares that `lower` gives `usual`, and no mark, for every row that meets a shortcut. */
+  hoping(shortcuts: readonly string[], usual: string, lower: () => string): string {
+    if (this.#locals) return lower();
+    const { result, mark = 'NULL::INTEGER' } = this.apart(lower);
+    this.addMark(this.#nameHoping(mark, nullIfAny(shortcuts, `error('${surprise}')::INTEGER`)));
+    return this.#nameHoping(result, usual);
+  }
+
   /**
    * For rules that few rows need. Their steps become the parameters of nested lambdas within a single step, which
-   * DuckDB skips whole for a batch where the condition never holds. The result is NULL for the other rows.
+   * DuckDB skips whole for a batch where the condition never holds. The other rows get `otherwise`.
    */
-  onlyWhere(condition: string, lower: () => string): string {
+  onlyWhere(condition: string, otherwise: string, lower: () => string): string {
     const locals: Step[] = [];
     this.#locals = locals;
     const { result, mark = 'NULL::INTEGER' } = this.apart(lower);
@@ -132,7 +148,14 @@ export class Steps {
     );
     const outcome = this.name(`CASE WHEN ${condition} THEN ${body} END`);
     this.addMark(`${outcome}.mark`);
-    return `${outcome}.value`;
+    return `CASE WHEN ${condition} THEN ${outcome}.value ELSE ${otherwise} END`;
+  }
+
+  #nameHoping(sql: string, hopeful: string): string {
+    const name = this.name(sql);
+    const step = this.layers[this.#layerOfName.get(name) ?? -1]?.find((each) => each.name === name);
+    if (step) step.hopeful = hopeful;
+    return name;
   }
 
   #markOf(failure?: Failure): number | 'NULL' {

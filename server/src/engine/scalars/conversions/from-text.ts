@@ -2,7 +2,7 @@ import { familyOf } from '@millrace/shared/types';
 import { quoteText } from '../../sql.ts';
 import { carrierOf, scaleOf } from '../carriers.ts';
 import { outOfRange, unreadable } from '../failures.ts';
-import type { Term } from '../steps.ts';
+import { nullIfAny, type Term } from '../steps.ts';
 import type { Conversion } from './conversion.ts';
 import { plainNotation, plainToExact, tryExact } from './numbers.ts';
 
@@ -57,17 +57,18 @@ export function textToExact(text: Term, conversion: Conversion): string {
   const usual = steps.name(respelled(text.sql, conversion));
   const quick = steps.name(tryExact(steps, usual, to));
   const decimals = familyOf(to) === 'decimal' ? `(?:\\.\\d{0,${scaleOf(to)}})?` : '';
-  const cases = [
-    `WHEN ${quick}::VARCHAR = ${usual} THEN NULL`,
-    familyOf(to) === 'decimal' ? `WHEN starts_with(${quick}::VARCHAR, ${usual}) THEN NULL` : '',
-    `WHEN ${quick} IS NOT NULL AND regexp_full_match(${usual}, ' *[+-]?\\d+${decimals} *') THEN NULL`,
-    `WHEN ${text.sql} IS NOT NULL THEN coalesce(${numberIn(text.sql, conversion)}, '')`,
+  const shortcuts = [
+    `${quick}::VARCHAR = ${usual}`,
+    `${text.sql} IS NULL`,
+    ...(familyOf(to) === 'decimal' ? [`starts_with(${quick}::VARCHAR, ${usual})`] : []),
+    `${quick} IS NOT NULL AND regexp_full_match(${usual}, ' *[+-]?\\d+${decimals} *')`,
   ];
-  // NULL where the cast stands, empty where the text is no number, and otherwise the number to read.
-  const odd = steps.name(`CASE ${cases.join(' ')} END`);
-  steps.check(`${odd} = ''`, unreadable(text, to, expectedNumber(conversion)));
-  const careful = steps.onlyWhere(`${odd} <> ''`, () => readCarefully(odd, text, conversion));
-  return `CASE WHEN ${odd} <> '' THEN ${careful} ELSE ${quick} END`;
+  return steps.hoping(shortcuts, quick, () => {
+    // NULL where the cast stands, empty where the text is no number, and otherwise the number to read.
+    const odd = steps.name(nullIfAny(shortcuts, `coalesce(${numberIn(text.sql, conversion)}, '')`));
+    steps.check(`${odd} = ''`, unreadable(text, to, expectedNumber(conversion)));
+    return steps.onlyWhere(`${odd} <> ''`, quick, () => readCarefully(odd, text, conversion));
+  });
 }
 
 export function textToFloat(text: Term, conversion: Conversion): string {

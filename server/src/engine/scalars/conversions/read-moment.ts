@@ -136,8 +136,7 @@ export function textToTemporal(text: Term, conversion: Conversion): string {
   const { steps, to, spelling } = conversion;
   const iso = spelling?.dateFormat ? steps.name(fromFormat(steps, text.sql, spelling.dateFormat)) : text.sql;
   const usual = steps.name(readUsual(steps, iso, to));
-  const careful = steps.onlyWhere(`${usual} IS NULL AND ${iso} IS NOT NULL`, () =>
-    readCarefully(iso, text, conversion),
+  return steps.hoping([`${usual} IS NOT NULL`, `${iso} IS NULL`], usual, () =>
+    steps.onlyWhere(`${usual} IS NULL AND ${iso} IS NOT NULL`, usual, () => readCarefully(iso, text, conversion)),
   );
-  return `CASE WHEN ${usual} IS NULL THEN ${careful} ELSE ${usual} END`;
 }

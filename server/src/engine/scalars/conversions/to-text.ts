@@ -36,11 +36,12 @@ function intoLength(text: Term, widest: number, { steps, to }: Conversion): stri
   const length = textWidth(to);
   if (widest <= length) return text.sql;
   // No encoding here takes more units than UTF-8 takes bytes, and DuckDB knows those without reading the text.
-  const cut = steps.name(
-    `CASE WHEN strlen(${text.sql}) > ${length} THEN ${startOf(text.sql, length, to)} ELSE ${text.sql} END`,
-  );
-  steps.check(`strlen(${cut}) < strlen(${text.sql})`, tooLong(text, to));
-  return cut;
+  const [isShort, start] = [`strlen(${text.sql}) <= ${length}`, startOf(text.sql, length, to)];
+  return steps.hoping([isShort, `${text.sql} IS NULL`, `${start} = ${text.sql}`], text.sql, () => {
+    const cut = steps.name(`CASE WHEN ${isShort} THEN ${text.sql} ELSE ${start} END`);
+    steps.check(`strlen(${cut}) < strlen(${text.sql})`, tooLong(text, to));
+    return cut;
+  });
 }
 
 export function textToText(text: Term, conversion: Conversion): string {

@@ -64,6 +64,8 @@ function casesGrid(view: View): Grid {
   return { title: 'Cases', help, headings: ['Output', 'Condition'], rows: [...rows, ...rest], actions: [add] };
 }
 
+const noCase = literal(caseNumber, null);
+
 /** Tries a case on the rows whose `route` is still NULL. An ignored failure leaves it NULL, and so counts as false. */
 function tryCase(
   context: PlanContext<CastSettings>,
@@ -74,7 +76,8 @@ function tryCase(
 ): [Rows, Rows] {
   const id = context.builder.scratchId();
   const condition = inLocale(context.scalar(validated(output.expression)), context.properties.locale);
-  const value = choose(isNull(rows.column(route)), condition, truth(false));
+  const isFirst = index === 0;
+  const value = isFirst ? condition : choose(isNull(rows.column(route)), condition, truth(false));
   const tested = rows.project([{ id, value, guard: context.guard(partOf(output), expressionCodes, output.name) }]);
   const holds = tested.column(id);
   const chosen = choose(
@@ -83,7 +86,7 @@ function tryCase(
       caseNumber,
       'The condition is NULL, and so neither true nor false. Test for NULL with ISNULL or REPLACENULL.',
     ),
-    choose(holds, literal(caseNumber, String(index)), tested.column(route)),
+    choose(holds, literal(caseNumber, String(index)), isFirst ? noCase : tested.column(route)),
   );
   const guard = context.guard(partOf(output), nullCondition, output.name);
   return [tested, tested.project([{ id: route, value: chosen, guard }])];
@@ -137,7 +140,7 @@ export const conditionalSplit = defineComponent({
 
   plan(context) {
     const [cases, route] = [casesOf(context), context.builder.scratchId()];
-    let rows = context.rows('Input').project([{ id: route, value: literal(caseNumber, null) }]);
+    let rows = context.rows('Input').project([{ id: route, value: noCase }]);
     const steps = cases.length === 0 ? [rows] : [];
     for (const [index, output] of cases.entries()) {
       const [tested, routed] = tryCase(context, rows, route, output, index);
