@@ -1,0 +1,34 @@
+import type { ComponentMapping } from '../flow/mapping.ts';
+import { unsupported } from '../report.ts';
+import { findAll } from '../xml/element.ts';
+import { readErrorCopies, sourceShape, writeSourceColumns } from './database.ts';
+import { readSheet, writeSheet } from './excel.ts';
+
+/** The driver needs both corners of a range. */
+const closed = (range: string): string => (range.includes(':') ? range : `${range}:IU`).replaceAll('$', '');
+
+export const excelSource: ComponentMapping<{ sheet?: string; range?: string; header?: boolean }> = {
+  ...sourceShape('Excel Source', 'excelSource'),
+  classes: ['ExcelSource'],
+  version: 1,
+  connection: ['OleDbConnection', 'file'],
+  lacks: { footerRows: 0, fileNameColumn: '' },
+
+  read(reader) {
+    const errorColumns = findAll(reader.output('Errors').xml, 'outputColumns/outputColumn');
+    if (errorColumns.some((xml) => !xml.attributes.specialFlags && reader.flow.isUsed(xml)))
+      unsupported("It passes on the columns of its error rows, and Millrace's Excel Source gives each as one record.");
+    reader.set(readSheet(reader));
+    for (const column of reader.output().model.externalMetadata?.columns ?? []) column.typeIsAssumed = true;
+    // The driver changes the names in the heading, a point into # for one, so they cannot be relied on.
+    reader.set({ matchColumnsBy: 'position' });
+    readErrorCopies(reader);
+  },
+
+  write(writer) {
+    const { sheet = 'Sheet1', range, header = true } = writer.properties;
+    writeSheet(writer, sheet, range ? closed(range) : '', header);
+    writer.add('SqlCommandVariable', '').add('ParameterMapping', '');
+    writeSourceColumns(writer);
+  },
+};

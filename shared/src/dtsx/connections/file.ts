@@ -1,0 +1,33 @@
+import type { Connection } from '../../document/index.ts';
+import { foreignOf } from '../carry/foreign.ts';
+import { dts, dtsAttribute } from '../xml/element.ts';
+import { ConnectionString, joinPairs } from './connection-string.ts';
+import type { ConnectionMapping } from './mapping.ts';
+
+export const pathOf = ({ settings }: Connection): string => String(settings.path ?? '');
+
+export function excelConnectionString(path: string, hasHeader: boolean): string {
+  const version = /\.xls$/i.test(path) ? 'Excel 8.0' : 'Excel 12.0 XML';
+  const properties = `${version};HDR=${hasHeader ? 'YES' : 'NO'}`;
+  return joinPairs({ Provider: 'Microsoft.ACE.OLEDB.12.0', 'Data Source': path, 'Extended Properties': properties });
+}
+
+/** Only the path. A component that reads or writes the file gives its connection manager the rest. */
+export const file: ConnectionMapping = {
+  classes: ['FILE', 'FLATFILE', 'MULTIFLATFILE', 'EXCEL'],
+  kinds: ['file'],
+  expressions: { path: 'ConnectionString' },
+
+  read(inner, creationName) {
+    const text = dtsAttribute(inner, 'ConnectionString') ?? '';
+    const path = creationName === 'EXCEL' ? new ConnectionString(text).peek('datasource') : text;
+    return { kind: 'file', settings: { path } };
+  },
+
+  write(connection) {
+    const [was, path] = [foreignOf(connection).class, pathOf(connection)];
+    const creationName = file.classes.find((each) => each === was) ?? 'FILE';
+    const text = creationName === 'EXCEL' ? excelConnectionString(path, true) : path;
+    return { creationName, inner: dts('ConnectionManager', { ConnectionString: text }) };
+  },
+};

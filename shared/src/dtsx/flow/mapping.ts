@@ -1,0 +1,61 @@
+import type { Properties } from '../../document/index.ts';
+import type { Provider } from '../connections/mapping.ts';
+import type { ExpressibleProperties } from '../property-expressions.ts';
+import type { ComponentReader } from './component-reader.ts';
+import type { ComponentWriter } from './component-writer.ts';
+
+/**
+ * One of SSIS's components, in both directions. Ports, columns, types, external metadata, mappings and the
+ * connection are read and written for it; `read` and `write` add what is its own.
+ */
+export interface ComponentMapping<Values = unknown> {
+  readonly kind: string;
+  /** What SSIS calls it. */
+  readonly title: string;
+  /** Its class id without `Microsoft.`, and any others that it goes by. */
+  readonly classes: readonly [string, ...string[]];
+  /** For one that is written in .NET: its type and its assembly, by which SSIS 2012 names it. */
+  readonly managed?: readonly [type: string, assembly: string];
+  /** The first group of its GUID in SSIS 2012. */
+  readonly guid?: string;
+  readonly version?: number;
+  readonly usesDispositions?: boolean;
+  readonly hasSideEffects?: boolean;
+  /** The name of its runtime connection, and the kind of connection that it usually has. */
+  readonly connection?: readonly [slot: string, kind: string];
+  /** How it reaches a database. */
+  readonly provider?: Provider;
+  /** SSIS's names for the ports, in its order, by the model's. A side that can grow lists only those that differ. */
+  readonly inputs?: Readonly<Record<string, string>>;
+  readonly outputs?: Readonly<Record<string, string>>;
+  /** The outputs on which SSIS makes new columns, where the model's keep their lineage ids. */
+  readonly copiesAt?: readonly string[];
+  /** SSIS keeps its external columns somewhere other than on the same port. */
+  readonly keepsOwnSnapshot?: boolean;
+  readonly expressions?: ExpressibleProperties;
+  /** Settings for which SSIS has no choice. An import gets these values, and an export tells of any others. */
+  readonly fixed?: Properties;
+  /** Settings that SSIS lacks altogether. An export refuses any value but these. */
+  readonly lacks?: Properties;
+  /** It calls `unsupported` for a use that Millrace lacks. */
+  read?(reader: ComponentReader): void;
+  write?(writer: ComponentWriter<Values>): void;
+}
+
+const numberedPort = /^(Input|Output)( \d+)?$/;
+
+/** `Output 2` of a Multicast is `Multicast Output 2`. A name that the user chose stays as it is. */
+export const ssisPortName = ({ title }: ComponentMapping, name: string): string =>
+  title && numberedPort.test(name) ? `${title} ${name}` : name;
+
+export function modelPortName({ title }: ComponentMapping, name: string): string {
+  const rest = name.slice(title.length + 1);
+  return title && name.startsWith(title) && numberedPort.test(rest) ? rest : name;
+}
+
+/** The usual ports of a transform that can fail. */
+export const portsWithErrors = (title: string): Pick<ComponentMapping, 'inputs' | 'outputs' | 'usesDispositions'> => ({
+  inputs: { Input: `${title} Input` },
+  outputs: { Output: `${title} Output`, Errors: `${title} Error Output` },
+  usesDispositions: true,
+});

@@ -1,0 +1,52 @@
+import { builtInComponents, placeholder, ssisBehaviour } from '../../components/index.ts';
+import type { Id, Properties } from '../../document/index.ts';
+import { parseSettings } from '../../fields/index.ts';
+import { removeKeys } from '../carry/references.ts';
+import { placeholderMapping } from '../components/placeholder.ts';
+import { componentMappings } from '../components/registry.ts';
+import { innerElementOf } from '../connections/managers.ts';
+import { Unsupported, unsupported } from '../report.ts';
+import { lcidIn, stored, unlessEmpty } from '../settings.ts';
+import { descendants, dtsAttribute, type XmlElement } from '../xml/element.ts';
+import { isOfClass } from './classes.ts';
+import { ComponentReader } from './component-reader.ts';
+import type { FlowReader } from './flow-reader.ts';
+import type { ComponentMapping } from './mapping.ts';
+
+function readAs(flow: FlowReader, xml: XmlElement, id: Id, mapping: ComponentMapping): ComponentReader {
+  const definition = builtInComponents.find(({ kind }) => kind === mapping.kind) ?? placeholder;
+  const reader = new ComponentReader(flow, xml, id, mapping, definition);
+  const { component } = reader;
+  const ofFile = mapping.connection?.[1] === 'file' ? innerElementOf(flow.reader, component.connection) : undefined;
+  const lcid = lcidIn(xml.attributes.localeId) ?? lcidIn(dtsAttribute(ofFile, 'LocaleID')) ?? flow.reading.lcid;
+  reader.set({ ...ssisBehaviour(mapping.kind, lcid), ...mapping.fixed });
+  mapping.read?.(reader);
+  const { values, faults } = parseSettings(definition.properties, component.properties);
+  if (faults[0]) unsupported(`It has a setting that Millrace cannot take. ${faults[0].message}`);
+  // As in a new component, defaults are stored, so that a later change of default cannot change what it does.
+  if (definition !== placeholder) component.properties = stored(values as Properties);
+  return reader;
+}
+
+function readOrStandIn(flow: FlowReader, xml: XmlElement, id: Id): ComponentReader {
+  const mapping = componentMappings.find((each) => isOfClass(xml, each));
+  try {
+    return readAs(flow, xml, id, mapping ?? placeholderMapping(xml));
+  } catch (error) {
+    if (!(error instanceof Unsupported)) throw error;
+    for (const child of xml.children) removeKeys(child);
+    for (const part of descendants(xml)) flow.lineageIds.delete(part);
+    return readAs(flow, xml, id, placeholderMapping(xml, mapping?.title, error.message));
+  }
+}
+
+/** Adds the component to its flow: as itself if Millrace has it, and else as a placeholder. */
+export function readComponent(flow: FlowReader, xml: XmlElement): void {
+  const { id: task, expressions } = flow.reading;
+  const id = flow.reader.identify(xml);
+  const { component, mapping, notes } = readOrStandIn(flow, xml, id);
+  component.propertyExpressions = unlessEmpty(expressions.claim(mapping.expressions ?? {}, `[${component.name}].`));
+  component.foreign = { class: mapping.classes[0] };
+  flow.reading.task.components[id] = component;
+  for (const message of notes) flow.reader.note('behaviour', `${component.name} ${message}`, { task, component: id });
+}

@@ -1,0 +1,83 @@
+import { createEnvironment } from '../analysis/index.ts';
+import { emptyWorkspace, type PackageDocument, type WorkspaceDocument } from '../document/index.ts';
+import { foreignOf, remember } from './carry/foreign.ts';
+import { keepDifferences } from './carry/patch.ts';
+import { keyOf, nameOf, replaceRefIds } from './carry/references.ts';
+import { formatOf, readPackage, writePackage } from './package.ts';
+import { PackageReader } from './package-reader.ts';
+import { PackageWriter } from './package-writer.ts';
+import { type FoundSecret, type ImportFault, type ImportNote, orFault, type ReportPlace } from './report.ts';
+import { unlessEmpty, withoutUndefined } from './settings.ts';
+import type { XmlElement } from './xml/element.ts';
+import { parseXml } from './xml/parse.ts';
+
+export interface ImportedPackage {
+  readonly document: PackageDocument;
+  readonly notes: readonly ImportNote[];
+  /** Passwords that the file had in clear text. None of them is in the document. */
+  readonly secrets: readonly FoundSecret[];
+}
+
+export interface ImportOptions {
+  /** The package's name, without an extension. It seeds the ids, so one file always gives one document. */
+  readonly name: string;
+  /** With the connections and parameters of the package's project, if those were imported. */
+  readonly workspace?: WorkspaceDocument;
+}
+
+function placeOf({ document }: PackageReader, xml: XmlElement): ReportPlace {
+  const id = keyOf(xml) ?? '';
+  if (id in document.variables) return { variable: id };
+  if (id in document.parameters) return { parameter: id };
+  if (id in document.tasks) return { task: id };
+  const task = Object.keys(document.tasks).find((each) => document.tasks[each]?.components[id]);
+  return task ? { task, component: id } : {};
+}
+
+/** Tells of the secrets that belong to no connection, and so have nowhere to go. */
+export function noteRemovedSecrets(reader: PackageReader): void {
+  for (const xml of reader.removedSecrets.keys()) {
+    const [name, place] = [nameOf(xml) ?? xml.attributes['SSIS:Name'], placeOf(reader, xml)];
+    const remedy = place.parameter ? 'Give it when you run the package.' : "Keep it in a connection's password.";
+    reader.note('secret-removed', `${name} held a password or key, which Millrace does not take. ${remedy}`, place);
+  }
+}
+
+function noteMissingParameters(reader: PackageReader): void {
+  const known = Object.values(reader.workspace.parameters).map(({ name }) => name);
+  const used = Array.from(JSON.stringify(reader.document).matchAll(/\$Project::([\p{L}\d_]+)/gu), ([, name]) => name);
+  const missing = [...new Set(used)].filter((name) => !known.includes(name ?? ''));
+  if (missing.length === 0) return;
+  const cause = `The project's parameters were not imported, and the package uses ${missing.join(', ')}.`;
+  reader.note('missing-parameter', `${cause} Import the whole project, or add them to the workspace.`, {});
+}
+
+/** Reads the text of a .dtsx file of format 6 or 8. */
+export function importPackage(
+  text: string,
+  { name, workspace = emptyWorkspace }: ImportOptions,
+): ImportedPackage | { readonly fault: ImportFault } {
+  return orFault(() => {
+    const root = parseXml(text);
+    const format = formatOf(root);
+    const reader = new PackageReader(root, name, workspace);
+    readPackage(reader, format);
+    noteRemovedSecrets(reader);
+    noteMissingParameters(reader);
+
+    const document = withoutUndefined(reader.document);
+    const written = writePackage(new PackageWriter(document, createEnvironment({ workspace }), 'import'), name);
+    replaceRefIds(root, reader.projectConnections, reader.mintId);
+    keepDifferences(written, root);
+    remember(document, { notes: unlessEmpty(reader.notes) });
+    return { document, notes: reader.notes, secrets: reader.secrets };
+  });
+}
+
+/** The notes of the import that made this document, apart from those on things that have since been removed. */
+export function importNotes(document: PackageDocument): ImportNote[] {
+  const { tasks, connections, variables, parameters } = document;
+  const all = Object.assign({}, tasks, connections, variables, parameters);
+  for (const { components } of Object.values(tasks)) Object.assign(all, components);
+  return (foreignOf(document).notes ?? []).filter(({ place }) => Object.values(place).every((id) => id in all));
+}

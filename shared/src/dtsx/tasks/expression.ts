@@ -1,0 +1,16 @@
+import { element, find } from '../xml/element.ts';
+import { managedClass, objectData, type TaskMapping } from './mapping.ts';
+
+const path = 'ObjectData/ExpressionTask';
+
+export const expression: TaskMapping<{ expression: string }> = {
+  kind: 'expression',
+  classes: ['Microsoft.ExpressionTask', managedClass('Tasks.ExpressionTask.ExpressionTask', 'ExpressionTask')],
+  matches: (xml) => find(xml, path) !== undefined,
+
+  read: ({ xml }) => ({ expression: find(xml, path)?.attributes.Expression }),
+
+  write({ xml, properties }) {
+    xml.children.push(objectData(element('ExpressionTask', { Expression: properties.expression })));
+  },
+};

@@ -1,0 +1,23 @@
+import { assign, dtsAttribute, prefixed } from '../xml/element.ts';
+import type { TaskMapping } from './mapping.ts';
+
+export const forLoop: TaskMapping<{ start: string; condition: string; step: string }> = {
+  kind: 'forLoop',
+  classes: ['STOCK:FORLOOP'],
+  matches: (xml) => dtsAttribute(xml, 'ExecutableType') === 'STOCK:FORLOOP',
+
+  read: ({ xml }) => ({
+    start: dtsAttribute(xml, 'InitExpression'),
+    condition: dtsAttribute(xml, 'EvalExpression'),
+    step: dtsAttribute(xml, 'AssignExpression'),
+  }),
+
+  write({ xml, properties: { start, condition, step } }) {
+    const parts = {
+      InitExpression: start || false,
+      EvalExpression: condition,
+      AssignExpression: step || false,
+    } as const;
+    assign(xml, prefixed('DTS', parts));
+  },
+};

@@ -1,0 +1,33 @@
+import type { Settings } from '../settings.ts';
+import { dtsAttribute, find, findAll, type XmlElement } from '../xml/element.ts';
+
+const isUsersCode = (name: string): boolean =>
+  /\.(cs|vb)$/i.test(name) && !/Wrapper\.|AssemblyInfo\.|\.Designer\./i.test(name);
+
+/** The files that its author wrote, among the many of a script's project. */
+export const scriptSource = (files: readonly { name: string; text: string }[]): string =>
+  files.flatMap(({ name, text }) => (isUsersCode(name) ? [text] : [])).join('\n\n');
+
+/** `Microsoft.SendMailTask` and `…SendMailTask.SendMailTask, Microsoft.SqlServer…` are both "Send Mail Task". */
+export const titleOf = (className: string): string =>
+  (
+    className
+      .split(',')[0]
+      ?.replace(/\.\d+$/, '')
+      .split('.')
+      .at(-1) ?? ''
+  ).replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
+
+/** The whole of its element stays in `foreign`, so there is nothing to write. */
+export function placeholderProperties(xml: XmlElement, reason: string | undefined): Settings {
+  const className = dtsAttribute(find(xml, 'ForEachEnumerator') ?? xml, 'CreationName');
+  const files = findAll(xml, 'ObjectData/ScriptProject/ProjectItem');
+  return {
+    title: titleOf(className || (dtsAttribute(xml, 'ExecutableType') ?? '')).replace(
+      'STOCK:FOREACHLOOP',
+      'Foreach Loop',
+    ),
+    reason,
+    source: scriptSource(files.map(({ attributes, text }) => ({ name: attributes.Name ?? '', text }))) || undefined,
+  };
+}
