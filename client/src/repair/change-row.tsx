@@ -43,7 +43,7 @@ function FateChoice({
   const options = [
     ...newColumnsIn(drift).map(({ name, type }) => ({
       value: renamePrefix + name,
-      label: `Renamed to ${name} · ${formatType(type)}`,
+      label: `Renamed to ${name}${name === newNameOf(removal) ? '' : ` · ${formatType(type)}`}`,
     })),
     {
       value: 'gone',

@@ -2,7 +2,15 @@ import { analyze, type Environment, listOf } from '@millrace/shared/analysis';
 import type { PackageDocument } from '@millrace/shared/document';
 import { Refusal, transact } from '@millrace/shared/editing';
 import type { Answer } from '@millrace/shared/metadata';
-import { type Drift, driftsIn, type Fate, listedChanges, repairDrift, withFate } from '@millrace/shared/repair';
+import {
+  type Drift,
+  driftsIn,
+  errorsOf,
+  type Fate,
+  listedChanges,
+  repairDrift,
+  withFate,
+} from '@millrace/shared/repair';
 import { CircleCheck, Unplug } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { VirtualList } from '../editor/controls/virtual-list.tsx';
@@ -32,15 +40,7 @@ const decided = (drift: Drift, decisions: readonly Decision[]): Drift =>
 /** The errors that the package would have after the repair. */
 function errorsAfter(document: PackageDocument, environment: Environment, drifts: readonly Drift[]): string[] {
   try {
-    const { components, diagnostics } = analyze(
-      transact(document, environment, repairDrift(drifts)).document,
-      environment,
-    );
-    return diagnostics
-      .filter(({ severity }) => severity === 'error')
-      .map(({ place, message }) =>
-        [components.get(place.component ?? '')?.component.name, message].filter(Boolean).join(': '),
-      );
+    return errorsOf(analyze(transact(document, environment, repairDrift(drifts)).document, environment));
   } catch (error) {
     if (error instanceof Refusal) return [error.message];
     throw error;

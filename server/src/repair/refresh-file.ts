@@ -3,6 +3,7 @@ import { transact } from '@millrace/shared/editing';
 import {
   type Drift,
   driftsIn,
+  errorsOf,
   isNeeded,
   listedChanges,
   type Removal,
@@ -14,7 +15,7 @@ import {
 import { validatePackage } from '../metadata/index.ts';
 import { UserError } from '../user-error.ts';
 import { readPackageFile, writeDocumentFile } from '../workspace/document-files.ts';
-import { accessFor, openPackage } from '../workspace/index.ts';
+import { accessFor, DamagedPackageError, openPackage } from '../workspace/index.ts';
 
 export interface RefreshOptions {
   /** Changes nothing. */
@@ -80,24 +81,15 @@ function changesOf({ drift, doubts }: ReturnType<typeof decided>, { components }
   });
 }
 
-const errorsOf = ({ diagnostics, components }: Analysis): string[] =>
-  diagnostics
-    .filter(({ severity }) => severity === 'error')
-    .map(({ place, message }) =>
-      [components.get(place.component ?? '')?.component.name, message].filter(Boolean).join(': '),
-    );
-
 /** A source that cannot be read may have drifted, so it never passes for current. */
-const failuresIn = ({ components }: Analysis): string[] =>
-  [...components.values()].flatMap(({ component, answer }) =>
-    answer && 'error' in answer ? [`${component.name}: ${answer.error}`] : [],
-  );
+const unreadSource = ['describe-failed', 'connection-failed', 'connection-missing'];
 
 async function refresh(file: string, options: RefreshOptions): Promise<Omit<RefreshReport, 'file'>> {
-  const { version } = readPackageFile(file);
+  const read = readPackageFile(file);
+  if ('fault' in read) throw new DamagedPackageError(file, read.fault);
   const { document, environment, scope } = await openPackage(file);
   const analysis = await validatePackage(document, environment, accessFor(scope));
-  const failures = failuresIn(analysis);
+  const failures = errorsOf(analysis, unreadSource);
   const decisions = driftsIn(document, analysis).map((drift) => decided(drift, options));
   const changes = decisions.flatMap((decision) => changesOf(decision, analysis));
   if (changes.length === 0)
@@ -106,8 +98,12 @@ async function refresh(file: string, options: RefreshOptions): Promise<Omit<Refr
   const questions = [...new Set(decisions.flatMap(({ doubts }) => doubts.map(questionOf)))];
   if (questions.length > 0) return { outcome: 'undecided', changes, errors: [...failures, ...questions] };
   const repaired = transact(document, environment, repairDrift(decisions.map(({ drift }) => drift))).document;
-  writeDocumentFile(file, repaired, version);
-  return { outcome: 'refreshed', changes, errors: [...failures, ...errorsOf(analyze(repaired, environment))] };
+  writeDocumentFile(file, repaired, read.version);
+  return {
+    outcome: 'refreshed',
+    changes,
+    errors: [...new Set([...failures, ...errorsOf(analyze(repaired, environment))])],
+  };
 }
 
 /** A file that cannot be opened or written has that as its one error, so that the others are still refreshed. */

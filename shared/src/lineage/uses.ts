@@ -1,5 +1,5 @@
 import type { ComponentAnalysis, Place } from '../analysis/index.ts';
-import { type Id, type Input, partsOf } from '../document/index.ts';
+import { type Id, type Input, partsOf, remembered } from '../document/index.ts';
 import { referencedColumnIds } from '../expressions/index.ts';
 import { fieldsOf } from '../fields/index.ts';
 
@@ -27,12 +27,16 @@ export interface Uses {
 
 type Found = Pick<Use, 'kind' | 'column' | 'fills'> & { readonly phrase: string; readonly at: Place };
 
-function* referencesTo({ component, definition, view }: ComponentAnalysis, input: Input): Generator<Found> {
+function* referencesTo(
+  { component, definition, view }: ComponentAnalysis,
+  input: Input,
+  names: ReadonlyMap<Id, string>,
+): Generator<Found> {
   for (const { lineageId: column, external } of view.mappingsOf(input)) {
     const at = { side: 'input', port: input.name, column, externalColumn: external.id } as const;
     yield { kind: 'mapping', column, phrase: `is mapped to ${external.name}`, at };
   }
-  for (const { settings, ...at } of input === component.inputs[0] ? partsOf(component) : []) {
+  for (const { settings, ...at } of input === component.inputs[0] ? partsOf(component, 'expression') : []) {
     const phrase = `is in the ${at.column ? 'expression' : 'condition'} of ${settings.name}`;
     for (const column of settings.expression ? referencedColumnIds(settings.expression) : [])
       yield { kind: 'expression', column, fills: at.column, phrase, at };
@@ -42,7 +46,12 @@ function* referencesTo({ component, definition, view }: ComponentAnalysis, input
       const source = made.sources?.[input.name];
       const filled = { fills: made.id, at: { side: 'output', port, column: made.id } } as const;
       if (source && !definition.outputColumnProperties) {
-        yield { kind: 'copy', column: source, phrase: `is passed on as ${made.name}`, ...filled };
+        yield {
+          kind: 'copy',
+          column: source,
+          phrase: names.get(source) === made.name ? 'is passed on' : `is passed on as ${made.name}`,
+          ...filled,
+        };
         continue;
       }
       for (const column of source ? [source] : (definition.madeFrom?.(view, made) ?? []))
@@ -53,7 +62,8 @@ function* referencesTo({ component, definition, view }: ComponentAnalysis, input
 
 function usesOfInput(analysis: ComponentAnalysis, input: Input): Use[] {
   const { id, definition, view } = analysis;
-  const found = [...referencesTo(analysis, input)];
+  const names = new Map(input.columns.map(({ lineageId, name }) => [lineageId, name]));
+  const found = [...referencesTo(analysis, input, names)];
   const referenced = new Set(found.map(({ column }) => column));
   const fields = definition.inputColumnProperties ? fieldsOf(definition.inputColumnProperties) : [];
   for (const { lineageId: column, properties = {} } of input.columns) {
@@ -63,7 +73,7 @@ function usesOfInput(analysis: ComponentAnalysis, input: Input): Use[] {
     const phrase = field ? `is used (${field.label}: ${field.options?.[value] ?? value})` : 'is used';
     found.push({ kind: 'setting', column, phrase, at: { side: 'input', port: input.name, column } });
   }
-  const names = new Map(input.columns.map(({ lineageId, name }) => [lineageId, name]));
+
   return found.map(({ phrase, at, ...use }) => ({
     ...use,
     component: id,
@@ -83,21 +93,15 @@ function indexed(uses: readonly Use[], keyOf: (use: Use) => string | undefined):
   return index;
 }
 
-const known = new WeakMap<ComponentAnalysis, Uses>();
-
-export function usesIn(analysis: ComponentAnalysis): Uses {
-  const earlier = known.get(analysis);
-  if (earlier) return earlier;
+export const usesIn = remembered((analysis: ComponentAnalysis): Uses => {
   const inputs = analysis.status === 'VS_ISCORRUPT' ? [] : analysis.component.inputs;
   const all = inputs.flatMap((input) => usesOfInput(analysis, input));
   const [byColumn, byFilled] = [indexed(all, (use) => `${use.input}\n${use.column}`), indexed(all, (use) => use.fills)];
   const written = inputs.flatMap(({ columns }) => columns).filter(({ expression }) => expression !== undefined);
   const replaced = new Set(written.map(({ lineageId }) => lineageId));
-  const uses: Uses = {
+  return {
     of: (input, column) => byColumn.get(`${input}\n${column}`) ?? [],
     filling: (column) => byFilled.get(column) ?? [],
     replaces: (column) => replaced.has(column),
   };
-  known.set(analysis, uses);
-  return uses;
-}
+});

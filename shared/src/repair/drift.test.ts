@@ -60,8 +60,8 @@ describe('drift repair', () => {
     ]);
     expect(drift.changes[0].touches.map(({ sentence }) => sentence)).toEqual([
       'cust_nm is in the expression of greeting',
-      'cust_nm is passed on as cust_nm',
-      'greeting is passed on as greeting',
+      'cust_nm is passed on',
+      'greeting is passed on',
       'greeting is mapped to greeting',
     ]);
   });

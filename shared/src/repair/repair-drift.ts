@@ -1,4 +1,5 @@
 import { definitionOf } from '../analysis/environment.ts';
+import type { Analysis } from '../analysis/index.ts';
 import { graphOf, type Id, type Task } from '../document/index.ts';
 import type { Command, Transaction } from '../editing/index.ts';
 import { type Drift, isNeeded, newNameOf, type Removal, removalsIn, type Touch } from './drift.ts';
@@ -61,3 +62,11 @@ export const repairDrift =
   (edit) => {
     for (const drift of drifts) repair(edit, drift);
   };
+
+/** A package's errors, or those of some codes, each after the name of its component. */
+export const errorsOf = ({ diagnostics, components }: Analysis, codes?: readonly string[]): string[] =>
+  diagnostics
+    .filter(({ severity, code }) => severity === 'error' && (codes?.includes(code) ?? true))
+    .map(({ place, message }) =>
+      [components.get(place.component ?? '')?.component.name, message].filter(Boolean).join(': '),
+    );

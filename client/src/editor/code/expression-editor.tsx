@@ -23,11 +23,14 @@ export function ExpressionEditor({ label, expression, place, onCommit }: Props):
   // The variables are a new list after every edit; a new scope would close an open completion list.
   const variables = JSON.stringify(view.variables);
   const scope = useMemo((): ExpressionScope => ({ columns, variables: JSON.parse(variables) }), [columns, variables]);
+  const lost = (component.inputs[0]?.columns ?? [])
+    .filter(({ lineageId }) => expression.includes(lineageId) && !columns.some(({ id }) => id === lineageId))
+    .map(({ lineageId: id, name }) => ({ id, name, componentName: 'lost' }));
   const span = isWithin(focus, place) ? focus?.span : undefined;
   return (
     <ExpressionBox
       label={label}
-      value={displayExpression(expression, columns)}
+      value={displayExpression(expression, [...columns, ...lost])}
       scope={scope}
       span={span}
       onCommit={onCommit}
