@@ -54,7 +54,7 @@ test('a check reports drift and writes nothing, and a refresh says what it chang
   const changes = `
   people (people): cust_nm is now CustomerName (one name is short for the other)
     contacts: cust_nm is mapped to cust_nm
-  people (people): age DT_I4 is new`;
+  people (people): age DT_I8 is new`;
   expect(await refresh('--check')).toEqual({ status: 1, text: `Copy.mill.json: out of date${changes}` });
   expect(saved()).toBe(before);
   expect(await refresh()).toEqual({ status: 0, text: `Copy.mill.json: refreshed${changes}` });
