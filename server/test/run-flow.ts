@@ -15,7 +15,7 @@ import { executeFlow } from '../src/engine/execute-flow.ts';
 import { openWorkbench } from '../src/engine/index.ts';
 import { carrierOf } from '../src/engine/scalars/index.ts';
 import { describeFile } from '../src/formats/index.ts';
-import { taskVariables } from '../src/runs/variables.ts';
+import { flowVariables, systemValues } from '../src/runs/variables.ts';
 import { UserError } from '../src/user-error.ts';
 
 /** A source of given rows, which wait as text in a SQLite table. */
@@ -182,11 +182,7 @@ export class RunnableFlow extends Flow {
     if (errors.length > 0) throw new Error(errors.map(({ code, message }) => `${code}: ${message}`).join('\n'));
     const plan = this.plan();
     const execution = { id: 'test', packageName: 'Test', startedAt: new Date() };
-    const initial = taskVariables(
-      { document: this.document, workspace: this.edit.environment.workspace },
-      this.id,
-      execution,
-    );
+    const initial = flowVariables(analysis, this.id, systemValues(this.document, this.id, execution));
     for (const [name, value] of Object.entries(variables)) initial.set(name, { ...initial.get(name), value });
 
     const [counts, captured, messages, errorRows] = [new Map(), new Map(), [], []];

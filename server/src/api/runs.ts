@@ -1,6 +1,7 @@
 import { previewRoutes, runRoutes } from '@millrace/shared/api';
 import type { PackageDocument } from '@millrace/shared/document';
 import { Router } from 'express';
+import { withDesignValues } from '../runs/design-values.ts';
 import type { OpenPackage } from '../runs/jobs.ts';
 import { Runner } from '../runs/runner.ts';
 import { environmentFor, type Workspace } from '../workspace/index.ts';
@@ -21,6 +22,10 @@ export function runRouter(workspace: Workspace): { router: Router; close(): Prom
   handle(router, runRoutes.cancel, async ({ id }) => {
     await runner.cancel(id);
     return {};
+  });
+  handle(router, runRoutes.evaluate, async ({ file, document }) => {
+    const { values } = await withDesignValues(document, await environmentFor(workspace.scopeFor(file)), file);
+    return { values: Object.fromEntries(values) };
   });
   handle(router, previewRoutes.preview, async (request, signal) =>
     runner.preview({ ...request, ...(await open(request.file, request.document)), kind: 'preview' }, signal),

@@ -8,8 +8,9 @@ interface ValidateOptions {
 
 function print(file: string, findings: readonly Finding[]): void {
   console.log(findings.length === 0 ? `${file}: valid` : `${file}:`);
-  for (const { severity, component, message, code } of findings) {
-    console.log(`  ${severity}: ${component ? `${component}: ` : ''}${message} [${code}]`);
+  for (const { severity, task, component, message, code } of findings) {
+    const name = component ?? (task && !message.includes(task) ? task : undefined);
+    console.log(`  ${severity}: ${name ? `${name}: ` : ''}${message} [${code}]`);
   }
 }
 

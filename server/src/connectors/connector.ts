@@ -1,7 +1,7 @@
 import type { Properties } from '@millrace/shared/document';
 import type { DescribedColumn, Description, Subject, TableName } from '@millrace/shared/metadata';
-import type { TypedValue } from '@millrace/shared/types';
-import type { RowStream } from '../rows/row-stream.ts';
+import type { TypedValue, Value } from '@millrace/shared/types';
+import type { Row, RowStream } from '../rows/row-stream.ts';
 
 export type DatabaseSubject = Exclude<Subject, { kind: 'file' }>;
 
@@ -47,6 +47,34 @@ export interface CommandRequest extends RowsRequest {
   readonly sql: string;
 }
 
+export interface BatchParameter extends TypedValue {
+  /** Without its `@`. Those that have no name take the `?` markers in order. */
+  readonly name?: string;
+  readonly direction: 'input' | 'output' | 'returnValue';
+}
+
+/** Any number of statements, which go to the database as they are written. */
+export interface BatchRequest extends TimedRequest {
+  readonly sql: string;
+  readonly parameters: readonly BatchParameter[];
+  /** `sql` is only the name of a procedure, which takes the parameters. */
+  readonly isProcedure?: boolean;
+  /** How many rows of the result are wanted. The others are read and let go. */
+  readonly mostRows: number;
+}
+
+export interface ResultSet {
+  readonly names: readonly string[];
+  readonly rows: readonly Row[];
+}
+
+export interface BatchResult {
+  /** The first that the statements gave. */
+  readonly result?: ResultSet;
+  /** One for each parameter that is not an input. */
+  readonly outputs: readonly Value[];
+}
+
 export type ListedTable = TableName & { readonly isView: boolean };
 
 /** One open connection, used for one thing at a time. Values cross it as canonical text. */
@@ -62,6 +90,8 @@ export interface Session {
   runForEachRow(request: CommandRequest): Promise<Rejection[]>;
   /** Runs a script that returns nothing, such as DDL. */
   execute(sql: string): Promise<void>;
+  runBatch(request: BatchRequest): Promise<BatchResult>;
+  isInTransaction(): Promise<boolean>;
   begin(): Promise<void>;
   commit(): Promise<void>;
   /** Stops the statement under way, on the server too. After that the session can only be closed. */

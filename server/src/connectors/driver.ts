@@ -1,10 +1,18 @@
-import type { Connection } from '@millrace/shared/document';
+import type { Connection, Properties } from '@millrace/shared/document';
 import type { DescribedColumn, TableName } from '@millrace/shared/metadata';
 import type { DataType } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
 import type { Row, RowStream } from '../rows/row-stream.ts';
 import { UserError } from '../user-error.ts';
-import type { DatabaseSubject, ListedTable, OpenOptions, ParsedConnectionString, ReadRequest } from './connector.ts';
+import type {
+  BatchRequest,
+  BatchResult,
+  DatabaseSubject,
+  ListedTable,
+  OpenOptions,
+  ParsedConnectionString,
+  ReadRequest,
+} from './connector.ts';
 
 /** SSIS's ErrorCode for each reason why a database turns a row down. */
 export const refusalCodes = {
@@ -64,6 +72,8 @@ export interface Driver {
   prepareLoad(load: Load): Promise<Loader>;
   prepareCommand(sql: string, markers: readonly DescribedColumn[]): Promise<(row: Row) => Promise<void>>;
   execute(sql: string): Promise<void>;
+  runBatch(request: BatchRequest): Promise<BatchResult>;
+  isInTransaction(): Promise<boolean>;
   /** Turns an error of the driver's library into a `Refusal`, `ConnectionError` or `UserError`. Others stay as they are. */
   explain(error: unknown): unknown;
   cancel(): Promise<void>;
@@ -83,6 +93,8 @@ export interface Connector {
   connect(connection: Connection, access: Access, options: OpenOptions): Promise<Driver>;
   /** Undefined when the string is for another kind of database. */
   parseConnectionString(text: string): ParsedConnectionString | undefined;
+  /** The settings that a server's name stands for, where it can say more than the host. */
+  parseHost?(text: string): Properties;
   /** Editable DDL for a table that holds these columns exactly. */
   proposeTable(table: TableName, columns: readonly NewColumn[]): string;
 }

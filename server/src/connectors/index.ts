@@ -1,5 +1,5 @@
 import { connectionKindOf } from '@millrace/shared/connections';
-import type { Connection } from '@millrace/shared/document';
+import type { Connection, Properties } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
 import { ConnectionError, UserError } from '../user-error.ts';
@@ -53,6 +53,8 @@ export function parseConnectionString(text: string): ParsedConnectionString & { 
     'The connection string is of no known form. Use sqlite:PATH, postgres://USER@HOST/DATABASE or Server=HOST;Database=NAME.',
   );
 }
+
+export const parseHost = (kind: string, host: string): Properties => connectorFor(kind).parseHost?.(host) ?? { host };
 
 export const proposeTable = (kind: string, table: TableName, columns: readonly NewColumn[]): string =>
   connectorFor(kind).proposeTable(table, columns);

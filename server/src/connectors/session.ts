@@ -20,6 +20,8 @@ export function sessionOn(driver: Driver): Session {
     load: (request) => loadRows(driver, watch, request, loaded),
     runForEachRow: (request) => runForEachRow(driver, watch, request),
     execute: (sql) => watch.run(() => driver.execute(sql)),
+    runBatch: (request) => watch.run(() => driver.runBatch(request), request.timeout),
+    isInTransaction: () => watch.run(() => driver.isInTransaction()),
     begin() {
       loaded.clear();
       return watch.control('begin');

@@ -1,13 +1,17 @@
-import { type Analysis, analyze, planFlow } from '@millrace/shared/analysis';
+import { type Analysis, analyzeAtStart, planFlow } from '@millrace/shared/analysis';
 import type { Preview } from '@millrace/shared/api';
 import { flowIdOf, graphOf, type Id, type Task } from '@millrace/shared/document';
 import { previewFlow } from '../engine/preview-flow.ts';
 import { UserError } from '../user-error.ts';
 import { accessFor, environmentFor } from '../workspace/index.ts';
+import { valuesForTask } from './answers.ts';
+import { designExecution } from './design-values.ts';
+import { Evaluator } from './evaluator.ts';
 import type { PreviewJob } from './jobs.ts';
-import { packageNameOf } from './records.ts';
-import { taskVariables } from './variables.ts';
-import type { Workbenches } from './workbenches.ts';
+import { Secrets } from './secrets.ts';
+import { withSensitiveValues } from './settings.ts';
+import { flowVariables, systemValues } from './variables.ts';
+import { type Workbenches, withLazyWorkbench } from './workbenches.ts';
 
 /** A small sample is quick. The large one is taken only if that leaves too few rows, as after a narrow filter. */
 const [smallSample, largeSample] = [1000, 50_000];
@@ -21,23 +25,31 @@ function whyUnplanned({ components }: Analysis, task: Task, componentId: Id): st
   return 'There is no such output to preview. Select a component or a path.';
 }
 
+/** The variables have their design-time values, whatever loop the data flow lies in. */
 export async function previewPackage(job: PreviewJob, workbenches: Workbenches, signal: AbortSignal): Promise<Preview> {
-  const { document, workspace, scope, componentId, output, rows } = job;
+  const { scope, componentId, output, rows } = job;
+  const { document, workspace } = withSensitiveValues(job);
   const flowId = flowIdOf(document, componentId);
   if (flowId === undefined) throw new UserError('The package has no such component. Select another one.');
-  const analysis = analyze(document, { ...(await environmentFor(scope)), workspace });
+  const flow = document.tasks[flowId] as Task;
+  const execution = designExecution(job.file);
+  const { environment, passwords } = await withLazyWorkbench(async (workbench) => {
+    const evaluator = new Evaluator(
+      document,
+      { ...(await environmentFor(scope)), workspace },
+      { execution, workbench },
+    );
+    return valuesForTask(evaluator, flowId, graphOf(flow).upstreamFrom(componentId));
+  });
+  const analysis = analyzeAtStart(document, environment, flowId);
   const plan = planFlow(document, analysis, flowId);
   const relation = plan.outputs.get(componentId)?.get(output);
   const designed = analysis.components.get(componentId)?.outputs.get(output);
-  if (!relation || !designed) throw new UserError(whyUnplanned(analysis, document.tasks[flowId] as Task, componentId));
+  if (!relation || !designed) throw new UserError(whyUnplanned(analysis, flow, componentId));
 
-  const now = new Date();
-  const variables = taskVariables(job, flowId, {
-    id: now.toISOString(),
-    packageName: packageNameOf(job.file),
-    startedAt: now,
-  });
-  const request = { relation, rows, variables, now, signal, access: accessFor(scope) };
+  const variables = flowVariables(analysis, flowId, systemValues(document, flowId, execution));
+  const access = new Secrets().guard(accessFor(scope), passwords);
+  const request = { relation, rows, variables, now: execution.startedAt, signal, access };
   const from = (sourceRows: number): ReturnType<typeof previewFlow> =>
     workbenches.use((workbench) => previewFlow(plan, { ...request, workbench, sourceRows }));
   const quick = await from(Math.max(smallSample, rows));

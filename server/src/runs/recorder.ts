@@ -1,9 +1,11 @@
 import type { Run } from '@millrace/shared/api';
 import type { FlowPlan, Relation } from '@millrace/shared/plan';
 import { dt, unboundedText } from '@millrace/shared/types';
-import { type Component, type Fault, type FlowObserver, shorten } from '../engine/flow.ts';
+import { type Component, type Fault, FlowError, type FlowObserver, shorten } from '../engine/flow.ts';
+import { addMessage } from './journal.ts';
 
-const mostMessages = 1000;
+/** For each component, however often a loop runs it. */
+const mostErrorRows = 1000;
 
 const errorRowColumns = [
   ...['Source', 'ErrorColumnName', 'ErrorValue', 'ErrorReason'].map((name) => ({ name, type: unboundedText })),
@@ -18,11 +20,12 @@ const errorRow = ({ source, columnName, value, reason, code }: Fault): (string |
   String(code ?? 0),
 ];
 
-/** Writes what one data flow does into its run's record. */
+/** Writes what one data flow does into its run's record. In a loop, its counts are added to the earlier turns'. */
 export class FlowRecorder implements FlowObserver {
   readonly #run: Run;
   readonly #plan: FlowPlan;
   readonly #onStage: () => void;
+  readonly #before: Pick<Run, 'rowCounts' | 'components'>;
   readonly #counts = new Map<Relation, number>();
   /** Destinations and commands are not done until the flow commits. */
   readonly #effects: readonly Relation[];
@@ -33,6 +36,7 @@ export class FlowRecorder implements FlowObserver {
     this.#onStage = onStage;
     this.#run = run;
     this.#plan = plan;
+    this.#before = structuredClone({ rowCounts: run.rowCounts, components: run.components });
     this.#effects = plan.relations.filter(({ op }) => op === 'write' || op === 'command');
   }
 
@@ -47,7 +51,7 @@ export class FlowRecorder implements FlowObserver {
     if (!this.#stage || !this.#run.activity) return;
     this.#run.activity.rows = rows;
     const { component } = this.#stage;
-    this.#entry(component).rows = rows;
+    this.#showRows(component, rows);
     // A source's rows show on its path as they arrive. The exact count follows.
     if (!this.#plan.relations.some((each) => each.op === 'read' && each.component === component)) return;
     const [mainOutput] = this.#plan.outputs.get(component.id)?.values() ?? [];
@@ -69,33 +73,53 @@ export class FlowRecorder implements FlowObserver {
     this.#showOnPaths(relation, rows);
     const { component } = relation;
     const [mainOutput] = this.#plan.outputs.get(component.id)?.values() ?? [];
-    if (relation === mainOutput && !this.#hasEffects(component.id)) this.#entry(component).rows = rows;
+    if (relation === mainOutput && !this.#hasEffects(component.id)) this.#showRows(component, rows);
   }
 
   redirected({ id }: Component, rows: number, first: readonly Fault[]): void {
     const { errorRows } = this.#run;
     const table = errorRows.find(({ componentId }) => componentId === id);
     if (!table) errorRows.push({ componentId: id, total: rows, columns: errorRowColumns, rows: first.map(errorRow) });
-    else Object.assign(table, { total: table.total + rows, rows: [...table.rows, ...first.map(errorRow)] });
+    else
+      Object.assign(table, {
+        total: table.total + rows,
+        rows: [...table.rows, ...first.map(errorRow)].slice(0, mostErrorRows),
+      });
   }
 
   message({ severity, component, text }: Parameters<FlowObserver['message']>[0]): void {
     const messages = severity === 'warning' ? this.#run.warnings : this.#run.log;
-    if (messages.length > mostMessages) return;
-    const message = messages.length < mostMessages ? `${component.name}: ${text}` : 'Further messages are left out.';
-    messages.push({ componentId: component.id, message });
+    addMessage(messages, { componentId: component.id, message: `${component.name}: ${text}` });
   }
 
   /** `names` has every component of the flow, including those that only pass rows on. */
   committed(names: Readonly<Record<string, { name: string }>>): void {
     for (const [id, { name }] of Object.entries(names)) this.#entry({ id, name }).state = 'succeeded';
     for (const effect of this.#effects) {
-      if (effect.op === 'write') this.#entry(effect.component).rows = this.#counts.get(effect);
+      if (effect.op === 'write') this.#showRows(effect.component, this.#counts.get(effect));
     }
   }
 
+  /** Components that were still at work have achieved nothing, so only the one at fault is shown. */
+  failed(error: unknown): void {
+    const { components } = this.#run;
+    for (const [id, { state }] of Object.entries(components)) {
+      const before = this.#before.components[id];
+      if (state === 'running' && before) components[id] = before;
+      else if (state === 'running') delete components[id];
+    }
+    if (error instanceof FlowError)
+      Object.assign(this.#entry(error.fault.component), { state: 'failed', rows: undefined });
+  }
+
+  #showRows(component: Component, rows: number | undefined): void {
+    const before = this.#before.components[component.id]?.rows;
+    this.#entry(component).rows = rows === undefined ? before : (before ?? 0) + rows;
+  }
+
   #showOnPaths(relation: Relation | undefined, rows: number): void {
-    for (const [id, onPath] of this.#plan.paths) if (onPath === relation) this.#run.rowCounts[id] = rows;
+    for (const [id, onPath] of this.#plan.paths)
+      if (onPath === relation) this.#run.rowCounts[id] = (this.#before.rowCounts[id] ?? 0) + rows;
   }
 
   #hasEffects(componentId: string): boolean {

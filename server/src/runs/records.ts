@@ -33,8 +33,13 @@ export function endRun(run: Run, status: Exclude<Run['status'], 'running'>, erro
     if (id === error?.componentId) return [[id, { ...entry, state: 'failed', rows: undefined }]];
     return entry.state === 'running' ? [] : [[id, entry]];
   });
+  const tasks = Object.entries(run.tasks).map(([id, task]): [string, typeof task] => [
+    id,
+    task.state === 'running' ? { ...task, state: status } : task,
+  ]);
   return {
     ...run,
+    tasks: Object.fromEntries(tasks),
     status,
     error,
     activity: undefined,

@@ -1,4 +1,4 @@
-import type { Parameter } from '@millrace/shared/document';
+import { type Parameter, qualifiedName } from '@millrace/shared/document';
 import { convert, literal } from '@millrace/shared/plan';
 import { formatType, unboundedText, type Value } from '@millrace/shared/types';
 import { constantOf } from '../engine/constants.ts';
@@ -8,10 +8,15 @@ import { assign, type Declarations } from './variables.ts';
 
 /** What a `--set` name means. It may leave out its namespace when that leaves no doubt. */
 export function declaredAs({ document, workspace }: Declarations, name: string): Parameter[] {
-  const namespaces = { User: document.variables, $Package: document.parameters, $Project: workspace.parameters };
-  const all = Object.entries(namespaces).flatMap(([namespace, declared]) =>
-    Object.values<Parameter>(declared).map((each) => ({ qualified: `${namespace}::${each.name}`, each })),
-  );
+  const parameters = { $Package: document.parameters, $Project: workspace.parameters };
+  const all: { qualified: string; each: Parameter }[] = [
+    ...Object.values(document.variables).flatMap((each) =>
+      each.isObject ? [] : { qualified: qualifiedName(each), each },
+    ),
+    ...Object.entries(parameters).flatMap(([namespace, declared]) =>
+      Object.values(declared).map((each) => ({ qualified: `${namespace}::${each.name}`, each })),
+    ),
+  ];
   const namesOf = (found: typeof all): string[] => [...new Set(found.map(({ qualified }) => qualified))];
   const matches = all.filter(({ qualified, each }) => name === qualified || name === each.name);
   if (matches.length === 0) {
@@ -38,11 +43,29 @@ export async function applySettings(
       const { type } = declared;
       const { value } = await constantOf(convert(literal(unboundedText, text), type), context).catch(
         (error: unknown) => {
-          throw new UserError(`${name} is a ${formatType(type)}, and cannot be set to "${text}". ${messageOf(error)}`);
+          const shown = declared.sensitive ? 'that value' : `"${text}"`;
+          throw new UserError(`${name} is a ${formatType(type)}, and cannot be set to ${shown}. ${messageOf(error)}`);
         },
       );
       values.set(declared, value);
     }
   }
   return assign(declarations, values);
+}
+
+/** It has a prefix of its own, so that a package cannot read a connection's password by naming a parameter after it. */
+export const parameterVariable = (name: string): string =>
+  `MILLRACE_PARAMETER_${
+    name
+      .toUpperCase()
+      .match(/[A-Z0-9]+/g)
+      ?.join('_') ?? ''
+  }`;
+
+/** Gives each sensitive parameter that has no value the one in its environment variable. */
+export function withSensitiveValues({ document, workspace }: Declarations): Declarations {
+  const values = [...Object.values(document.parameters), ...Object.values(workspace.parameters)]
+    .filter(({ sensitive, value }) => sensitive && value === null)
+    .map((parameter) => [parameter, process.env[parameterVariable(parameter.name)] ?? null] as const);
+  return assign({ document, workspace }, new Map(values));
 }

@@ -14,7 +14,7 @@ import type { Worker } from './worker.ts';
 const { stderr, stdout } = process;
 const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
-const seconds = ({ milliseconds }: Run): string => `${(milliseconds / 1000).toFixed(1)} s`;
+const seconds = ({ milliseconds }: { milliseconds: number }): string => `${(milliseconds / 1000).toFixed(1)} s`;
 
 /** Messages quote the user's data, which must not get to steer the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
@@ -44,6 +44,18 @@ function pathLines({ rowCounts }: Run, document: PackageDocument): string[] {
   return counted.map(({ count, route }) => `  ${count.padStart(width)}  ${route}`);
 }
 
+/** A line for each task, unless the package is only one. A failure is told in full elsewhere. */
+function taskLines({ tasks, error, warnings }: Run): string[] {
+  const entries = Object.values(tasks);
+  return (entries.length > 1 ? entries : []).map((task) => {
+    const { name, depth, state, starts, message } = task;
+    const isTold = message === undefined || [error, ...warnings].some((each) => each?.message === message);
+    const notes = [...(starts > 1 ? [`${starts} times`] : []), ...(isTold ? [] : [message])].join(', ');
+    const time = starts > 0 ? seconds(task) : '';
+    return `  ${state.padEnd(9)} ${time.padStart(8)}  ${'  '.repeat(depth)}${name}${notes && ` (${notes})`}`;
+  });
+}
+
 export async function runInTerminal(worker: Worker, file: string, options: RunOptions): Promise<void> {
   const cancellation = new AbortController();
   const cancel = (): void => cancellation.abort();
@@ -71,7 +83,9 @@ export async function runInTerminal(worker: Worker, file: string, options: RunOp
   const lines = [
     ...run.log.map(({ message }) => message),
     ...run.warnings.map(({ message }) => `Warning: ${message}`),
-    ...(succeeded && !options.json ? [`${file} succeeded in ${seconds(run)}.`, ...pathLines(run, document)] : []),
+    ...(succeeded && !options.json ? [`${file} succeeded in ${seconds(run)}.`] : []),
+    ...(options.json ? [] : taskLines(run)),
+    ...(succeeded && !options.json ? pathLines(run, document) : []),
   ];
   stderr.write(printable(lines.map((line) => `${line}\n`).join('')));
   if (options.json) stdout.write(`${JSON.stringify(run, null, 2)}\n`);

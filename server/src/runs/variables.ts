@@ -1,13 +1,7 @@
 import { createHash } from 'node:crypto';
 import { hostname, userInfo } from 'node:os';
-import {
-  type Id,
-  type PackageDocument,
-  type Parameter,
-  type SystemVariable,
-  visibleVariables,
-  type WorkspaceDocument,
-} from '@millrace/shared/document';
+import type { Analysis } from '@millrace/shared/analysis';
+import type { Id, PackageDocument, Parameter, SystemVariable, WorkspaceDocument } from '@millrace/shared/document';
 import type { TypedValue, Value } from '@millrace/shared/types';
 
 /** What the `System::` variables are made from. */
@@ -91,21 +85,6 @@ export function systemValues(
   return new Map(Object.entries(system).map(([name, value]) => [`System::${name}`, value]));
 }
 
-/** The variables that a task starts with, by qualified name. A computed one has its stored value. */
-export function taskVariables(
-  { document, workspace }: Declarations,
-  taskId: Id | undefined,
-  execution: Execution,
-): Map<string, TypedValue> {
-  const supplied = systemValues(document, taskId, execution);
-  return new Map(
-    visibleVariables(document, workspace, taskId).map(({ name, type, value }) => [
-      name,
-      { type, value: supplied.get(name) ?? value },
-    ]),
-  );
-}
-
 function withValues<Declared extends Parameter>(
   declared: Record<Id, Declared>,
   values: ReadonlyMap<Parameter, Value>,
@@ -113,11 +92,12 @@ function withValues<Declared extends Parameter>(
   return Object.fromEntries(
     Object.entries(declared).map(([id, each]) => [
       id,
-      values.has(each) ? { ...each, value: values.get(each) ?? null } : each,
+      values.has(each) ? { ...each, value: values.get(each) ?? null, expression: undefined } : each,
     ]),
   );
 }
 
+/** A value takes the place of a computed variable's expression. */
 export const assign = ({ document, workspace }: Declarations, values: ReadonlyMap<Parameter, Value>): Declarations => ({
   document: {
     ...document,
@@ -127,17 +107,12 @@ export const assign = ({ document, workspace }: Declarations, values: ReadonlyMa
   workspace: { ...workspace, parameters: withValues(workspace.parameters, values) },
 });
 
-/** Carries what a task left in its variables on to the tasks after it. */
-export function keepVariables(
-  declarations: Declarations,
+/** What a data flow may read, once its computed variables have been answered. */
+export const flowVariables = (
+  { tasks }: Analysis,
   taskId: Id,
-  variables: ReadonlyMap<string, TypedValue>,
-): Declarations {
-  const { tasks } = declarations.document;
-  const scopes = new Set<Id | undefined>([taskId]);
-  for (const scope of scopes) scopes.add(scope && tasks[scope]?.parent);
-  const declared = Object.values(declarations.document.variables);
-  const outermostFirst = [...scopes].reverse().flatMap((scope) => declared.filter((each) => each.scope === scope));
-  const visible = new Map(outermostFirst.map((each) => [`User::${each.name}`, each]));
-  return assign(declarations, new Map([...visible].map(([name, each]) => [each, variables.get(name)?.value ?? null])));
-}
+  system: ReadonlyMap<string, Value>,
+): Map<string, TypedValue> =>
+  new Map(
+    tasks.get(taskId)?.variables.map(({ name, type, value }) => [name, { type, value: system.get(name) ?? value }]),
+  );

@@ -33,3 +33,18 @@ export class Workbenches {
     if (this.#ready) await this.use(async () => {});
   }
 }
+
+/** Lends a workbench that is opened only if it is asked for, as most packages evaluate nothing outside their flows. */
+export async function withLazyWorkbench<Result>(
+  use: (workbench: () => Promise<Workbench>) => Promise<Result>,
+): Promise<Result> {
+  let opening: Promise<Workbench> | undefined;
+  try {
+    return await use(() => {
+      opening ??= openWorkbench();
+      return opening;
+    });
+  } finally {
+    await opening?.then((workbench) => workbench.close());
+  }
+}

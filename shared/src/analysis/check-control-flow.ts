@@ -10,7 +10,7 @@ function placeOf({ owner, scope, property }: Formula): Place {
   return { ...home, property, propertyExpression: true };
 }
 
-function titleOf({ document, environment }: Formulas, { owner, field, property }: Formula): string {
+export function titleOfFormula({ document, environment }: Formulas, { owner, field, property }: Formula): string {
   if ('variable' in owner) return `The expression of ${document.variables[owner.variable]?.name}`;
   return `The expression for ${field?.label ?? property} of ${ownerIn(document, environment, owner)?.name}`;
 }
@@ -21,12 +21,12 @@ export function checkFormula(formulas: Formulas, formula: Formula): Diagnostic[]
   const report = new Report(placeOf(formula));
   if ('fault' in checked) {
     const { message, span } = checked.fault;
-    report.error('expression', `${titleOf(formulas, formula)} has a mistake. ${message}`, { at: { span } });
+    report.error('expression', `${titleOfFormula(formulas, formula)} has a mistake. ${message}`, { at: { span } });
   } else if (answer && 'error' in answer) {
     const isOwn = answer.variable === ('variable' in owner ? owner.variable : undefined);
     const mayPass =
       'variable' in owner || formulas.changeInARun(formula.inputs) || isValidationDelayed(formulas.document, scope);
-    const message = `${titleOf(formulas, formula)} fails with the values that the variables have now. ${answer.error}`;
+    const message = `${titleOfFormula(formulas, formula)} fails with the values that the variables have now. ${answer.error}`;
     if (isOwn) report.add(mayPass ? 'warning' : 'error', 'expression-failed', message);
   }
   return report.diagnostics;

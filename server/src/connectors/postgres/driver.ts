@@ -8,6 +8,7 @@ import { type Driver, Refusal } from '../driver.ts';
 import { connectionFailure, connectionLost } from '../network.ts';
 import { settingsOf } from '../settings.ts';
 import { doubleQuoted, standardControl } from '../sql.ts';
+import { runBatch } from './batch.ts';
 import { describe, listTables, withPlaceholders } from './describe.ts';
 import { prepareLoad } from './loader.ts';
 import { readCsv } from './reader.ts';
@@ -119,6 +120,8 @@ export async function connect(connection: Connection, access: Access): Promise<D
         throw new UserError('PostgreSQL rolled the transaction back, since a statement in it had failed.');
       }
     },
+    runBatch: (request) => runBatch(client, request),
+    isInTransaction: async () => client.getTransactionStatus() !== 'I',
     explain(error) {
       const isServerError = error instanceof pg.DatabaseError;
       if (isLost || (isServerError && /^(08|57P)/.test(error.code ?? ''))) return connectionLost(server, error);

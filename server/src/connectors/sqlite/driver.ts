@@ -10,6 +10,7 @@ import type { OpenOptions } from '../connector.ts';
 import { type Driver, Refusal } from '../driver.ts';
 import { settingsOf } from '../settings.ts';
 import { doubleQuoted as quote, standardControl } from '../sql.ts';
+import { runBatch } from './batch.ts';
 import { describe, listTables } from './describe.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
@@ -59,6 +60,7 @@ function open(connection: Connection, access: Access, { create }: OpenOptions): 
 /** libsql is synchronous, so a cancel or a timeout takes effect between batches. */
 export function connect(connection: Connection, access: Access, options: OpenOptions): Driver {
   const database = open(connection, access, options);
+  const cancellation = new AbortController();
   return {
     control: { ...standardControl, begin: 'BEGIN IMMEDIATE' },
     quoteTable: quote.table,
@@ -78,8 +80,10 @@ export function connect(connection: Connection, access: Access, options: OpenOpt
       };
     },
     execute: async (sql) => void database.exec(confined(sql)),
+    runBatch: (request) => runBatch(database, request, cancellation.signal),
+    isInTransaction: async () => database.inTransaction,
     explain,
-    cancel: async () => {},
+    cancel: async () => cancellation.abort(),
     async close() {
       if (!database.open) return;
       // The handle lives on until its statements are collected, so the locks are given up here.

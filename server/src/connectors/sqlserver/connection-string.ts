@@ -39,7 +39,7 @@ function encryptionOf(value: string | undefined): string | undefined {
 }
 
 /** `[tcp:]host[\instance][,port]`. A port makes the instance's name needless. */
-function addressOf(server: string): { host: string; instance?: string; port?: number } {
+export function addressOf(server: string): { host: string; instance?: string; port?: number } {
   if (/^(np:|lpc:|\\\\|\(localdb\))/i.test(server)) {
     throw new UserError('Named pipes, shared memory and LocalDB cannot be reached. Enable TCP, and give a host name.');
   }

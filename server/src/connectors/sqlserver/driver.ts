@@ -8,13 +8,14 @@ import { ConnectionError } from '../../user-error.ts';
 import type { Driver } from '../driver.ts';
 import { connectionFailure, connectionLost } from '../network.ts';
 import { settingsOf } from '../settings.ts';
+import { runBatch } from './batch.ts';
 import { configOf } from './config.ts';
 import { describe, listTables } from './describe.ts';
 import { explainMessages } from './errors.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
 import { quote } from './sql-text.ts';
-import { run } from './wire.ts';
+import { query, run } from './wire.ts';
 
 /** mssql signs in. Its requests can neither stream a bulk load nor stay exact, so the tedious connection runs them. */
 export async function connect(connection: Connection, access: Access): Promise<Driver> {
@@ -58,6 +59,8 @@ export async function connect(connection: Connection, access: Access): Promise<D
     prepareCommand: async (sql, markers) => (row) =>
       run(tds, { sql, parameters: markers.map(({ type }, index) => ({ type, value: row[index] ?? null })) }),
     execute: (sql) => run(tds, { sql }),
+    runBatch: (request) => runBatch(tds, request),
+    isInTransaction: async () => (await query(tds, 'SELECT @@TRANCOUNT AS depth'))[0]?.depth !== '0',
     explain(error) {
       const errors: unknown[] = error instanceof AggregateError ? error.errors : [error];
       if (isLost || tds.closed) return connectionLost(server, errors[0]);

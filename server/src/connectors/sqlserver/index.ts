@@ -1,7 +1,7 @@
 import { sqlserver } from '@millrace/shared/connections';
 import type { Connector } from '../driver.ts';
 import { createTableSql } from '../sql.ts';
-import { parseKeywords } from './connection-string.ts';
+import { addressOf, parseKeywords } from './connection-string.ts';
 import { quote } from './sql-text.ts';
 import { nativeTypeOf } from './types.ts';
 
@@ -9,5 +9,9 @@ export const sqlserverConnector: Connector = {
   kind: sqlserver.kind,
   connect: async (connection, access) => (await import('./driver.ts')).connect(connection, access),
   parseConnectionString: parseKeywords,
+  parseHost(text) {
+    const { host, instance, port } = addressOf(text);
+    return { host, instance: instance ?? '', ...(port !== undefined && { port }) };
+  },
   proposeTable: (table, columns) => createTableSql(table, columns, quote, nativeTypeOf),
 };

@@ -23,7 +23,7 @@ export const declarationsOf = (types: readonly DataType[]): string =>
  * A datetime of .003 is really .00333…, so only another datetime compares equal to it. A value that a datetime would
  * round gets the exact type.
  */
-const variableTypeOf = ({ type, value }: TypedValue): string =>
+export const variableTypeOf = ({ type, value }: TypedValue): string =>
   type.kind === 'DT_DBTIMESTAMP' && !/\.\d\d[^037]/.test(value ?? '') ? 'datetime' : nativeTypeOf(type);
 
 /**

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { familyOf, type TypedValue, type Value } from '@millrace/shared/types';
 import { type Connection, Request, TYPES } from 'tedious';
 import type { Row } from '../../rows/row-stream.ts';
+import type { ResultSet } from '../connector.ts';
 import { canonicalText, plainText } from './decode.ts';
 import { bindMarkers } from './sql-text.ts';
 
@@ -32,11 +33,12 @@ export interface Statement {
 }
 
 interface Listener {
+  /** Unless set, only the first result set is reported. Later ones are read and let go. */
+  readonly hearsAll?: boolean;
   onColumns(names: string[]): void;
   onRow(row: Row): void;
 }
 
-/** Starts a statement, and reports its first result set. Later ones are read and let go. */
 function start(
   connection: Connection,
   statement: Statement,
@@ -52,10 +54,11 @@ function start(
 
   let resultSets = 0;
   request.on('columnMetadata', (columns) => {
-    if (++resultSets === 1) listener?.onColumns(Object.values(columns).map(({ colName }) => colName));
+    if (++resultSets === 1 || listener?.hearsAll)
+      listener?.onColumns(Object.values(columns).map(({ colName }) => colName));
   });
   request.on('row', (cells: { value: unknown }[]) => {
-    if (resultSets === 1) listener?.onRow(cells.map(({ value }) => plainText(value)));
+    if (resultSets === 1 || listener?.hearsAll) listener?.onRow(cells.map(({ value }) => plainText(value)));
   });
 
   for (const [index, { type, value }] of parameters.entries()) {
@@ -88,6 +91,24 @@ export async function query(connection: Connection, sql: string): Promise<Record
     },
   ).done;
   return records;
+}
+
+/** Every result set, each with as many of its rows as `mostRows` gives for its place. */
+export async function resultsOf(
+  connection: Connection,
+  statement: Statement,
+  mostRows: (index: number) => number,
+): Promise<ResultSet[]> {
+  const results: { names: string[]; rows: Row[] }[] = [];
+  await start(connection, statement, {
+    hearsAll: true,
+    onColumns: (names) => results.push({ names, rows: [] }),
+    onRow(row) {
+      const { rows = [] } = results.at(-1) ?? {};
+      if (rows.length < mostRows(results.length - 1)) rows.push(row);
+    },
+  }).done;
+  return results;
 }
 
 const rowsPerBatch = 5000;

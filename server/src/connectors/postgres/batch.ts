@@ -1,0 +1,52 @@
+import { once } from 'node:events';
+import { postgres } from '@millrace/shared/connections';
+import type { Value } from '@millrace/shared/types';
+import pg, { type Client, type QueryArrayConfig, type QueryResult } from 'pg';
+import type { Row } from '../../rows/row-stream.ts';
+import { UserError } from '../../user-error.ts';
+import { isOutput, withMarkersOnly } from '../batch.ts';
+import type { BatchRequest, BatchResult } from '../connector.ts';
+import { withValues } from './describe.ts';
+
+const { BOOL, BYTEA, UUID, TIMESTAMPTZ } = pg.types.builtins;
+
+/** By type id, for those whose own text is not canonical. */
+const canonical: Readonly<Record<number, (text: string) => Value>> = {
+  [BOOL]: (text) => String(text === 't'),
+  [BYTEA]: (text) => text.slice(2).toUpperCase(),
+  [UUID]: (text) => `{${text.toUpperCase()}}`,
+  [TIMESTAMPTZ]: (text) => text.replace(/([+-]\d\d)(:\d\d)?$/, (_, hours, minutes = ':00') => ` ${hours}${minutes}`),
+};
+
+const types = { getTypeParser: (id: number) => canonical[id] ?? String } as QueryArrayConfig['types'];
+
+/** The statements of one batch succeed or fail together. A CALL gives its output parameters as one row, in order. */
+export async function runBatch(client: Client, request: BatchRequest): Promise<BatchResult> {
+  if (request.parameters.some(({ direction }) => direction === 'returnValue'))
+    throw new UserError('A PostgreSQL procedure has no return value. SELECT a function into a single-row result.');
+  const { sql, parameters } = request.isProcedure
+    ? { sql: `CALL ${request.sql}(${request.parameters.map(() => '?').join(', ')})`, parameters: request.parameters }
+    : withMarkersOnly(request.sql, request.parameters, postgres);
+  const outputs = request.parameters.filter(isOutput);
+  const mostRows = Math.max(request.mostRows, outputs.length > 0 ? 1 : 0);
+
+  const config: QueryArrayConfig = { text: withValues(client, sql, parameters), rowMode: 'array', types };
+  const query = new pg.Query(config);
+  const rowsOf = new Map<unknown, Row[]>();
+  query.on('row', (row, owner) => {
+    const rows = rowsOf.get(owner) ?? [];
+    if (rows.length < mostRows) rows.push(row);
+    rowsOf.set(owner, rows);
+  });
+  const [ended] = (await once(client.query(query), 'end')) as [QueryResult | QueryResult[]];
+  const results = [ended].flat().filter(({ fields }) => fields.length > 0);
+  const first = results.find(({ command }) => outputs.length === 0 || command !== 'CALL');
+  const [called = []] = rowsOf.get(results.find(({ command }) => command === 'CALL')) ?? [];
+  if (called.length < outputs.length)
+    throw new UserError('An output parameter got no value. It must stand for an OUT or INOUT argument of a CALL.');
+  const inOrder = parameters.filter(isOutput);
+  return {
+    result: first && { names: first.fields.map(({ name }) => name), rows: rowsOf.get(first) ?? [] },
+    outputs: outputs.map((output) => called[inOrder.indexOf(output)] ?? null),
+  };
+}

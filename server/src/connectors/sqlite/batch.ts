@@ -1,0 +1,49 @@
+import { setImmediate } from 'node:timers/promises';
+import { countMarkers, maskSql, sqlite } from '@millrace/shared/connections';
+import type { Value } from '@millrace/shared/types';
+import type { Database } from 'libsql';
+import { UserError } from '../../user-error.ts';
+import { isOutput, withMarkersOnly } from '../batch.ts';
+import type { BatchRequest, BatchResult, ResultSet } from '../connector.ts';
+import { confined } from './statements.ts';
+import { type Stored, writerFor } from './values.ts';
+
+/** A trigger's body has semicolons of its own, and ends at the first END that follows one. */
+const statement = /\s*create\s+(?:temp\w*\s+)?trigger\b[\s\S]*?;\s*end\b[^;]*|[^;]+/gi;
+
+const statementsOf = (sql: string): string[] =>
+  [...maskSql(sql, sqlite).matchAll(statement)].flatMap(({ 0: code, index }) =>
+    code.trim() === '' ? [] : sql.slice(index, index + code.length),
+  );
+
+function textOf(stored: Stored): Value {
+  if (stored === null) return null;
+  return typeof stored === 'object' ? Buffer.from(stored).toString('hex').toUpperCase() : String(stored);
+}
+
+/** The signal is heard between statements, since nothing can stop one that is under way. */
+export async function runBatch(database: Database, request: BatchRequest, signal: AbortSignal): Promise<BatchResult> {
+  if (request.isProcedure || request.parameters.some(isOutput))
+    throw new UserError('SQLite has no procedures or output parameters. Take the values from a single-row result.');
+  const { sql, parameters } = withMarkersOnly(request.sql, request.parameters, sqlite);
+  let result: ResultSet | undefined;
+  for (const text of statementsOf(confined(sql))) {
+    const values = parameters
+      .splice(0, countMarkers(text, sqlite))
+      .map(({ type, value }) => writerFor({ type })(value));
+    const prepared = database.prepare(text);
+    const names = prepared.columns().map(({ name }) => name);
+    if (names.length === 0) prepared.run(values);
+    else {
+      const rows: Value[][] = [];
+      const wanted = result ? 0 : request.mostRows;
+      // A query that is not read to its end keeps its lock on the file.
+      for (const row of prepared.raw().safeIntegers().iterate(values))
+        if (rows.length < wanted) rows.push((row as Stored[]).map(textOf));
+      result ??= { names, rows };
+    }
+    await setImmediate();
+    signal.throwIfAborted();
+  }
+  return { result, outputs: [] };
+}

@@ -1,0 +1,62 @@
+import { replaceMarkers, sqlserver } from '@millrace/shared/connections';
+import { familyOf } from '@millrace/shared/types';
+import type { Connection } from 'tedious';
+import { UserError } from '../../user-error.ts';
+import { isOutput } from '../batch.ts';
+import type { BatchParameter, BatchRequest, BatchResult } from '../connector.ts';
+import { variableTypeOf } from './sql-text.ts';
+import { nativeTypeOf } from './types.ts';
+import { resultsOf } from './wire.ts';
+
+type Declared = BatchParameter & { readonly variable: string };
+
+const outputsMark = 'millrace_outputs';
+
+/** ODBC's and OLE DB's `{? = call name(?, ?)}`. */
+const callEscape = /^\s*\{\s*(\?\s*=)?\s*call\s+([^(}]+)(?:\(([\s\S]*)\))?\s*\}\s*;?\s*$/i;
+
+function typeOf(parameter: BatchParameter): string {
+  const isShort = !isOutput(parameter) && (parameter.value?.length ?? 0) <= 4000;
+  const family = familyOf(parameter.type);
+  if (family === 'text') return `nvarchar(${isShort ? 4000 : 'max'})`;
+  if (family === 'binary') return 'varbinary(max)';
+  // A datetime would round what is put into it.
+  return isOutput(parameter) ? nativeTypeOf(parameter.type) : variableTypeOf(parameter);
+}
+
+const argumentOf = ({ variable, direction }: Declared): string =>
+  `${variable}${direction === 'output' ? ' OUTPUT' : ''}`;
+
+function bodyOf({ sql, isProcedure }: BatchRequest, parameters: readonly Declared[]): string {
+  if (isProcedure) {
+    const returned = parameters.find(({ direction }) => direction === 'returnValue');
+    const passed = parameters.filter((each) => each !== returned);
+    const list = passed.map((each) => `${each.name ? `${each.variable} = ` : ''}${argumentOf(each)}`);
+    return `EXEC ${returned ? `${returned.variable} = ` : ''}${sql} ${list.join(', ')}`;
+  }
+  const [call, returns = '', name, list = ''] = callEscape.exec(sql) ?? [];
+  const unnamed = parameters.filter((each) => !each.name);
+  return replaceMarkers(call ? `EXEC ${returns} ${name} ${list}` : sql, sqlserver, (index) => {
+    const parameter = unnamed[index];
+    return parameter && call ? argumentOf(parameter) : (parameter?.variable ?? '?');
+  });
+}
+
+/** Each parameter is a variable of the batch. Those that go back are selected last, so their values are read exactly. */
+export async function runBatch(connection: Connection, request: BatchRequest): Promise<BatchResult> {
+  const parameters = request.parameters.map((each, index) => ({
+    ...each,
+    variable: `@${each.name ?? `millrace${index + 1}`}`,
+  }));
+  const outputs = parameters.filter(isOutput).map(({ variable }, index) => `${variable} AS output${index}`);
+  const declarations = parameters.map((each) => `DECLARE ${each.variable} ${typeOf(each)} = ?; `).join('');
+  const closing = outputs.length > 0 ? `\n;SELECT 1 AS ${outputsMark}, ${outputs.join(', ')}` : '';
+  const sql = declarations + bodyOf(request, parameters) + closing;
+  const results = await resultsOf(connection, { sql, parameters }, (index) =>
+    Math.max(index === 0 ? request.mostRows : 0, 1),
+  );
+  const [returned] = results.find(({ names }) => names[0] === outputsMark)?.rows ?? [];
+  if (outputs.length > 0 && !returned)
+    throw new UserError('The SQL ended before its output parameters could be read. Take out its RETURN.');
+  return { result: results.find(({ names }) => names[0] !== outputsMark), outputs: returned?.slice(1) ?? [] };
+}

@@ -1,0 +1,73 @@
+import { type Environment, type Formula, titleOfFormula, variablesNamedBy } from '@millrace/shared/analysis';
+import type { Id, Task } from '@millrace/shared/document';
+import type { Evaluated } from '@millrace/shared/metadata';
+import { connectionIdsOf } from '@millrace/shared/tasks';
+import { messageOf, UserError } from '../user-error.ts';
+import { ComputedVariableError, type Evaluator } from './evaluator.ts';
+import { propertyAnswer } from './property-values.ts';
+
+/** Evaluates each formula on the values of now. A failure is an answer too. */
+export async function answersTo(formulas: readonly Formula[], evaluator: Evaluator): Promise<Map<string, Evaluated>> {
+  const answers = new Map<string, Evaluated>();
+  for (const formula of formulas) {
+    try {
+      const { value } = await evaluator.compute(formula);
+      answers.set(formula.key, propertyAnswer(evaluator.formulas, formula, value).answer);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const blamed = error instanceof ComputedVariableError && { variable: error.variable };
+      answers.set(formula.key, { error: error.message, ...blamed });
+    }
+  }
+  return answers;
+}
+
+export interface TaskValues {
+  /** With the answers to the task's formulas. */
+  readonly environment: Environment;
+  /** Those that expressions gave, by the name of their connection. */
+  readonly passwords: ReadonlyMap<string, string>;
+}
+
+/** Evaluates all that a task needs in order to start, or all that some of its components need. A failure is thrown. */
+export async function valuesForTask(
+  evaluator: Evaluator,
+  taskId: Id,
+  componentIds?: readonly Id[],
+): Promise<TaskValues> {
+  const { formulas } = evaluator;
+  const task = formulas.document.tasks[taskId] as Task;
+  const components = Object.entries(task.components).filter(([id]) => componentIds?.includes(id) ?? true);
+  const connections = [...connectionIdsOf(task), ...components.flatMap(([, { connection }]) => connection ?? [])];
+  const variables = formulas.named(
+    components.flatMap(([, component]) => variablesNamedBy(component)),
+    taskId,
+  );
+  const needed = [
+    ...formulas.of({ task: taskId }).filter(({ property }) => property !== 'disabled'),
+    ...components.flatMap(([component]) => formulas.of({ component })),
+    ...[...new Set(connections)].flatMap((connection) => formulas.of({ connection })),
+    ...variables.flatMap(({ id }) => formulas.ofVariable(id) ?? []),
+  ];
+
+  const [values, passwords] = [new Map<string, Evaluated>(), new Map<string, string>()];
+  for (const formula of needed) {
+    const { answer, password } = await answerOrThrow(formula, evaluator);
+    values.set(formula.key, answer);
+    if (password !== undefined && 'connection' in formula.owner)
+      passwords.set(formulas.connection(formula.owner.connection)?.name ?? '', password);
+  }
+  return { environment: { ...formulas.environment, values }, passwords };
+}
+
+export async function answerOrThrow(
+  formula: Formula,
+  evaluator: Evaluator,
+): Promise<ReturnType<typeof propertyAnswer>> {
+  try {
+    return propertyAnswer(evaluator.formulas, formula, (await evaluator.compute(formula)).value);
+  } catch (error) {
+    if (error instanceof ComputedVariableError) throw error;
+    throw new UserError(`${titleOfFormula(evaluator.formulas, formula)} failed. ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,33 @@
+import type { Analysis } from '@millrace/shared/analysis';
+import type { Task } from '@millrace/shared/document';
+import { UserError } from '../user-error.ts';
+import type { Message } from './journal.ts';
+
+export class InvalidPackage extends UserError {
+  constructor(
+    message: string,
+    /** That of the first error. */
+    readonly place: Omit<Message, 'message'>,
+  ) {
+    super(message);
+  }
+}
+
+/** Refuses a package before it runs, or a task as it starts. */
+export function refuseIfInvalid({ diagnostics, components, tasks }: Analysis, starting?: Task): void {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  const [first] = errors;
+  if (!first) return;
+  const lines = errors.map(({ place, message }) => {
+    const name = components.get(place.component ?? '')?.component.name ?? tasks.get(place.task ?? '')?.task.name;
+    return name === undefined || name === starting?.name || message.includes(name) ? message : `${name}: ${message}`;
+  });
+  const count = lines.length === 1 ? 'an error' : `${lines.length} errors`;
+  const heading = starting
+    ? `${starting.name} has ${count}, so it did not start.`
+    : `The package has ${count}, so nothing was run.`;
+  throw new InvalidPackage([heading, ...lines].join('\n'), {
+    componentId: first.place.component,
+    taskId: first.place.task,
+  });
+}

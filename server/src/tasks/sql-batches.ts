@@ -1,0 +1,42 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { type ConnectionKind, maskSql } from '@millrace/shared/connections';
+import { UserError } from '../user-error.ts';
+
+export interface Batch {
+  readonly text: string;
+  /** Where it starts, from 1. */
+  readonly line: number;
+  /** `GO 3` runs the batch before it three times. */
+  readonly repeats: number;
+}
+
+/** Divides a script at each line that says only GO, outside strings and comments. Empty batches are left out. */
+export function splitBatches(sql: string, syntax: Pick<ConnectionKind, 'sqlLiterals'>): Batch[] {
+  const code = maskSql(sql, syntax);
+  const ends = [...code.matchAll(/^[ \t]*GO(?:[ \t]+(\d+))?[ \t;]*$/gim)];
+  const batches: Batch[] = [];
+  let [start, line] = [0, 1];
+  for (const end of [...ends, undefined]) {
+    const text = sql.slice(start, end?.index);
+    const lead = code.slice(start, end?.index).search(/[^\s;]/);
+    const linesUpTo = (length: number): number => sql.slice(start, start + length).split('\n').length - 1;
+    if (lead >= 0) batches.push({ text, line: line + linesUpTo(lead), repeats: Number(end?.[1] ?? 1) });
+    const length = text.length + (end?.[0].length ?? 0);
+    line += linesUpTo(length);
+    start += length;
+  }
+  return batches;
+}
+
+/** SQL Server Management Studio saves scripts as UTF-16, with a byte-order mark. */
+export async function readSqlFile(path: string): Promise<string> {
+  const bytes = await readFile(path).catch(() => {
+    throw new UserError(`There is no file ${path} that can be read.`);
+  });
+  try {
+    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UserError(`${basename(path)} is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
+  }
+}
