@@ -6,7 +6,7 @@ import { input, into, RunnablePackage } from './package.ts';
 function on(target) {
   const pack = new RunnablePackage();
   const connection = pack.connect(target);
-  let last;
+  let last: string | undefined;
   const sql = (text, options = {}) => {
     last = pack.task('executeSql', undefined, { connection, sql: text, after: last, ...options });
     return last;
@@ -37,11 +37,16 @@ onEveryDatabase((target) => {
     sql(`SELECT ${names.map((name) => `? AS ${name}_`)}`, {
       parameters: names.map((name) => input(name)),
       resultSet: 'singleRow',
-      results: names.map((name, at) => ({ column: at % 2 ? `${at}` : `${name.toUpperCase()}_`, variable: `User::${name}Back` })),
+      results: names.map((name, at) => ({
+        column: at % 2 ? `${at}` : `${name.toUpperCase()}_`,
+        variable: `User::${name}Back`,
+      })),
     });
     const { error, variables } = await pack.start();
     expect(error).toBeUndefined();
-    expect(names.map((name) => variables[`User::${name}Back`])).toEqual(Object.values(values).map(([, value]) => value));
+    expect(names.map((name) => variables[`User::${name}Back`])).toEqual(
+      Object.values(values).map(([, value]) => value),
+    );
   });
 
   test('GO divides batches, which share the markers and commit one by one', async () => {
@@ -60,7 +65,12 @@ onEveryDatabase((target) => {
     ];
     sql(script.join('\r\n'), { parameters: [input('n1'), input('n2', '@step'), input('n2')] });
     expect((await pack.start()).error.message).toMatch(/^Execute SQL failed: In the batch that starts on line 12: /);
-    expect(await target.rows(table)).toEqual([['1', 'a\nGO\nb'], ['2', '?'], ['4', null], ['6', null]]);
+    expect(await target.rows(table)).toEqual([
+      ['1', 'a\nGO\nb'],
+      ['2', '?'],
+      ['4', null],
+      ['6', null],
+    ]);
   });
 
   test('a full result set drives a loop, whose SQL comes from a computed variable', async () => {
@@ -109,9 +119,12 @@ onDatabases(['postgres', 'sqlserver'], (target) => {
     onTestFinished(() => target.execute(`DROP PROCEDURE ${name}`));
     const { pack, sql } = on(target);
     pack.variable('N', dt('DT_I8'), '9007199254740993');
-    for (const each of ['A', 'B', 'C', 'Code']) pack.variable(each, each === 'Code' ? dt('DT_I4') : dt('DT_NUMERIC', 20, 1));
+    for (const each of ['A', 'B', 'C', 'Code'])
+      pack.variable(each, each === 'Code' ? dt('DT_I4') : dt('DT_NUMERIC', 20, 1));
     const returned = isPostgres ? [] : [{ variable: 'User::Code', direction: 'returnValue' }];
-    sql(isPostgres ? `CALL ${name}(?, ?)` : `EXEC ? = ${name} ?, ? OUTPUT`, { parameters: [...returned, input('N'), output('A')] });
+    sql(isPostgres ? `CALL ${name}(?, ?)` : `EXEC ? = ${name} ?, ? OUTPUT`, {
+      parameters: [...returned, input('N'), output('A')],
+    });
     sql(name, { isStoredProcedure: true, parameters: [input('N', '@n'), output('B', '@half')] });
     sql(isPostgres ? `CALL ${name}(@n, @half)` : `{call ${name}(?, ?)}`, {
       parameters: isPostgres ? [output('C', 'half'), input('N', 'n')] : [input('N'), output('C')],

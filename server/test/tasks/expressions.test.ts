@@ -38,7 +38,12 @@ test('a loop over files evaluates the path and computed variables on each turn, 
   const record = await pack.start({ set: { File: 'gone.csv' } });
   expect(record).toMatchObject({ status: 'succeeded', warnings: [], components: { [source.id]: { rows: 4 } } });
   expect(Object.values(record.rowCounts)).toEqual([4, 4]);
-  expect(pack.query('SELECT * FROM t')).toEqual([[1, 'A2.CSV'], [2, 'A2.CSV'], [3, 'a10.csv'], [4, 'b.csv']]);
+  expect(pack.query('SELECT * FROM t')).toEqual([
+    [1, 'A2.CSV'],
+    [2, 'A2.CSV'],
+    [3, 'a10.csv'],
+    [4, 'b.csv'],
+  ]);
 });
 
 test('a bad file stops the loop by name, and the files before it stay loaded', async () => {
@@ -61,7 +66,8 @@ test('a loop warns when no file matches, and neither it nor an expression leaves
   const start = (Folder) => pack.start({ set: { Folder }, confined: true });
   expect((await start('empty')).warnings[0].message).toBe('Each file: No file in empty matches *.csv.');
   expect((await start('missing')).error.message).toBe('Each file failed: There is no folder missing.');
-  for (const folder of [other.folder, 'link']) expect((await start(folder)).error.message).toContain('outside the folders');
+  for (const folder of [other.folder, 'link'])
+    expect((await start(folder)).error.message).toContain('outside the folders');
   pack.edit.setTaskProperty(loop, 'variables', []);
   const escaping = await pack.start({ set: { Folder: 'in', File: join(other.folder, 'private.csv') }, confined: true });
   expect(escaping.error.message).toContain('outside the folders');
@@ -134,7 +140,11 @@ test('digits of a second that a variable cannot keep are dropped with a warning'
   const pack = new RunnablePackage();
   pack.variable('At', dt('DT_DBTIMESTAMP'));
   const result = { resultSet: 'singleRow', results: into({ 0: 'At' }) };
-  pack.task('executeSql', 'Read', { connection: pack.sqlite(''), sql: "SELECT '2024-03-01 08:00:00.1234567'", ...result });
+  pack.task('executeSql', 'Read', {
+    connection: pack.sqlite(''),
+    sql: "SELECT '2024-03-01 08:00:00.1234567'",
+    ...result,
+  });
   expect(await pack.start()).toMatchObject({
     variables: { 'User::At': '2024-03-01 08:00:00.123' },
     warnings: [{ message: expect.stringContaining('To keep every digit') }],

@@ -60,6 +60,11 @@ export class RunnablePackage extends RunnableFlow {
   }
 }
 
-export const input = (variable, name = undefined) => ({ variable: `User::${variable}`, direction: 'input', ...(name && { name }) });
+export const input = (variable, name = undefined) => ({
+  variable: `User::${variable}`,
+  direction: 'input',
+  ...(name && { name }),
+});
 
-export const into = (columns) => Object.entries(columns).map(([column, name]) => ({ column, variable: `User::${name}` }));
+export const into = (columns) =>
+  Object.entries(columns).map(([column, name]) => ({ column, variable: `User::${name}` }));

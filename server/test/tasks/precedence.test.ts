@@ -9,7 +9,8 @@ function trailing() {
   pack.variable('Zero', dt('DT_I4'), '0');
   const step = (name, options = {}) =>
     pack.task('expression', name, { expression: `@[User::Trail] = @Trail + "${name} "`, ...options });
-  const failing = (name, options = {}) => pack.task('expression', name, { expression: '@Zero = 1 / @Zero', ...options });
+  const failing = (name, options = {}) =>
+    pack.task('expression', name, { expression: '@Zero = 1 / @Zero', ...options });
   const run = async () => {
     const record = await pack.start();
     return { ...record, trail: record.variables['User::Trail']?.trim() };
@@ -88,7 +89,9 @@ test('a placeholder stops the run from starting, even with delayed validation, u
   const pack = new RunnablePackage({
     delayValidation: true,
     inert: [{ kind: 'eventHandler', name: 'OnError' }],
-    tasks: { mail: { kind: 'Mail', name: 'Notify', properties: { title: 'Send Mail Task' }, components: {}, paths: {} } },
+    tasks: {
+      mail: { kind: 'Mail', name: 'Notify', properties: { title: 'Send Mail Task' }, components: {}, paths: {} },
+    },
   });
   const refused = await pack.start();
   expect(refused).toMatchObject({ status: 'failed', error: { taskId: 'mail' }, states: {} });
