@@ -8,7 +8,7 @@ import {
   variablesInScope,
   type WorkspaceDocument,
 } from '../document/index.ts';
-import { foreignOf } from './carry/foreign.ts';
+import { foreignOf, variableGuidOf } from './carry/foreign.ts';
 import { indexByRefId, keyed, keyOf, nameOf } from './carry/references.ts';
 import { type RemovedSecrets, removeSecrets } from './carry/secrets.ts';
 import { projectRefId } from './connections/mapping.ts';
@@ -106,7 +106,8 @@ export class PackageReader {
       ...Object.values(this.document.parameters).map((each) => [`$Package::${each.name}`, each] as const),
       ...Object.values(this.workspace.parameters).map((each) => [`$Project::${each.name}`, each] as const),
     ];
-    const found = visible.find(([, each]) => each.name === text || sameGuid(foreignOf(each).dtsid, text));
+    const guids = [text, variableGuidOf(text)];
+ const found = visible.find(([, each]) => each.name === text || guids.some((guid) => sameGuid(foreignOf(each).dtsid, guid)));
     return found?.[0] ?? text;
   }
 }

@@ -1,7 +1,7 @@
 import { type Analysis, analyze, connectionOf, type Environment } from '../analysis/index.ts';
 import { type Connection, type Id, type PackageDocument, variablesInScope } from '../document/index.ts';
 import type { DataType } from '../types/index.ts';
-import { dtsidOf, foreignOf } from './carry/foreign.ts';
+import { dtsidOf, foreignOf, variableGuidOf } from './carry/foreign.ts';
 import type { ExportNote, ReportPlace } from './report.ts';
 import type { Owner, XmlElement } from './xml/element.ts';
 
@@ -62,7 +62,8 @@ export class PackageWriter {
     const [id, found] = namespace?.startsWith('$')
       ? (Object.entries(parameters).find(([, each]) => each.name === bare) ?? [])
       : [variable?.id, variable];
-    return id && found ? { dtsid: dtsidOf(id, found), type: found.type } : undefined;
+    if (!id || !found) return undefined;
+ return { dtsid: variable ? dtsidOf(id, found) : variableGuidOf(dtsidOf(id, found)), type: found.type };
   }
 
   note(message: string, place: ReportPlace): void {

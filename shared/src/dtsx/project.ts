@@ -1,6 +1,6 @@
 import { createEnvironment } from '../analysis/index.ts';
 import { type Connection, emptyWorkspace, type Id, type Parameter } from '../document/index.ts';
-import { dtsidOf, foreignOf } from './carry/foreign.ts';
+import { dtsidOf, foreignOf, variableGuidOf } from './carry/foreign.ts';
 import { keepDifferences, restoreDifferences } from './carry/patch.ts';
 import { keyed, removeKeys } from './carry/references.ts';
 import { readManager, writeManager } from './connections/managers.ts';
@@ -129,7 +129,7 @@ export function writeProjectFiles(writer: PackageWriter, packageText: string): P
     }));
   const texts = [packageText, ...files.map(({ text }) => text)];
   const isUsed = ([id, parameter]: [Id, Parameter]): boolean =>
-    texts.some((text) => text.includes(`$Project::${parameter.name}`) || text.includes(dtsidOf(id, parameter)));
+    texts.some((text) => text.includes(`$Project::${parameter.name}`) || text.includes(variableGuidOf(dtsidOf(id, parameter))));
   if (!Object.entries(parameters).some(isUsed)) return files;
   return [...files, { name: 'Project.params', text: printed(parametersElement(parameters)) }];
 }

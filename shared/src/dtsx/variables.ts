@@ -24,13 +24,15 @@ function readDeclaration(xml: XmlElement, value: XmlElement | undefined, namespa
 export function readVariables(reader: PackageReader, executable: XmlElement, scope: Id | undefined): void {
   for (const xml of findAll(executable, 'Variables/Variable')) {
     const [namespace, value] = [dtsAttribute(xml, 'Namespace') ?? 'User', find(xml, 'VariableValue')];
-    const isObject = dtsAttribute(value, 'DataType') === String(objectCode);
+    const expression = dtsAttribute(xml, 'Expression');
+ const isItself = expression?.trim() === `@[${namespace}::${dtsAttribute(xml, 'ObjectName')}]`;
+ const isObject = dtsAttribute(value, 'DataType') === String(objectCode);
     reader.document.variables[reader.identify(xml)] = {
       ...readDeclaration(xml, value, namespace),
       ...(isObject && { isObject, type: unboundedText, value: null }),
       scope,
       namespace: namespace === 'User' ? undefined : namespace,
-      expression: flag(xml, 'EvaluateAsExpression') && (dtsAttribute(xml, 'Expression') || undefined),
+      expression: flag(xml, 'EvaluateAsExpression') && expression && !isItself ? expression : undefined,
       readOnly: flag(xml, 'ReadOnly'),
     };
   }

@@ -47,3 +47,9 @@ export function guidFrom(seed: string): string {
 }
 
 export const dtsidOf = (id: Id, owner: Owner | undefined): string => foreignOf(owner).dtsid ?? guidFrom(id);
+
+/** An expression sees a parameter as a variable, whose GUID is the parameter's with its second group inverted. */
+export const variableGuidOf = (parameterGuid: string): string =>
+  parameterGuid
+    .toUpperCase()
+    .replace(/(?<=^\{[\dA-F]{8}-)[\dA-F]{4}/, (group) => (Number.parseInt(group, 16) ^ 0x1ffff).toString(16).slice(1).toUpperCase());

@@ -29,6 +29,7 @@ const assignedLiteral = new RegExp(
   String.raw`((?:${secretWords})\w{0,20}(?: As String)?\s*=\s*@?")([^"\n;]+)(?=")`,
   'gi',
 );
+const inCredential = /(NetworkCredential\s*\([^,\n]{1,200},\s*@?")([^"\n]+)(?=")/g;
 const inUrl = /(?<=:\/\/[^\s/:@"]{1,100}):([^\s/@"]+)(?=@)/g;
 const inCommand = /(\b(?:sqlcmd|bcp|osql)\b[^\n]{0,500}?\s-P\s*|(?<![\w-])--password[= ])([^\s"]+)/g;
 
@@ -52,7 +53,7 @@ function withoutSecrets(text: string, xml: XmlElement, name: string, found: (sec
   if (isConnection || (connectionKeys.test(rest) && startsWithSetting.test(rest) && !rest.includes('@[')))
     return rest.replace(wholeSetting, (_, secret) => drop('', unquote(secret.trim())));
   if (connectionKeys.test(rest)) rest = rest.replace(settingInCode, keepStart);
-  return isCode(xml) ? rest.replace(assignedLiteral, keepStart) : rest;
+  return isCode(xml) ? rest.replace(assignedLiteral, keepStart).replace(inCredential, keepStart) : rest;
 }
 
 /** The element that holds the value of a text variable or parameter that is a secret, by its mark or its name. */

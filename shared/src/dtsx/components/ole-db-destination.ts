@@ -1,4 +1,3 @@
-import { parseTableName } from '../../connections/index.ts';
 import type { ComponentReader } from '../flow/component-reader.ts';
 import type { ComponentMapping } from '../flow/mapping.ts';
 import { multiline } from '../flow/properties.ts';
@@ -19,12 +18,19 @@ import {
 const modes = { table: 0, tableVariable: 1, sql: 2, fastTable: 3, fastTableVariable: 4 };
 const oneCommit = 2 ** 31 - 1;
 
+const name = String.raw`(?:\[[^\]]+\]|"[^"]+"|\w+)`;
+/** A query that only lists columns of one table, so that loading into it is loading into the table. */
+const plainSelect = new RegExp(
+  String.raw`^select\s+(?:\*|${name}(?:\s*,\s*${name})*)\s+from\s+((?:${name}\.)?${name})\s*(?:;|\swhere\s.*)?$`,
+  'is',
+);
+
 function readSubject(reader: ComponentReader, mode: number): Settings {
   if (mode === modes.tableVariable || mode === modes.fastTableVariable)
     return { accessMode: 'tableVariable', variable: reader.variable(reader.text('OpenRowsetVariable')) };
   if (mode !== modes.sql) return readTable(reader.text('OpenRowset'));
-  const table = /^select\s+\*\s+from\s(.*?);?$/is.exec(reader.text('SqlCommand')?.trim() ?? '')?.[1];
-  if (!table || !parseTableName(table)) unsupported('It loads into the result of a query, which Millrace cannot.');
+  const table = plainSelect.exec(reader.text('SqlCommand')?.trim() ?? '')?.[1];
+  if (!table) unsupported('It loads into the result of a query, which Millrace cannot.');
   return readTable(table);
 }
 

@@ -156,9 +156,10 @@ export class ComponentReader extends CustomProperties {
     const { connectionManagerID = '', connectionManagerRefId = '' } =
       findAll(this.xml, 'connections/connection')[0]?.attributes ?? {};
     const own = this.package.idAt(connectionManagerID) ?? this.package.idAt(connectionManagerRefId);
-    const [guid, scope] = connectionManagerID.split(':');
+    // SSIS marks a project's connection as invalid when the package was last saved outside the project.
+ const guid = /^(\{.*\}):(external|invalid)$/.exec(connectionManagerID)?.[1];
     const name = /^Project\.ConnectionManagers\[(.*)\]$/s.exec(connectionManagerRefId)?.[1];
-    return own ?? this.package.findConnection(scope === 'external' ? guid : name, expected);
+    return own ?? this.package.findConnection(guid ?? name, expected);
   }
 
   /** Those of the file, and any that the kind must have besides. */

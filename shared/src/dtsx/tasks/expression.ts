@@ -1,5 +1,5 @@
 import { element, find } from '../xml/element.ts';
-import { managedClass, objectData, type TaskMapping } from './mapping.ts';
+import { managedClass, objectData, readAssignment, type TaskMapping } from './mapping.ts';
 
 const path = 'ObjectData/ExpressionTask';
 
@@ -8,7 +8,7 @@ export const expression: TaskMapping<{ expression: string }> = {
   classes: ['Microsoft.ExpressionTask', managedClass('Tasks.ExpressionTask.ExpressionTask', 'ExpressionTask')],
   matches: (xml) => find(xml, path) !== undefined,
 
-  read: ({ xml }) => ({ expression: find(xml, path)?.attributes.Expression }),
+  read: ({ xml }) => ({ expression: readAssignment(find(xml, path)?.attributes.Expression) }),
 
   write({ xml, properties }) {
     xml.children.push(objectData(element('ExpressionTask', { Expression: properties.expression })));

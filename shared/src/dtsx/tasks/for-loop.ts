@@ -1,5 +1,5 @@
 import { assign, dtsAttribute, prefixed } from '../xml/element.ts';
-import type { TaskMapping } from './mapping.ts';
+import { readAssignment, type TaskMapping } from './mapping.ts';
 
 export const forLoop: TaskMapping<{ start: string; condition: string; step: string }> = {
   kind: 'forLoop',
@@ -7,9 +7,9 @@ export const forLoop: TaskMapping<{ start: string; condition: string; step: stri
   matches: (xml) => dtsAttribute(xml, 'ExecutableType') === 'STOCK:FORLOOP',
 
   read: ({ xml }) => ({
-    start: dtsAttribute(xml, 'InitExpression'),
+    start: readAssignment(dtsAttribute(xml, 'InitExpression')),
     condition: dtsAttribute(xml, 'EvalExpression'),
-    step: dtsAttribute(xml, 'AssignExpression'),
+    step: readAssignment(dtsAttribute(xml, 'AssignExpression')),
   }),
 
   write({ xml, properties: { start, condition, step } }) {

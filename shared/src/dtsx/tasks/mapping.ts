@@ -43,3 +43,7 @@ export const objectData = (content: XmlElement): XmlElement => dts('ObjectData',
 /** How SSIS 2012 names a class that is written in .NET. */
 export const managedClass = (type: string, assembly: string): string =>
   `Microsoft.SqlServer.Dts.${type}, Microsoft.SqlServer.${assembly}, Version=11.0.0.0, Culture=neutral, PublicKeyToken=89845dcd8080cc91`;
+
+/** SSIS also takes `:=` for the `=` of an assignment. */
+export const readAssignment = (text: string | undefined): string | undefined =>
+  text?.replace(/^(\s*@(?:\[[^\]]*\]|\w+)\s*):=/, '$1=');
