@@ -107,7 +107,9 @@ export class PackageReader {
       ...Object.values(this.workspace.parameters).map((each) => [`$Project::${each.name}`, each] as const),
     ];
     const guids = [text, variableGuidOf(text)];
- const found = visible.find(([, each]) => each.name === text || guids.some((guid) => sameGuid(foreignOf(each).dtsid, guid)));
+    const found = visible.find(
+      ([, each]) => each.name === text || guids.some((guid) => sameGuid(foreignOf(each).dtsid, guid)),
+    );
     return found?.[0] ?? text;
   }
 }

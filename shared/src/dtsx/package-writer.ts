@@ -63,7 +63,7 @@ export class PackageWriter {
       ? (Object.entries(parameters).find(([, each]) => each.name === bare) ?? [])
       : [variable?.id, variable];
     if (!id || !found) return undefined;
- return { dtsid: variable ? dtsidOf(id, found) : variableGuidOf(dtsidOf(id, found)), type: found.type };
+    return { dtsid: variable ? dtsidOf(id, found) : variableGuidOf(dtsidOf(id, found)), type: found.type };
   }
 
   note(message: string, place: ReportPlace): void {

@@ -129,7 +129,9 @@ export function writeProjectFiles(writer: PackageWriter, packageText: string): P
     }));
   const texts = [packageText, ...files.map(({ text }) => text)];
   const isUsed = ([id, parameter]: [Id, Parameter]): boolean =>
-    texts.some((text) => text.includes(`$Project::${parameter.name}`) || text.includes(variableGuidOf(dtsidOf(id, parameter))));
+    texts.some(
+      (text) => text.includes(`$Project::${parameter.name}`) || text.includes(variableGuidOf(dtsidOf(id, parameter))),
+    );
   if (!Object.entries(parameters).some(isUsed)) return files;
   return [...files, { name: 'Project.params', text: printed(parametersElement(parameters)) }];
 }

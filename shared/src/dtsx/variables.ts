@@ -25,8 +25,8 @@ export function readVariables(reader: PackageReader, executable: XmlElement, sco
   for (const xml of findAll(executable, 'Variables/Variable')) {
     const [namespace, value] = [dtsAttribute(xml, 'Namespace') ?? 'User', find(xml, 'VariableValue')];
     const expression = dtsAttribute(xml, 'Expression');
- const isItself = expression?.trim() === `@[${namespace}::${dtsAttribute(xml, 'ObjectName')}]`;
- const isObject = dtsAttribute(value, 'DataType') === String(objectCode);
+    const isItself = expression?.trim() === `@[${namespace}::${dtsAttribute(xml, 'ObjectName')}]`;
+    const isObject = dtsAttribute(value, 'DataType') === String(objectCode);
     reader.document.variables[reader.identify(xml)] = {
       ...readDeclaration(xml, value, namespace),
       ...(isObject && { isObject, type: unboundedText, value: null }),

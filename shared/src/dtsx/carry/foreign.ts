@@ -52,4 +52,6 @@ export const dtsidOf = (id: Id, owner: Owner | undefined): string => foreignOf(o
 export const variableGuidOf = (parameterGuid: string): string =>
   parameterGuid
     .toUpperCase()
-    .replace(/(?<=^\{[\dA-F]{8}-)[\dA-F]{4}/, (group) => (Number.parseInt(group, 16) ^ 0x1ffff).toString(16).slice(1).toUpperCase());
+    .replace(/(?<=^\{[\dA-F]{8}-)[\dA-F]{4}/, (group) =>
+      (Number.parseInt(group, 16) ^ 0x1ffff).toString(16).slice(1).toUpperCase(),
+    );

@@ -157,7 +157,7 @@ export class ComponentReader extends CustomProperties {
       findAll(this.xml, 'connections/connection')[0]?.attributes ?? {};
     const own = this.package.idAt(connectionManagerID) ?? this.package.idAt(connectionManagerRefId);
     // SSIS marks a project's connection as invalid when the package was last saved outside the project.
- const guid = /^(\{.*\}):(external|invalid)$/.exec(connectionManagerID)?.[1];
+    const guid = /^(\{.*\}):(external|invalid)$/.exec(connectionManagerID)?.[1];
     const name = /^Project\.ConnectionManagers\[(.*)\]$/s.exec(connectionManagerRefId)?.[1];
     return own ?? this.package.findConnection(guid ?? name, expected);
   }
