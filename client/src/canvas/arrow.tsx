@@ -31,7 +31,7 @@ function labelPlace(from: Position, to: Position, face: Face, middle: Position):
   if (face !== 'bottom') {
     return { x: from.x + outwards[face].x * 10, y: from.y - 6, textAnchor: face === 'left' ? 'end' : 'start' };
   }
-  if (across === 0) return { x: from.x + 9, y: middle.y + 3, textAnchor: 'start' };
+  if (across === 0) return { x: from.x + 9, y: (from.y + to.y) / 2 + 3, textAnchor: 'start' };
   return { x: from.x + Math.sign(across) * 10, y: middle.y - 6, textAnchor: across < 0 ? 'end' : 'start' };
 }
 
@@ -58,7 +58,9 @@ export function Arrow(props: ArrowProps): ReactElement {
     sourcePosition,
     targetPosition,
     borderRadius: 10,
-    offset: 8,
+    offset: sourcePosition === targetPosition ? 32 : 8,
+    // A long path stays in its own lane until just above its end.
+    centerY: sourcePosition === 'bottom' ? Math.max((from.y + to.y) / 2, to.y - 34) : undefined,
   });
   return (
     <g className={clsx(styles.path, className, selected && styles.selected)} data-lit={isLit || undefined}>

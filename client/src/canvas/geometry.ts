@@ -64,7 +64,12 @@ export function placePorts(flow: Task, id: Id, component: Component, boxOf: (id:
     if (!edge) return undefined;
     const [from, to] = [boxOf(edge.from.component), boxOf(edge.to.component)];
     const isBranch = isErrorPath(flow, edge) || graph.pathsAt('output', edge.from.component).length > 1;
-    return { face: facesOf(from, to, isBranch)[side], towards: side === 'input' ? from : to };
+    const isPassed = (box: Box): boolean => Math.abs(box.x - from.x) < nodeWidth / 2 && box.y > from.y && box.y < to.y;
+    const siblings = graph.pathsAt('output', edge.from.component);
+    // A short cut down its own lane goes round the components that it skips.
+    const isShortCut =
+      Math.abs(to.x - from.x) < nodeWidth / 2 && siblings.some((other) => isPassed(boxOf(other.to.component)));
+    return { face: isShortCut ? 'left' : facesOf(from, to, isBranch)[side], towards: side === 'input' ? from : to };
   };
   const ports = [
     ...component.inputs.map(({ name }) => ({ side: 'input' as const, name, isError: false })),

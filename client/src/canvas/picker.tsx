@@ -17,14 +17,14 @@ interface Picking {
 
 const usePicking = create<{ readonly picking?: Picking }>(() => ({}));
 
-/** Under the selected node, or else near the top of the canvas. */
+/** Beside the selected node, or else near the top of the canvas. */
 function pointBySelection(): Position {
   const node = document
     .querySelector('.react-flow__node.selected, .react-flow__edge.selected')
     ?.getBoundingClientRect();
-  if (node) return { x: node.x + node.width / 2, y: node.bottom + 12 };
+  if (node) return { x: node.right + 16, y: node.y };
   const { x = 0, y = 0, width = 0 } = document.querySelector('.react-flow')?.getBoundingClientRect() ?? {};
-  return { x: x + width / 2, y: y + 56 };
+  return { x: x + width / 3, y: y + 56 };
 }
 
 /** Asks which component to add, and offers only those that can go there. */
@@ -84,7 +84,13 @@ export function Picker(): ReactNode {
     <Popover.Root open onOpenChange={close}>
       <Popover.Anchor style={{ position: 'fixed', left: picking.point.x, top: picking.point.y }} />
       <Popover.Portal>
-        <Popover.Content className={styles.picker} aria-label="Add a component" collisionPadding={8}>
+        <Popover.Content
+          className={styles.picker}
+          aria-label="Add a component"
+          side="right"
+          align="start"
+          collisionPadding={8}
+        >
           <Choices placement={picking.placement} />
         </Popover.Content>
       </Popover.Portal>

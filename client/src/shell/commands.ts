@@ -104,7 +104,7 @@ export const commands = {
     icon: MapIcon,
     run: () => useView.setState(({ hasMinimap }) => ({ hasMinimap: !hasMinimap })),
   },
-  link: { label: 'Copy a link to this', icon: Link, isEnabled: isOpen, run: copyLink },
+  link: { label: 'Copy a link', icon: Link, isEnabled: isOpen, run: copyLink },
   shortcuts: { label: 'Keyboard shortcuts', icon: Keyboard, keys: ['?'], run: () => showDialog('shortcuts') },
   palette: { label: 'Find', icon: Search, keys: ['Mod+K'], scope: 'everywhere', run: () => showDialog('palette') },
 } satisfies Record<string, UserCommand>;

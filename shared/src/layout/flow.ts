@@ -7,8 +7,8 @@ import {
   type Position,
   type Task,
 } from '../document/index.ts';
-import { arrangeBoxes } from './arrange.ts';
-import { heightOf, nodeWidth } from './measures.ts';
+import { arrangeInLanes } from './lanes.ts';
+import { columnStep, heightOf, nodeHeight, rowStep, snapped } from './measures.ts';
 
 export const isErrorPath = (flow: Task, { from }: Path): boolean =>
   flow.components[from.component]?.outputs.find(({ name }) => name === from.port)?.isErrorOut === true;
@@ -16,13 +16,25 @@ export const isErrorPath = (flow: Task, { from }: Path): boolean =>
 /** A tidy position for every component of a data flow. */
 export function arrangeFlow(flow: Task): Map<Id, Position> {
   const graph = graphOf(flow);
-  const boxes = graph.order.map(
-    (id) => [id, { width: nodeWidth, height: heightOf(flow.components[id] as Component) }] as const,
+  const componentOf = (id: Id): Component => flow.components[id] as Component;
+  const paths = graph.order.flatMap((id) =>
+    componentOf(id).inputs.flatMap(({ name }) => graph.pathAt('input', { component: id, port: name }) ?? []),
   );
-  const links = graph.order
-    .flatMap((id) => graph.pathsAt('output', id))
-    .map((path) => ({ from: path.from.component, to: path.to.component, isMinor: isErrorPath(flow, path) }));
-  return arrangeBoxes(new Map(boxes), links);
+  const place = ({ from }: Path): number =>
+    componentOf(from.component).outputs.findIndex(({ name }) => name === from.port);
+  const links = paths.map((path) => ({
+    from: path.from.component,
+    to: path.to.component,
+    isMinor: isErrorPath(flow, path),
+    rank: place(path),
+  }));
+  const cells = arrangeInLanes(graph.order, links);
+
+  const heights: number[] = [];
+  for (const [id, { row }] of cells) heights[row] = Math.max(heights[row] ?? 0, heightOf(componentOf(id)));
+  const tops = [0];
+  for (const height of heights) tops.push((tops.at(-1) ?? 0) + (height ?? nodeHeight) + rowStep - nodeHeight);
+  return new Map([...cells].map(([id, { lane, row }]) => [id, snapped({ x: lane * columnStep, y: tops[row] ?? 0 })]));
 }
 
 const arrangements = new WeakMap<Task, Map<Id, Position>>();
