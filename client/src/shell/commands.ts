@@ -19,6 +19,7 @@ import { controlCommands, soleTask } from '../control/index.ts';
 import { generatorCommands } from '../generator/index.ts';
 import { lineageCommands } from '../lineage/index.ts';
 import { repairCommands } from '../repair/index.ts';
+import { ssisCommands } from '../ssis/index.ts';
 import {
   type DesignerState,
   focusPane,
@@ -96,6 +97,7 @@ export const commands = {
   packages: { label: 'Open a package…', icon: FolderOpen, run: () => showDialog('packages') },
   newPackage: { label: 'New package…', icon: FilePlus, run: () => showDialog('newPackage') },
   ...generatorCommands,
+  ...ssisCommands,
   ...lineageCommands,
   ...repairCommands,
   theme: { label: 'Switch between light and dark', icon: Contrast, run: toggleTheme },

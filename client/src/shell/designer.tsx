@@ -4,6 +4,7 @@ import { ControlDialogs } from '../control/index.ts';
 import { GeneratorDialog } from '../generator/index.ts';
 import { UsageSearch } from '../lineage/index.ts';
 import { RepairDialogs } from '../repair/index.ts';
+import { SsisDialogs } from '../ssis/index.ts';
 import { shownFlow, useDesigner, useView } from '../state/index.ts';
 import { Toasts, TooltipProvider } from '../ui/index.ts';
 import { Banners } from './banners.tsx';
@@ -31,6 +32,7 @@ function Dialogs(): ReactNode {
       <RepairDialogs />
       <UsageSearch />
       <GeneratorDialog />
+      <SsisDialogs />
       <ControlDialogs />
     </>
   );

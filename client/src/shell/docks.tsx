@@ -10,6 +10,7 @@ import {
   Toolbox,
   useProblems,
 } from '../panels/index.ts';
+import { ImportReportPanel, isImported } from '../ssis/index.ts';
 import {
   closeEditor,
   focusPane,
@@ -58,6 +59,7 @@ const bottomPanes: Record<PanelTab, Pane> = {
   run: { label: 'Runs', Content: RunsPanel },
   variables: { label: 'Variables', Content: VariablesPanel },
   notifications: { label: 'Notifications', Content: NotificationsPanel },
+  import: { label: 'Import report', Content: ImportReportPanel },
 };
 
 export function Sidebar(): ReactElement {
@@ -81,7 +83,10 @@ export function Sidebar(): ReactElement {
 
 export function BottomPanel(): ReactElement {
   const view = useView();
-  const { panelTab, isPanelOpen } = view;
+  const { isPanelOpen } = view;
+  const hasReport = useDesigner(isImported);
+  const tabs = tabsOf(bottomPanes).filter(({ value }) => value !== 'import' || hasReport);
+  const panelTab = view.panelTab === 'import' && !hasReport ? 'problems' : view.panelTab;
   const { Content, isTall } = bottomPanes[panelTab];
   const heightKey = isTall ? 'tallPanelHeight' : 'panelHeight';
   const toggle = (
@@ -103,7 +108,7 @@ export function BottomPanel(): ReactElement {
           onResize={(height) => useView.setState({ [heightKey]: height })}
         />
       )}
-      <Tabs label="Panel" value={panelTab} tabs={tabsOf(bottomPanes)} actions={toggle} onChange={showPanel}>
+      <Tabs label="Panel" value={panelTab} tabs={tabs} actions={toggle} onChange={showPanel}>
         <Boundary>{isPanelOpen && <Content />}</Boundary>
       </Tabs>
     </section>

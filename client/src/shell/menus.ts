@@ -31,7 +31,7 @@ export function canvasMenuItems(): MenuItem[] {
 export function moreMenuItems(): MenuItem[] {
   const { newPackage, packages, link, theme, minimap, shortcuts } = commands;
   return menuItemsOf(
-    [newPackage, packages, ...Object.values(generatorCommands)],
+    [newPackage, packages, ...Object.values(generatorCommands), commands.importSsis, commands.exportSsis],
     [...Object.values({ ...lineageCommands, ...repairCommands }), link],
     [theme, minimap, shortcuts],
   );

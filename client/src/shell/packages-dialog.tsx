@@ -1,5 +1,6 @@
 import { Package, Pencil, Plus, Search, Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { ssisCommands } from '../ssis/index.ts';
 import {
   closeDialog,
   createPackage,
@@ -113,8 +114,20 @@ export function PackagesDialog(): ReactElement {
       />
     );
   }
+  const { label, icon, run } = ssisCommands.importSsis;
+  const importButton = (
+    <Button icon={icon} onClick={run}>
+      {label}
+    </Button>
+  );
   return (
-    <Dialog title="Packages" description={`In the workspace ${workspace}`} width={520} onClose={closeDialog}>
+    <Dialog
+      title="Packages"
+      description={`In the workspace ${workspace}`}
+      width={520}
+      footer={importButton}
+      onClose={closeDialog}
+    >
       <div className={styles.tools}>
         <TextInput
           icon={Search}

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { recall, remember } from './storage.ts';
 
 export type SidebarTab = 'toolbox' | 'files' | 'connections';
-export type PanelTab = 'problems' | 'preview' | 'run' | 'variables' | 'notifications';
+export type PanelTab = 'problems' | 'preview' | 'run' | 'variables' | 'notifications' | 'import';
 
 const preferencesSchema = z.object({
   theme: z.enum(['light', 'dark']).optional(),

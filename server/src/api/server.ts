@@ -11,6 +11,7 @@ import { answerErrors, requestLimitMegabytes } from './errors.ts';
 import { fileRouter } from './files.ts';
 import { acceptTokenInUrl, refuseStrangers, requireToken } from './gate.ts';
 import { generatorRouter } from './generator.ts';
+import { importRouter } from './imports.ts';
 import { packageRouter } from './packages.ts';
 import { runRouter } from './runs.ts';
 import { searchRouter } from './search.ts';
@@ -64,7 +65,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   app.use(securityHeaders, refuseStrangers([hostInUrl, ...hostNames]));
   app.get('/api/health', (_request, response) => void response.json({ status: 'ok' }));
   app.use('/api', requireToken(token), express.json({ limit: `${requestLimitMegabytes}mb` }));
-  const routers = [packageRouter, connectionRouter, searchRouter, fileRouter, generatorRouter];
+  const routers = [packageRouter, connectionRouter, searchRouter, fileRouter, generatorRouter, importRouter];
   app.use('/api', ...routers.map((routerFor) => routerFor(workspace)), runs.router);
   app.use('/api', () => {
     throw new StatusError(404, 'There is no such route.');

@@ -3,7 +3,9 @@ import { Command, CommanderError } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../user-error.ts';
 import { addEvalCommand } from './eval.ts';
+import { addExportCommand } from './export.ts';
 import { addGenerateCommand } from './generate.ts';
+import { addImportCommand } from './import.ts';
 import { addInitCommand } from './init.ts';
 import { addInspectCommand } from './inspect.ts';
 import { addMergeCommand } from './merge.ts';
@@ -27,6 +29,8 @@ const commands = [
   addInspectCommand,
   addEvalCommand,
   addGenerateCommand,
+  addImportCommand,
+  addExportCommand,
   addMergeCommand,
 ];
 for (const addCommand of commands) addCommand(program);

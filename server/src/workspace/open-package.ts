@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import type { Environment } from '@millrace/shared/analysis';
 import { connectionKindOf } from '@millrace/shared/connections';
 import type { Connection, Id, LoadFault, PackageDocument } from '@millrace/shared/document';
@@ -24,8 +24,10 @@ export class DamagedPackageError extends UserError {
 }
 
 /** A path starts at the current folder. A password comes from the string or the environment, never from the store. */
-function redirect(connection: Connection, text: string): { connection: Connection; password?: string } {
-  if (connectionKindOf(connection.kind)?.family === 'file') {
+function redirect(original: Connection, text: string): { connection: Connection; password?: string } {
+  const connection = { ...original, propertyExpressions: undefined };
+  const family = connectionKindOf(connection.kind)?.family;
+  if (family === 'file' || family === 'cache') {
     return { connection: { ...connection, settings: { ...connection.settings, path: resolve(text) } } };
   }
   const { kind, settings, secret: password } = parseConnectionString(text);
@@ -36,16 +38,25 @@ function redirect(connection: Connection, text: string): { connection: Connectio
   return { connection: isInEnvironment ? redirected : { ...redirected, secret: undefined } };
 }
 
-/** Opens a package for the command line. `overrides` gives connection strings or file paths by connection name. */
+async function readAnyPackage(file: string): Promise<OpenedPackage> {
+  const scope = { root: workspaceRootOf(file), file: resolve(file) };
+  if (extname(file).toLowerCase() === '.dtsx') {
+    const [{ openDtsx }, environment] = await Promise.all([import('../ssis/open-dtsx.ts'), environmentFor(scope)]);
+    const { document, workspace, secrets } = openDtsx(file, environment.workspace);
+    return { document, environment: { ...environment, workspace }, scope: { ...scope, secrets } };
+  }
+  const read = readPackageFile(file);
+  if ('fault' in read) throw new DamagedPackageError(file, read.fault);
+  return { document: read.document, environment: await environmentFor(scope), scope };
+}
+
+/** Opens a package or a .dtsx for the command line. `overrides` gives connection strings or file paths by connection name. */
 export async function openPackage(
   file: string,
   overrides: Readonly<Record<string, string>> = {},
 ): Promise<OpenedPackage> {
-  const read = readPackageFile(file);
-  if ('fault' in read) throw new DamagedPackageError(file, read.fault);
-  const place = { root: workspaceRootOf(file), file: resolve(file) };
-  const environment = await environmentFor(place);
-  const own: Record<Id, Connection> = { ...read.document.connections };
+  const { document, environment, scope } = await readAnyPackage(file);
+  const own: Record<Id, Connection> = { ...document.connections };
   const shared: Record<Id, Connection> = { ...environment.workspace.connections };
   const all = (): Connection[] => [...Object.values(own), ...Object.values(shared)];
 
@@ -62,8 +73,8 @@ export async function openPackage(
     if (password !== undefined) typed[secretKey(connection)] = password;
   }
   return {
-    document: { ...read.document, connections: own },
+    document: { ...document, connections: own },
     environment: { ...environment, workspace: { ...environment.workspace, connections: shared } },
-    scope: { ...place, secrets: { ...secretsFromEnvironment(all()), ...typed } },
+    scope: { ...scope, secrets: { ...scope.secrets, ...secretsFromEnvironment(all()), ...typed } },
   };
 }

@@ -109,9 +109,9 @@ describe('a locale', () => {
 
   it('governs what a flat file is given', async () => {
     const flow = new Designer();
-    const source = flow.rows({ n: dt('DT_NUMERIC', 5, 2), ok: dt('DT_BOOL') }, [
-      ['1.50', true],
-      [null, null],
+    const source = flow.rows({ n: dt('DT_NUMERIC', 5, 2), ok: dt('DT_BOOL'), cost: dt('DT_CY') }, [
+      ['1.50', true, 100],
+      [null, null, '0.50'],
     ]);
     flow.after(source, 'flatFileDestination', {
       connection: flow.file('out.csv'),
@@ -119,7 +119,7 @@ describe('a locale', () => {
       ...ssisBehaviour('flatFileDestination', french),
     });
     await flow.run();
-    expect(flow.read('out.csv')).toBe('n;ok\n1,50;True\n;\n');
+    expect(flow.read('out.csv')).toBe('n;ok;cost\n1,50;True;100\n;;0,5\n');
   });
 });
 

@@ -1,6 +1,6 @@
 import { type FlatFileDestinationLayout, writtenColumnSettings } from '@millrace/shared/components/files';
 import type { DescribedColumn } from '@millrace/shared/metadata';
-import { familyOf, isNumeric } from '@millrace/shared/types';
+import { type DataType, familyOf, isNumeric } from '@millrace/shared/types';
 import { quoteText } from '../../engine/sql.ts';
 import { fieldName } from '../records.ts';
 import { settingsFrom } from '../settings.ts';
@@ -10,13 +10,18 @@ import { delimitersOf, widthsOf } from './layout.ts';
 
 type Layout = FlatFileDestinationLayout;
 
+/** SSIS writes `True`, and money with no trailing zeros. */
+function asSsisWrites(value: string, { kind }: DataType): string {
+  if (kind === 'DT_BOOL') return `upper(${value}[1]) || ${value}[2:]`;
+  return kind === 'DT_CY' ? `regexp_replace(${value}, '\\.?0+$', '')` : value;
+}
+
 /** SQL for a field's text as the file spells it. */
 export function spelled(field: DescribedColumn, index: number, layout: Layout): string {
-  const value = fieldName(index);
+  const value = layout.conversion === 'cast' ? asSsisWrites(fieldName(index), field.type) : fieldName(index);
   const family = familyOf(field.type);
   const { dateFormat } = settingsFrom(writtenColumnSettings, field.properties);
   if (family === 'text' && layout.guardFormulas) return `regexp_replace(${value}, '^ *[-=+@\\t\\r\\n]', '''\\0')`;
-  if (family === 'boolean' && layout.conversion === 'cast') return `upper(${value}[1]) || ${value}[2:]`;
   if (isNumeric(field.type) && layout.decimalSeparator === ',') return `replace(${value}, '.', ',')`;
   if (!dateFormat || (family !== 'date' && family !== 'timestamp')) return value;
   const format = quoteText(dateFormat);

@@ -24,6 +24,15 @@ async function* textOf(path: string, layout: FlatLayout): AsyncGenerator<string>
   else for await (const lines of linesOf(path, layout, rowEndOf(layout))) yield lines.join('');
 }
 
+/** Divides the first piece further, so that taking a sample parses little more than the sample. */
+async function* startingSmall(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let isFirst = true;
+  for await (const piece of pieces) {
+    yield* isFirst ? (piece.match(/.{1,8192}/gsu) ?? []) : [piece];
+    isFirst = false;
+  }
+}
+
 /** A record for each line below the skipped ones. With a `rowLength`, lines have no ending. */
 export async function* cutRecords(path: string, layout: FlatLayout, cut: Cutter, rowLength?: number): Records {
   const rowEnd = rowLength ? new RegExp(`.{${rowLength}}`, 'gsu') : rowEndOf(layout);
@@ -39,7 +48,8 @@ export async function* cutRecords(path: string, layout: FlatLayout, cut: Cutter,
 /** Every record below the skipped rows, the header included. */
 export function flatRecords(file: FlatFile, layout: FlatLayout): Records {
   const { path, fields } = file;
-  if (isCsv(file, layout)) return parseDelimited(path, textOf(path, layout), layout, layout.skipRows + 1);
+  if (isCsv(file, layout))
+    return parseDelimited(path, startingSmall(textOf(path, layout)), layout, layout.skipRows + 1);
   if (layout.format === 'delimited') {
     return cutRecords(path, layout, cutByDelimiters(delimitersOf(fields, layout.delimiter), layout));
   }

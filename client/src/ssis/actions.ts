@@ -1,0 +1,88 @@
+import { type Imported, importRoutes } from '@millrace/shared/api';
+import { formatOfFile } from '@millrace/shared/components/files';
+import type { z } from 'zod';
+import { create } from 'zustand';
+import {
+  call,
+  closeDialog,
+  messageOf,
+  openPackage,
+  saveNow,
+  showPanel,
+  toastError,
+  uploadFile,
+  useDesigner,
+} from '../state/index.ts';
+import { loadWorkspace } from '../state/workspace.ts';
+import { toast } from '../ui/index.ts';
+import { isSsisFile, type Picked } from './picking.ts';
+
+export interface ImportState {
+  readonly isBusy?: boolean;
+  readonly fault?: string;
+  readonly outcome?: { readonly picked: readonly Picked[]; readonly packages: readonly Imported[] };
+}
+
+export type ExportOutcome = z.output<typeof importRoutes.export.response>;
+
+/** At most one of the two dialogs is open. */
+export const useSsis = create<{ readonly importing?: ImportState; readonly exported?: ExportOutcome }>(() => ({}));
+
+export const closeSsisDialog = (): void => useSsis.setState({}, true);
+
+export function showImport(importing: ImportState = {}): void {
+  closeDialog();
+  useSsis.setState({ importing }, true);
+}
+
+function base64Of(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ''));
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+export async function openImported(file: string): Promise<void> {
+  closeSsisDialog();
+  await openPackage(file);
+  showPanel('import');
+}
+
+/** A lone package opens at once. Data files that were dropped along with it are uploaded, ready for its connections. */
+export async function importFiles(picked: readonly Picked[], overwrite = false): Promise<void> {
+  showImport({ isBusy: true });
+  try {
+    await saveNow();
+    const project = picked.filter(({ path }) => isSsisFile(path));
+    const files = await Promise.all(project.map(async ({ path, file }) => ({ path, base64: await base64Of(file) })));
+    const { packages } = await call(importRoutes.import, { files, overwrite });
+    for (const { path, file } of picked) if (!path.includes('/') && formatOfFile(path)) await uploadFile(file);
+    await loadWorkspace();
+    const [first, ...others] = packages;
+    if (first && 'file' in first && others.length === 0) return await openImported(first.file);
+    const { file: open } = useDesigner.getState();
+    if (packages.some((entry) => 'file' in entry && entry.file === open)) await openPackage(open);
+    showImport({ outcome: { picked: project, packages } });
+  } catch (error) {
+    showImport({ fault: messageOf(error) });
+  }
+}
+
+function download({ path, base64 }: { path: string; base64: string }): void {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement('a'), { href, download: path }).click();
+  URL.revokeObjectURL(href);
+}
+
+export async function exportOpenPackage(): Promise<void> {
+  const { file, history } = useDesigner.getState();
+  if (file === undefined) return;
+  const exported = await call(importRoutes.export, { file, document: history.present }).catch(toastError);
+  if (!exported) return;
+  if (exported.download) download(exported.download);
+  if (exported.download && exported.notes.length === 0) toast(`Exported ${exported.download.path}.`);
+  else useSsis.setState({ exported }, true);
+}

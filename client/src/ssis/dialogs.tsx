@@ -1,0 +1,147 @@
+import type { Imported } from '@millrace/shared/api';
+import { FileUp, FolderUp, Package } from 'lucide-react';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
+import { packageNameOf, toastError } from '../state/index.ts';
+import { Button, Dialog, EmptyState, Notice, Spinner, ToneIcon } from '../ui/index.ts';
+import {
+  closeSsisDialog,
+  type ExportOutcome,
+  type ImportState,
+  importFiles,
+  openImported,
+  useSsis,
+} from './actions.ts';
+import { droppedProject, pick } from './picking.ts';
+import styles from './ssis.module.css';
+
+function ImportedRow({ entry }: { readonly entry: Imported }): ReactElement {
+  if ('error' in entry) {
+    return (
+      <li className={styles.row}>
+        <ToneIcon tone="error" />
+        <span>
+          <strong>{entry.source}</strong> {entry.error}
+        </span>
+      </li>
+    );
+  }
+  const { length } = entry.report;
+  return (
+    <li>
+      <button type="button" className={styles.row} onClick={() => openImported(entry.file)}>
+        <Package size={15} aria-hidden />
+        <span className={styles.name}>{packageNameOf(entry.file)}</span>
+        <span className={styles.aside}>{length === 0 ? 'Ready' : `${length} to look at`}</span>
+      </button>
+    </li>
+  );
+}
+
+function ImportOutcome({ picked, packages }: NonNullable<ImportState['outcome']>): ReactElement {
+  const failures = packages.filter((entry) => 'error' in entry);
+  const imported = packages.filter((entry) => 'file' in entry);
+  const footer = (
+    <>
+      {failures.some(({ wouldOverwrite }) => wouldOverwrite) && (
+        <Button variant="danger" onClick={() => importFiles(picked, true)}>
+          Overwrite what is there
+        </Button>
+      )}
+      <Button variant="primary" onClick={closeSsisDialog}>
+        Done
+      </Button>
+    </>
+  );
+  const title =
+    packages.length === 0 ? 'Imported the project files' : `Imported ${imported.length} of ${packages.length}`;
+  const description =
+    packages.length === 0
+      ? 'Their connections and parameters are now in the workspace.'
+      : imported.length > 0 && 'Open a package to see what it needs.';
+  return (
+    <Dialog title={title} description={description} width={620} footer={footer} onClose={closeSsisDialog}>
+      <ul aria-label="Imported files" className={styles.list}>
+        {[...failures, ...imported].map((entry) => (
+          <ImportedRow key={entry.source} entry={entry} />
+        ))}
+      </ul>
+    </Dialog>
+  );
+}
+
+function ImportDialog({ isBusy, fault }: ImportState): ReactElement {
+  const buttons = (
+    <>
+      <Button variant="primary" icon={FileUp} onClick={() => pick('files', importFiles)}>
+        Choose files…
+      </Button>
+      <Button icon={FolderUp} onClick={() => pick('folder', importFiles)}>
+        Choose a project folder…
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Import from SSIS" width={520} onClose={closeSsisDialog}>
+      {fault && <Notice tone="error">{fault}</Notice>}
+      <div className={styles.target}>
+        {isBusy ? (
+          <Spinner />
+        ) : (
+          <EmptyState title="Drop a project's folder, an .ispac or .dtsx files" action={buttons}>
+            From SSIS 2012 or later. Bring the project's .conmgr and .params files along. Your files are not changed.
+          </EmptyState>
+        )}
+      </div>
+    </Dialog>
+  );
+}
+
+function ExportDialog({ download, notes, refusals }: ExportOutcome): ReactElement {
+  const done = (
+    <Button variant="primary" onClick={closeSsisDialog}>
+      Done
+    </Button>
+  );
+  const [title, description] = download
+    ? [`Exported ${download.path}`, 'This is what SSIS will do differently. The package here is unchanged.']
+    : ['This package cannot be exported', 'SSIS has no way to express the following.'];
+  return (
+    <Dialog title={title} description={description} width={620} footer={done} onClose={closeSsisDialog}>
+      <ul aria-label={download ? 'Differences' : 'Refusals'} className={styles.list}>
+        {(download ? notes : refusals).map((message, index) => (
+          <li key={index} className={styles.row}>
+            <ToneIcon tone={download ? 'info' : 'error'} />
+            <span>{message}</span>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}
+
+/** SSIS files may be dropped anywhere in the window. Other drops are left to whatever lies under them. */
+function listenForDrops(): () => void {
+  const listening = new AbortController();
+  const options = { capture: true, signal: listening.signal };
+  const allow = (event: DragEvent): void => {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  };
+  function take(event: DragEvent): void {
+    // The browser would otherwise leave the designer, to show the file.
+    allow(event);
+    const project = event.dataTransfer && droppedProject(event.dataTransfer);
+    if (!project) return;
+    event.stopPropagation();
+    project.then(importFiles, toastError);
+  }
+  addEventListener('dragover', allow, options);
+  addEventListener('drop', take, options);
+  return () => listening.abort();
+}
+
+export function SsisDialogs(): ReactNode {
+  const { importing, exported } = useSsis();
+  useEffect(listenForDrops, []);
+  if (importing) return importing.outcome ? <ImportOutcome {...importing.outcome} /> : <ImportDialog {...importing} />;
+  return exported && <ExportDialog {...exported} />;
+}

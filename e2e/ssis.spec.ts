@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import type { Page } from '@playwright/test';
+import { expect, test } from './support/index.ts';
+
+const packages = resolve('../shared/dtsx/packages');
+const products = join(
+  packages,
+  'PacktPublishing__Hands-On-Data-Science-with-SQL-Server-2017/Chapter08-DataTransformationsSSIS',
+);
+
+test.skip(!existsSync(packages), `There is no ${packages}.`);
+
+async function drop(page: Page, files: Record<string, Buffer>) {
+  const sent = Object.entries(files).map(([name, bytes]) => ({ name, base64: bytes.toString('base64') }));
+  const dataTransfer = await page.evaluateHandle((each) => {
+    const transfer = new DataTransfer();
+    for (const { name, base64 } of each) {
+      transfer.items.add(new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name));
+    }
+    return transfer;
+  }, sent);
+  await page.getByRole('main').dispatchEvent('drop', { dataTransfer });
+}
+
+const linesOf = (text: string) =>
+  text
+    .replace(/^\ufeff/, '')
+    .split(/\r?\n/)
+    .filter(Boolean)
+    .sort();
+
+test('a real package is dropped, mended from its report, run and exported', async ({ designer, page, workspace }) => {
+  await designer.open();
+  await expect(designer.canvas).toBeVisible();
+  const names = ['ProductTransformations.dtsx', 'Project.params', 'Categories.csv', 'Products.csv'];
+  const files = Object.fromEntries(
+    await Promise.all(names.map(async (name) => [name, await readFile(join(products, name))])),
+  );
+  await drop(page, files);
+
+  const report = page.getByRole('list', { name: 'Import report' }).getByRole('listitem');
+  await expect(report).toHaveCount(3);
+  const paths = {
+    CategoriesFile: 'uploads/Categories.csv',
+    ProductsFile: 'uploads/Products.csv',
+    ProductsWithCategoriesFile: 'result.csv',
+  };
+  for (const [name, path] of Object.entries(paths)) {
+    const item = report.filter({ hasText: new RegExp(`^${name} has the Windows path`) });
+    await item.getByRole('button', { name: 'Edit the connection' }).click();
+    await page.getByRole('dialog').getByLabel('Path', { exact: true }).fill(path);
+    await page.getByRole('dialog').getByRole('button', { name: 'Save' }).click();
+    await expect(item).toHaveCount(0);
+  }
+  await page.reload();
+  await expect(await designer.tab('Import report')).toContainText('Nothing is left to do');
+
+  await designer.run();
+  const saved = await readFile(join(products, 'expected-ProductsWithCategories.csv'), 'utf8');
+  expect(linesOf(await readFile(join(workspace, 'result.csv'), 'utf16le'))).toEqual(linesOf(saved));
+
+  const downloading = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'More' }).click();
+  await page.getByRole('menuitem', { name: 'Export to .dtsx' }).click();
+  const download = await downloading;
+  expect(download.suggestedFilename()).toBe('ProductTransformations.dtsx');
+  expect(await readFile(await download.path(), 'utf8')).toContain('ConnectionString="result.csv"');
+
+  await drop(page, {
+    'ProductTransformations.dtsx': files['ProductTransformations.dtsx'],
+    'Cut.dtsx': Buffer.from('<DTS'),
+  });
+  const outcome = page.getByRole('dialog', { name: 'Imported 0 of 2' });
+  await expect(outcome).toContainText('ProductTransformations.mill.json already exists');
+  await outcome.getByRole('button', { name: 'Overwrite what is there' }).click();
+  await page
+    .getByRole('dialog', { name: 'Imported 1 of 2' })
+    .getByRole('button', { name: /^ProductTransformations/ })
+    .click();
+  await expect(report).toHaveCount(3);
+});

@@ -1,0 +1,45 @@
+import type { Imported } from '@millrace/shared/api';
+import type { Command } from 'commander';
+
+export interface ConversionOptions {
+  readonly out: string;
+  readonly overwrite?: boolean;
+  readonly json?: boolean;
+}
+
+export function printFailure(failure: { source: string; error: string; wouldOverwrite?: boolean }): void {
+  const wayOut = failure.wouldOverwrite ? ' Choose another --out, or pass --overwrite.' : '';
+  console.error(`${failure.source}: ${failure.error.replaceAll('\n', '\n  ')}${wayOut}`);
+  process.exitCode = 1;
+}
+
+function summaryOf(packages: readonly Imported[]): string {
+  const imported = packages.filter((entry) => 'file' in entry);
+  const flows = imported.flatMap(({ dataFlows }) => dataFlows);
+  const whole = flows.filter(({ unsupported }) => unsupported.length === 0).length;
+  const share = flows.length > 0 ? ` (${Math.floor((100 * whole) / flows.length)}%)` : '';
+  return `Imported ${imported.length} of ${packages.length}. Data flows with no placeholder: ${whole} of ${flows.length}${share}.`;
+}
+
+async function importPaths(paths: string[], { out, overwrite = false, json }: ConversionOptions): Promise<void> {
+  const { folderDestination, importProjects, projectsAt } = await import('../ssis/index.ts');
+  const projects = await Promise.all(paths.map(projectsAt));
+  const packages = importProjects(projects.flat(), folderDestination(out, overwrite));
+  for (const entry of packages) {
+    if ('error' in entry) printFailure(entry);
+    else if (!json) console.log([entry.file, ...entry.report.map(({ message }) => `  ${message}`)].join('\n'));
+  }
+  if (json) console.log(JSON.stringify({ packages }, null, 2));
+  console.error(summaryOf(packages));
+}
+
+export function addImportCommand(program: Command): void {
+  program
+    .command('import')
+    .description('convert SSIS packages, and list what needs a person')
+    .argument('<paths...>', '.dtsx or .ispac files, or folders of them')
+    .requiredOption('--out <folder>', 'where the packages go')
+    .option('--overwrite', 'replace packages, project connections and parameters that are already there')
+    .option('--json', 'print one JSON value')
+    .action(importPaths);
+}

@@ -1,0 +1,73 @@
+import { statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { packageExtension } from '@millrace/shared/document';
+import { UserError } from '../user-error.ts';
+import { packageFilesIn } from '../workspace/document-files.ts';
+import { openPackage } from '../workspace/index.ts';
+import { exportToSsis } from './export-package.ts';
+import { clashesAmong, reachingSameFiles, WouldOverwrite, writeFiles } from './output.ts';
+import { withoutExtension } from './source-file.ts';
+
+interface Job {
+  readonly source: string;
+  readonly target: string;
+}
+
+export type ExportOutcome = { readonly source: string } & (
+  | { readonly file: string; readonly notes: readonly string[] }
+  | { readonly error: string; readonly wouldOverwrite?: boolean }
+);
+
+function jobsAt(path: string, out: string): Job[] {
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const files = isFolder ? packageFilesIn(path) : [basename(path)];
+  if (files.length === 0) throw new UserError(`There are no packages in ${path}.`);
+  return files.map((file) => {
+    const name = file.endsWith(packageExtension) ? file.slice(0, -packageExtension.length) : withoutExtension(file);
+    return { source: isFolder ? join(path, file) : path, target: join(out, `${name}.dtsx`) };
+  });
+}
+
+/** `written` has the text of the files that this export has made so far, by path. */
+async function exportFile(
+  { source, target }: Job,
+  overwrite: boolean,
+  written: Map<string, string>,
+): Promise<ExportOutcome> {
+  const { document, environment, scope } = await openPackage(source);
+  const [folder, { workspace }] = [dirname(target), environment];
+  const { files, notes, refusals } = exportToSsis(
+    { ...document, connections: reachingSameFiles(document.connections, dirname(source), folder) },
+    basename(target, '.dtsx'),
+    {
+      ...environment,
+      workspace: { ...workspace, connections: reachingSameFiles(workspace.connections, scope.root, folder) },
+    },
+  );
+  if (refusals.length > 0) throw new UserError(refusals.join('\n'));
+  const texts = new Map([...files].map(([name, text]) => [join(folder, name), text]));
+  const [disputed] = [...texts].find(([path, text]) => (written.get(path) ?? text) !== text) ?? [];
+  if (disputed) throw new UserError(`Another package needs a different ${disputed}. Export them to separate folders.`);
+  writeFiles(texts, overwrite);
+  for (const [path, text] of texts) written.set(path, text);
+  return { source, file: target, notes };
+}
+
+/** Exports all that it can of these packages and folders. */
+export async function exportFiles(paths: readonly string[], out: string, overwrite = false): Promise<ExportOutcome[]> {
+  const jobs = paths.flatMap((path) => jobsAt(path, out));
+  const clashes = clashesAmong(jobs);
+  const written = new Map<string, string>();
+  const outcomes: ExportOutcome[] = [];
+  for (const job of jobs) {
+    const { source } = job;
+    const clash = clashes.get(source);
+    try {
+      outcomes.push(clash ? { source, error: clash } : await exportFile(job, overwrite, written));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      outcomes.push({ source, error: error.message, ...(error instanceof WouldOverwrite && { wouldOverwrite: true }) });
+    }
+  }
+  return outcomes;
+}

@@ -1,0 +1,100 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { analyze, createEnvironment } from '@millrace/shared/analysis';
+import type { Imported } from '@millrace/shared/api';
+import { placeholder } from '@millrace/shared/components';
+import { dataFlowIds, packageExtension, serialize } from '@millrace/shared/document';
+import { UserError } from '../user-error.ts';
+import { workspaceFile, workspaceRootOf } from '../workspace/document-files.ts';
+import { clashesAmong, reachingSameFiles, WouldOverwrite, writeFiles } from './output.ts';
+import type { Project } from './projects.ts';
+import { readPackage, readShared, type Shared } from './read-project.ts';
+import { importReport } from './report.ts';
+import { share, workspaceAt } from './share.ts';
+import { type SourceFile, withoutExtension } from './source-file.ts';
+
+export interface Destination {
+  readonly overwrite: boolean;
+  /** The real form of a path within the output folder. */
+  resolve(path: string): string;
+  /** How the user knows a real path. */
+  show(path: string): string;
+  /** The workspace that takes every project. Without one, each of several projects becomes a workspace. */
+  readonly root?: string;
+}
+
+const targetOf = ({ path }: SourceFile): string => withoutExtension(path) + packageExtension;
+
+function failureOf(source: string, error: unknown): Imported {
+  if (!(error instanceof UserError)) throw error;
+  return { source, error: error.message, ...(error instanceof WouldOverwrite && { wouldOverwrite: true }) };
+}
+
+function importFile(file: SourceFile, destination: Destination): Imported {
+  const target = destination.resolve(targetOf(file));
+  const root = destination.root ?? workspaceRootOf(target);
+  const { document: workspace } = workspaceAt(root);
+  const { document: read } = readPackage(file, workspace);
+  const document = { ...read, connections: reachingSameFiles(read.connections, file.folder, dirname(target)) };
+  const analysis = analyze(document, createEnvironment({ workspace }));
+  writeFiles(new Map([[target, serialize(document)]]), destination.overwrite, destination.show);
+
+  const dataFlows = dataFlowIds(document).map((id) => {
+    const { name = '', components = {} } = document.tasks[id] ?? {};
+    const unsupported = Object.values(components).filter(({ kind }) => kind === placeholder.kind);
+    return { name, unsupported: unsupported.map((component) => component.name) };
+  });
+  const report = importReport(document, workspace, analysis, { root });
+  return { source: file.source, file: destination.show(target), dataFlows, report };
+}
+
+const isEmpty = ({ connections, parameters }: Shared): boolean =>
+  Object.keys({ ...connections, ...parameters }).length === 0;
+
+/** Imports all that it can. The answer has an entry for each package, and for each other file that could not be read. */
+export function importProjects(projects: readonly Project[], destination: Destination): Imported[] {
+  const read = projects.map((project) => ({ ...project, contents: readShared(project) }));
+  const homes = new Set(read.filter(({ contents }) => !isEmpty(contents)).map(({ folder }) => folder));
+  const rootFor = (folder: string): string =>
+    destination.root ??
+    (homes.size > 1 ? destination.resolve(folder) : workspaceRootOf(destination.resolve(workspaceFile)));
+  const files = read.flatMap(({ packages }) => packages);
+  const clashes = clashesAmong(files.map((file) => ({ source: file.source, target: targetOf(file) })));
+
+  // Every workspace is written first, since a package takes the one that is nearest to it.
+  const refusals = new Map<unknown, unknown>();
+  const written = new Set<string>();
+  for (const project of read.filter(({ contents }) => !isEmpty(contents))) {
+    const { contents, shared, folder } = project;
+    try {
+      const root = rootFor(folder);
+      const connections = reachingSameFiles(contents.connections, shared[0]?.folder, root);
+      // One project of an import never overwrites another.
+      share(root, { ...contents, connections }, destination.overwrite && !written.has(root));
+      written.add(root);
+    } catch (error) {
+      refusals.set(project, error);
+    }
+  }
+
+  return read.flatMap((project) => {
+    const { packages, shared, contents } = project;
+    const refusal = refusals.get(project);
+    const entries = (refusal && packages.length === 0 ? shared : packages).map((file) => {
+      try {
+        if (refusal) throw refusal;
+        const clash = clashes.get(file.source);
+        return clash ? { source: file.source, error: clash } : importFile(file, destination);
+      } catch (error) {
+        return failureOf(file.source, error);
+      }
+    });
+    return [...contents.failures, ...entries];
+  });
+}
+
+/** A folder that the command line names. */
+export const folderDestination = (out: string, overwrite: boolean): Destination => ({
+  overwrite,
+  resolve: (path) => resolve(out, path),
+  show: (path) => join(out, relative(out, path)).split(sep).join('/'),
+});

@@ -1,0 +1,69 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, posix, relative, resolve, sep, win32 } from 'node:path';
+import type { Connection, Id } from '@millrace/shared/document';
+import writeFileAtomic from 'write-file-atomic';
+import { messageOf, UserError } from '../user-error.ts';
+
+/** A refusal that `--overwrite` lifts. */
+export class WouldOverwrite extends UserError {}
+
+interface Claim {
+  readonly source: string;
+  readonly target: string;
+}
+
+/** For each source whose target another one also wants, the error. Letter case does not keep two names apart. */
+export function clashesAmong(claims: readonly Claim[]): Map<string, string> {
+  const byTarget = new Map<string, Claim[]>();
+  for (const claim of claims)
+    byTarget.set(claim.target.toLowerCase(), [...(byTarget.get(claim.target.toLowerCase()) ?? []), claim]);
+  return new Map(
+    claims.flatMap(({ source, target }) => {
+      const rival = byTarget.get(target.toLowerCase())?.find((other) => resolve(other.source) !== resolve(source));
+      return rival
+        ? [[source, `${rival.source} would also become ${target}. Rename one, or give them separate folders.`]]
+        : [];
+    }),
+  );
+}
+
+/** Writes all of the files, by path, or none if one is already there with other contents. */
+export function writeFiles(
+  files: ReadonlyMap<string, string>,
+  overwrite: boolean,
+  shown = (path: string): string => path,
+): void {
+  for (const write of [false, true]) {
+    for (const [path, text] of files) {
+      try {
+        if (write) {
+          mkdirSync(dirname(path), { recursive: true });
+          writeFileAtomic.sync(path, text);
+        } else if (!overwrite && existsSync(path) && readFileSync(path, 'utf8') !== text) {
+          throw new WouldOverwrite(`${shown(path)} already exists, and differs.`);
+        }
+      } catch (error) {
+        throw error instanceof UserError
+          ? error
+          : new UserError(`${shown(path)} cannot be written. (${messageOf(error)})`);
+      }
+    }
+  }
+}
+
+/** The connections as they must read in another folder, for their relative paths to reach the files that exist. */
+export function reachingSameFiles(
+  connections: Record<Id, Connection>,
+  from: string | undefined,
+  to: string,
+): Record<Id, Connection> {
+  if (from === undefined || resolve(from) === resolve(to)) return connections;
+  const rebased = (connection: Connection): Connection => {
+    const { path } = connection.settings;
+    if (typeof path !== 'string' || path === '' || win32.isAbsolute(path)) return connection;
+    const real = resolve(from, path.replaceAll('\\', '/'));
+    if (!existsSync(real.replace(/[^\\/]*[*?].*/, ''))) return connection;
+    return { ...connection, settings: { ...connection.settings, path: relative(to, real).split(sep).join(posix.sep) } };
+  };
+  return Object.fromEntries(Object.entries(connections).map(([id, connection]) => [id, rebased(connection)]));
+}

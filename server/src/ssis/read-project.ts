@@ -1,0 +1,41 @@
+import { basename } from 'node:path';
+import type { PackageDocument, WorkspaceDocument } from '@millrace/shared/document';
+import { type FoundSecret, importPackage, importProject } from '@millrace/shared/dtsx';
+import { UserError } from '../user-error.ts';
+import type { Project } from './projects.ts';
+import { type Failure, type SourceFile, textOf, withoutExtension } from './source-file.ts';
+
+/** What a project's packages share. */
+export interface Shared extends Pick<WorkspaceDocument, 'connections' | 'parameters'> {
+  readonly secrets: readonly FoundSecret[];
+  /** The files that could not be read. The others still count. */
+  readonly failures: readonly Failure[];
+}
+
+export function readShared({ shared, failure }: Project): Shared {
+  const failures: Failure[] = failure ? [failure] : [];
+  const texts = shared.flatMap((file) => {
+    try {
+      return [{ name: basename(file.path), text: textOf(file) }];
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      failures.push({ source: file.source, error: error.message });
+      return [];
+    }
+  });
+  const { connections, parameters, secrets, faults } = importProject(texts);
+  for (const { file: name, fault } of faults) {
+    failures.push({ source: shared.find(({ path }) => basename(path) === name)?.source ?? name, error: fault.message });
+  }
+  return { connections, parameters, secrets, failures };
+}
+
+/** Throws a `UserError`, whose message leaves the naming of the file to the caller. */
+export function readPackage(
+  file: SourceFile,
+  workspace: WorkspaceDocument,
+): { document: PackageDocument; secrets: readonly FoundSecret[] } {
+  const read = importPackage(textOf(file), { name: withoutExtension(basename(file.path)), workspace });
+  if ('fault' in read) throw new UserError(read.fault.message);
+  return read;
+}

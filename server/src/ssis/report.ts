@@ -1,0 +1,128 @@
+import type { Analysis } from '@millrace/shared/analysis';
+import type { ReportItem } from '@millrace/shared/api';
+import { connectionKindOf, otherDatabase } from '@millrace/shared/connections';
+import type { Connection, Id, Json, PackageDocument, WorkspaceDocument } from '@millrace/shared/document';
+import { importNotes } from '@millrace/shared/dtsx';
+import { parseSettings } from '@millrace/shared/fields';
+import { connectionIdsOf } from '@millrace/shared/tasks';
+import type { Scope } from '../workspace/scope.ts';
+import { type Secrets, secretKey, secretVariable, storedSecrets } from '../workspace/secrets.ts';
+
+type Finding = Omit<ReportItem, 'place'>;
+
+const isWindowsPath = (value: Json | undefined): value is string =>
+  process.platform !== 'win32' && typeof value === 'string' && /^(?:[A-Z]:[\\/]|\\\\|\.{1,2}\\)[^\r\n]*$/i.test(value);
+
+const windowsPath = (owner: string, value: Json | undefined): Finding[] =>
+  isWindowsPath(value)
+    ? [
+        {
+          code: 'windows-path',
+          message: `${owner} has the Windows path ${value}. Give it one that this machine can reach.`,
+        },
+      ]
+    : [];
+
+function loginFindings(connection: Connection, secrets: Secrets): Finding[] {
+  const { name, secret, propertyExpressions: expressions = {} } = connection;
+  const kind = connectionKindOf(connection.kind);
+  if (!kind || 'connectionString' in expressions) return [];
+  const settings = parseSettings(kind.settings, connection.settings).values;
+  if (settings.authentication === 'ntlm' && !settings.user) {
+    const message = `${name} signs in as whoever runs it on Windows, which Millrace cannot do. Give it a login and a password.`;
+    return [{ code: 'windows-login', message }];
+  }
+  if (secret === undefined || 'password' in expressions || secretKey(connection) in secrets) return [];
+  const message = `${name} has no password, as none is ever imported. Type it in the connection, or set ${secretVariable(secret)}.`;
+  return [{ code: 'missing-password', message }];
+}
+
+function connectionFindings(connection: Connection, secrets: Secrets): Finding[] {
+  const { kind, name, settings, propertyExpressions: expressions = {} } = connection;
+  if (kind === otherDatabase.kind) {
+    const message = `${name} uses ${settings.provider || 'a provider'}, for which Millrace has no driver. Change it to SQL Server, PostgreSQL or SQLite.`;
+    return [{ code: 'unsupported-connection', message }];
+  }
+  // An expression takes the place of the stored path, though it may itself start with one.
+  const path =
+    expressions.path === undefined
+      ? settings.path
+      : /^\s*"(.*?)"/.exec(expressions.path)?.[1]?.replaceAll('\\\\', '\\');
+  const oldWorkbook = {
+    code: 'old-workbook',
+    message: `${name} is an .xls workbook, which Millrace cannot open. Save it as .xlsx, and change the path.`,
+  };
+  return [
+    ...loginFindings(connection, secrets),
+    ...(/\.xls$/i.test(String(path)) ? [oldWorkbook] : windowsPath(name, path)),
+  ];
+}
+
+function usedConnections(document: PackageDocument, workspace: WorkspaceDocument): [Id, Connection][] {
+  const used = new Set(
+    Object.values(document.tasks).flatMap((task) => [
+      ...connectionIdsOf(task),
+      ...Object.values(task.components).map(({ connection }) => connection),
+    ]),
+  );
+  return Object.entries({ ...workspace.connections, ...document.connections }).filter(([id]) => used.has(id));
+}
+
+const at = (place: ReportItem['place'], findings: readonly Finding[]): ReportItem[] =>
+  findings.map((finding) => ({ ...finding, place }));
+
+function pathsInValues(document: PackageDocument, workspace: WorkspaceDocument): ReportItem[] {
+  const text = JSON.stringify(document);
+  const projectParameters = Object.entries(workspace.parameters).filter(([, { name }]) =>
+    text.includes(`$Project::${name}`),
+  );
+  return [
+    ...[...projectParameters, ...Object.entries(document.parameters)].flatMap(([parameter, { name, value }]) =>
+      at({ parameter }, windowsPath(`The parameter ${name}`, value)),
+    ),
+    ...Object.entries(document.variables).flatMap(([variable, { name, value, expression }]) =>
+      expression === undefined ? at({ variable }, windowsPath(`The variable ${name}`, value)) : [],
+    ),
+    ...Object.entries(document.tasks).flatMap(([task, { name, properties = {}, propertyExpressions = {} }]) =>
+      Object.entries(properties).flatMap(([property, value]) =>
+        property in propertyExpressions ? [] : at({ task }, windowsPath(name, value)),
+      ),
+    ),
+  ];
+}
+
+/**
+ * What in an imported package needs a person. It is worked out afresh from the package, so an item goes once it has
+ * been mended. `analysis` is the package's, offline.
+ */
+export function importReport(
+  document: PackageDocument,
+  workspace: WorkspaceDocument,
+  analysis: Analysis,
+  scope: Pick<Scope, 'root' | 'secrets'>,
+): ReportItem[] {
+  const secrets = { ...storedSecrets(scope.root), ...scope.secrets };
+  const diagnosed = (isWanted: (code: string) => boolean, codeOf: (code: string) => string): ReportItem[] =>
+    analysis.diagnostics
+      .filter(({ code }) => isWanted(code))
+      .map(({ code, message, place: { task, component } }) => ({
+        code: codeOf(code),
+        message,
+        place: { task, component },
+      }));
+  return [
+    ...diagnosed(
+      (code) => code === 'placeholder' || code === 'unknown-task',
+      () => 'placeholder',
+    ),
+    ...usedConnections(document, workspace).flatMap(([id, each]) =>
+      at({ connection: id }, connectionFindings(each, secrets)),
+    ),
+    ...pathsInValues(document, workspace),
+    ...importNotes(document),
+    ...diagnosed(
+      (code) => code.endsWith('-inert'),
+      (code) => code,
+    ),
+  ];
+}

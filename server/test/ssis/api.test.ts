@@ -1,0 +1,47 @@
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { connectionRoutes, importRoutes, packageRoutes } from '@millrace/shared/api';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { serveSample } from '../serve.ts';
+import { conmgr, dtsx } from './files.ts';
+
+let server: Awaited<ReturnType<typeof serveSample>>;
+beforeAll(async () => {
+  server = await serveSample();
+});
+afterAll(() => server.close());
+
+async function send(files) {
+  const sent = Object.entries(files).map(([path, text]) => ({ path, base64: Buffer.from(text).toString('base64') }));
+  return (await server.call(importRoutes.import, { files: sent })).body.packages;
+}
+
+const documentOf = async (file) => (await server.call(packageRoutes.open, { file })).body.document;
+
+test('an item leaves the report once it is mended', async () => {
+  const [{ file, report }] = await send({ 'Login.dtsx': dtsx({ own: 'Initial Catalog=Shop;User ID=etl;' }) });
+  expect(report).toMatchObject([{ code: 'missing-password' }]);
+  expect((await server.call(importRoutes.report, { file })).body.items).toEqual(report);
+  const connection = (await documentOf(file)).connections[report[0].place.connection];
+  await server.call(connectionRoutes.storePassword, { connection, password: 'typed' });
+  expect((await server.call(importRoutes.report, { file })).body.items).toEqual([]);
+});
+
+test('a package that needs project files is exported as a zip', async () => {
+  const [{ file }] = await send({ 'etl/A.dtsx': dtsx(), 'etl/Sales.conmgr': conmgr() });
+  const { download } = (await server.call(importRoutes.export, { file, document: await documentOf(file) })).body;
+  expect(download.path).toBe('A.zip');
+  expect(Buffer.from(download.base64, 'base64').toString('latin1')).toMatch(/A\.dtsx.*Sales\.conmgr/s);
+});
+
+test('nothing is written outside the workspace, or in its private folder', async () => {
+  mkdirSync(join(server.outside, 'elsewhere'));
+  symlinkSync(join(server.outside, 'elsewhere'), join(server.root, 'link'));
+  const own = dtsx({ own: 'Integrated Security=SSPI' });
+  expect(await send({ '../Up.dtsx': own, '.millrace/In.dtsx': own, 'link/Out.dtsx': own })).toMatchObject([
+    { file: '_./Up.mill.json' },
+    { file: '_millrace/In.mill.json' },
+    { error: expect.stringContaining('outside the folders') },
+  ]);
+  expect(readdirSync(join(server.outside, 'elsewhere'))).toEqual([]);
+});
