@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { chainOfDerivedColumns } from './chain.ts';
+import { generateMany } from './generator.ts';
 import { type BenchOptions, inBench } from './measure.ts';
 import { againstBaselines, underMemoryLimit } from './orders.ts';
 import { previewAfterLookup } from './preview.ts';
@@ -24,6 +25,8 @@ const suites = new Map<string, Suite>([
   ['memory', underMemoryLimit],
   ['script', standalone('script.ts')],
   ['databases', standalone('databases.ts')],
+  ['generator', generateMany],
+  ['designer', standalone('designer.ts')],
 ]);
 
 const { values, positionals } = parseArgs({
