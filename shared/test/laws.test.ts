@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyze, createEnvironment, planFlow } from '../src/analysis/index.ts';
-import { dataFlowIds, parsePackage, seededIds, serialize } from '../src/document/index.ts';
+import { dataFlowIds, flowIdOf, parsePackage, seededIds, serialize } from '../src/document/index.ts';
 import { Refusal, record, redo, startHistory, transact, undo } from '../src/editing/index.ts';
 import { dt } from '../src/types/index.ts';
 import { Flow } from './flow.ts';
@@ -78,7 +78,18 @@ test('no command corrupts a package, remembered analysis equals fresh analysis, 
       const analysis = analyze(document, environment);
       expect(analysis.diagnostics.filter(({ status }) => status === 'VS_ISCORRUPT')).toEqual([]);
       expect(findings(analysis)).toEqual(findings(analyze(document, createEnvironment())));
-      planFlow(document, analysis, dataFlowIds(document)[0]);
+      for (const flowId of dataFlowIds(document)) planFlow(document, analysis, flowId);
+    },
+  });
+});
+
+test('no command leaves a position, note or variable behind without its owner', () => {
+  forAnyEdits({
+    afterStep(document) {
+      const { tasks, notes, variables, layout } = document;
+      const homes = [...Object.values(notes).map(({ parent }) => parent), ...Object.values(variables).map(({ scope }) => scope)];
+      expect(homes.filter((id) => id !== undefined && !tasks[id])).toEqual([]);
+      expect(Object.keys(layout).filter((id) => !tasks[id] && !notes[id] && !flowIdOf(document, id))).toEqual([]);
     },
   });
 });

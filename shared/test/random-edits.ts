@@ -1,9 +1,10 @@
 import fc from 'fast-check';
-import { analyze } from '../src/analysis/index.ts';
+import { analyze, expressibleFields } from '../src/analysis/index.ts';
 import { builtInComponents } from '../src/components/index.ts';
-import { dataFlowIds } from '../src/document/index.ts';
+import { enclosingTasks } from '../src/document/index.ts';
 import { refuse } from '../src/editing/index.ts';
 import { fieldsOf } from '../src/fields/index.ts';
+import { builtInTasks, taskDefinitionOf } from '../src/tasks/index.ts';
 import { dt, typeKinds, unboundedText } from '../src/types/index.ts';
 
 const names = ['id', 'ID', 'qty', 'unit price', 'a"b]', '__proto__', 'Ω李', ''];
@@ -11,9 +12,9 @@ const types = [...typeKinds.map((kind) => dt(kind)), unboundedText, dt('DT_NUMER
 const expressions = ['qty + 1', 'UPPER([unit price])', 'id == ID', '(', '@[User::id]', '"text"', 'TRUE', ''];
 const values = [true, false, 0, 1, -2, 'qty', 'select 1', { name: 'orders' }, ['id'], undefined];
 
-/** Every command of the model, each taking its arguments from `pick`. */
+/** Every command on a data flow, each taking its arguments from `pick`. */
 function commands(edit, pick) {
-  const [flowId] = dataFlowIds(edit.document);
+  const flowId = 'data-flow';
   const flow = edit.document.tasks[flowId];
   const analysis = () => analyze(edit.document, edit.environment);
   const component = () => edit.component(pick(Object.keys(flow.components)));
@@ -44,6 +45,8 @@ function commands(edit, pick) {
     () => attach(component(), add()),
     () => attach(component(), add()),
     () => attach(component(), component()),
+    () => edit.insertOnPath(pick(Object.keys(flow.paths)), add().id),
+    () => edit.joinAround(pick(Object.keys(flow.paths)), pick(Object.keys(flow.paths))),
     () => edit.detachPath(pick(Object.keys(flow.paths))),
     () => edit.removeComponent(component().id),
     () => edit.renameComponent(component().id, pick(names)),
@@ -110,10 +113,60 @@ function commands(edit, pick) {
   ];
 }
 
+const formulas = ['@id', '@[User::qty] + 1', '@id = 1', '@qty = "a"', 'TRUE', '@[$Package::id]', '(', ''];
+
+/** The commands on tasks, constraints, notes and scoped variables. The first data flow always stays. */
+function controlFlowCommands(edit, pick) {
+  const { tasks, constraints, notes, variables, connections } = edit.document;
+  const anyOf = (items) => pick(Object.keys(items));
+  const task = () => anyOf(tasks);
+  const place = () => pick([undefined, ...Object.keys(tasks)]);
+  const add = () => edit.addTask(pick(builtInTasks).kind, { parent: place(), position: { x: -0.2, y: 3 } });
+  const link = (id) => () => {
+    const [from, outcome, evaluation] = [task(), pick(['success', 'failure']), pick(['outcome', 'both'])];
+    const to = pick(Object.keys(tasks).filter((each) => tasks[each].parent === tasks[from].parent));
+    edit.putConstraint({ from, to, outcome, evaluation, expression: pick(formulas) }, id());
+  };
+  const withOwner = (owner) =>
+    edit.setPropertyExpression(owner, pick(expressibleFields(edit.document, edit.environment, owner)).name, pick(formulas));
+  const variable = () => ({
+    ...{ name: pick(names), type: pick(types), value: null },
+    ...pick([{}, { scope: task() }, { expression: pick(formulas) }, { isObject: true }, { namespace: 'Log' }]),
+  });
+
+  return [
+    add,
+    add,
+    link(() => undefined),
+    link(() => undefined),
+    link(() => anyOf(constraints)),
+    () => edit.removeConstraint(anyOf(constraints)),
+    () => edit.renameTask(task(), pick(names)),
+    () => edit.removeTask(pick(Object.keys(tasks).filter((id) => !enclosingTasks(edit.document, 'data-flow').includes(id)))),
+    () => edit.setTaskParent([task(), task()].slice(pick([0, 1])), place()),
+    () => edit.updateTask(task(), pick([{ disabled: pick([true, false]) }, { maxErrors: pick([0, -1, undefined]) }])),
+    () => edit.updatePackage({ delayValidation: pick([true, false]) }),
+    () => edit.setTaskConnection(task(), anyOf(connections)),
+    () => {
+      const id = task();
+      const { name } = pick(fieldsOf(taskDefinitionOf(tasks[id].kind).properties));
+      edit.setTaskProperty(id, name, pick([...values, ...formulas, 'User::id', [{ column: '0', variable: 'User::id' }]]));
+    },
+    () => withOwner({ task: task() }),
+    () => withOwner({ connection: anyOf(connections) }),
+    () => withOwner({ component: anyOf(tasks['data-flow'].components) }),
+    () => edit.putVariable(variable(), pick([undefined, ...Object.keys(variables)])),
+    () => edit.removeVariable(anyOf(variables)),
+    () => edit.place(edit.putNote({ text: pick(names), parent: place() }), { x: 1, y: 2, width: 99.5 }),
+    () => edit.removeNote(anyOf(notes)),
+    () => pick(analyze(edit.document, edit.environment).diagnostics.flatMap(({ fixes }) => fixes)).apply(edit),
+  ];
+}
+
 /** A command that chooses what to do, and with what, from the document that it meets. It may be refused. */
 export const anyCommand = fc.array(fc.noBias(fc.nat()), { minLength: 12, maxLength: 12 }).map((dice) => (edit) => {
   let roll = 0;
   const pick = (choices) =>
     choices.length > 0 ? choices[dice[roll++ % dice.length] % choices.length] : refuse('Nothing to pick.');
-  pick(commands(edit, pick))();
+  pick(pick([commands, commands, controlFlowCommands])(edit, pick))();
 });

@@ -98,11 +98,13 @@ export class Evaluator {
     );
   }
 
+  /** Gives the value that the variable then has. As in SSIS, a computed one goes on following its expression. */
   async write(name: string, scope: ScopeId, given: TypedValue): Promise<Value> {
     const target = this.#variable(name, scope);
     const { document, environment } = this.#formulas;
     const { id = '' } = target;
     const variable = document.variables[id];
+    if (target.isComputed) return (await this.read(name, scope)).value;
     if (!variable || !target.writable) throw new UserError(`${name} cannot be given a value.`);
     const value = await this.convert(given, target);
     const variables = { ...document.variables, [id]: { ...variable, value } };

@@ -12,6 +12,7 @@ import { type ColumnSet, noColumns } from './columns.ts';
 import { ComponentView, type Surroundings } from './component-view.ts';
 import { type Diagnostic, Report, type ValidationStatus, worstStatus } from './diagnostic.ts';
 import { connectionFault } from './environment.ts';
+import type { Timing } from './timing.ts';
 
 /** The same object for as long as the component and its surroundings are unchanged. */
 export interface ComponentAnalysis {
@@ -40,6 +41,12 @@ function questionOf(view: ComponentView): Question | undefined {
 }
 
 const connectedCodes = ['describe-failed', 'connection-failed', 'metadata-stale'];
+
+/** It is about a value that the run will replace. */
+function isPremature({ code, place }: Diagnostic, { unknown, isConnectionUnknown }: Timing): boolean {
+  if (connectedCodes.includes(code) || code === 'wrong-connection') return false;
+  return place.connection ? isConnectionUnknown : unknown.includes(place.property ?? '');
+}
 
 /** What the server found does not stop a run while it may yet change. */
 function deferred(diagnostic: Diagnostic): Diagnostic {
@@ -89,7 +96,7 @@ export function analyzeComponent(
   checkTypesAreKnown(view, report);
 
   const found = report.diagnostics
-    .filter(({ code, place }) => connectedCodes.includes(code) || !timing.unknown.includes(place.property ?? ''))
+    .filter((diagnostic) => !isPremature(diagnostic, timing))
     .map((diagnostic) => (timing.isDeferred ? deferred(diagnostic) : diagnostic));
   const diagnostics = [...ofFormulas, ...found];
   return {

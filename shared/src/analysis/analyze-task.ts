@@ -1,4 +1,4 @@
-import { enclosingTasks, type Id, type Task, type VisibleVariable } from '../document/index.ts';
+import { enclosingTasks, type Id, isValidationDelayed, type Task, type VisibleVariable } from '../document/index.ts';
 import { placeholderTask, type TaskDefinition, taskDefinitionOf } from '../tasks/index.ts';
 import { type Diagnostic, Report, type ValidationStatus, worstStatus } from './diagnostic.ts';
 import { connectionFault } from './environment.ts';
@@ -64,9 +64,10 @@ export function analyzeTask(
     report.error('invalid-property', message, { at: { property: name } });
   definition.validate?.(view);
 
+  const isDelayed = isValidationDelayed(formulas.document, id);
   const unknown = formulas
     .of({ task: id })
-    .flatMap((formula) => (!isStarting && isUnsettled(formulas, formula) ? (formula.property ?? []) : []));
+    .flatMap((formula) => (!isStarting && (isDelayed || isUnsettled(formulas, formula)) ? (formula.property ?? []) : []));
   const diagnostics = [...others, ...report.diagnostics.filter(({ place }) => !unknown.includes(place.property ?? ''))];
   return {
     id,

@@ -19,6 +19,12 @@ function conform(rows: Rows | undefined, { columns }: ColumnSet, where: string):
   return relation;
 }
 
+/** While a value is unknown, its errors are held back. `analyzeAtStart` holds none back. */
+function isReady({ diagnostics, view }: ComponentAnalysis): boolean {
+  const { unknown, isConnectionUnknown } = view.surroundings.timing;
+  return unknown.length === 0 && !isConnectionUnknown && !hasErrors(diagnostics);
+}
+
 function planComponent(
   analysis: ComponentAnalysis,
   arriving: Map<string, Relation>,
@@ -47,7 +53,7 @@ export function planFlow(document: PackageDocument, analysis: Analysis, flowId: 
   for (const id of graph.order) {
     const component = analysis.components.get(id);
     const incoming = graph.pathsAt('input', id);
-    if (!component || hasErrors(component.diagnostics) || incoming.some((path) => !paths.has(path.id))) continue;
+    if (!component || !isReady(component) || incoming.some((path) => !paths.has(path.id))) continue;
     const arriving = new Map(incoming.map((path) => [path.to.port, paths.get(path.id) as Relation]));
     const leaving = planComponent(component, arriving, relations);
     outputs.set(id, leaving);

@@ -68,8 +68,10 @@ export class TaskView<Values = Record<string, unknown>> {
   requireWritable(property: string, name: string): VisibleVariable | undefined {
     const variable = this.requireReadable(property, name);
     if (!variable || variable.writable) return variable;
-    const message = `${name} is ${variable.isComputed ? 'computed' : 'read-only'}, so it cannot be given a value. Choose another variable.`;
-    this.report.error('variable-read-only', message, { at: { property } });
+    const at = { property };
+    if (variable.isComputed)
+      this.report.warning('variable-computed', `${name} is computed, so the value that it is given here is not used.`, { at });
+    else this.report.error('variable-read-only', `${name} is read-only. Choose another variable.`, { at });
     return undefined;
   }
 

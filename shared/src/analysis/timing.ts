@@ -7,13 +7,15 @@ import { type Formula, type Formulas, resultOf, setBy } from './formulas.ts';
 export interface Timing {
   /** The properties whose values are not known yet. Nothing is reported about them. */
   readonly unknown: readonly string[];
+  /** The same goes for where its connection points. */
+  readonly isConnectionUnknown: boolean;
   /** It cannot yet say what it reads or writes. */
   readonly isPending: boolean;
   /** What it reads or writes may be another thing by then, so a run checks it only when the task starts. */
   readonly isDeferred: boolean;
 }
 
-export const atOnce: Timing = { unknown: [], isPending: false, isDeferred: false };
+export const atOnce: Timing = { unknown: [], isConnectionUnknown: false, isPending: false, isDeferred: false };
 
 const signsIn = ({ property }: Formula): boolean => property === 'password' || property === 'connectionString';
 
@@ -25,24 +27,28 @@ export function timingOf(formulas: Formulas, flowId: Id, id: Id, component: Comp
   const { properties, connection } = definitionOf(formulas.environment, component.kind);
   const own = component.propertyExpressions ? formulas.of({ component: id }) : [];
   const ofConnection = component.connection === undefined ? [] : formulas.of({ connection: component.connection });
+  const isDelayed = isValidationDelayed(formulas.document, flowId);
+  const isUnknown = (formula: Formula): boolean => isDelayed || isUnsettled(formulas, formula);
   const named = (connection ? fieldsInForce(properties, component.properties) : [])
     .filter(({ editor }) => editor === 'variable')
     .map(({ name }) => {
       const inputs = formulas.inputsOf([String(component.properties[name])], flowId);
       const computed = formulas.ofVariable(inputs[0]?.id);
-      return { name, changes: formulas.changeInARun(inputs), isPending: Boolean(computed && !resultOf(computed)) };
+      const changes = (isDelayed && inputs.length > 0) || formulas.changeInARun(inputs);
+      return { name, changes, isPending: Boolean(computed && !resultOf(computed)) };
     });
   const all = [...own, ...ofConnection];
   return {
     unknown: [
-      ...own.flatMap((formula) => (isUnsettled(formulas, formula) ? (formula.property ?? []) : [])),
+      ...own.flatMap((formula) => (isUnknown(formula) ? (formula.property ?? []) : [])),
       ...named.flatMap(({ name, changes, isPending }) => (changes || isPending ? name : [])),
     ],
+    isConnectionUnknown: ofConnection.some((formula) => formula.property === 'path' && isUnknown(formula)),
     isPending:
       all.some((formula) => formula.property !== 'password' && !resultOf(formula)) ||
       named.some(({ isPending }) => isPending),
     isDeferred:
-      isValidationDelayed(formulas.document, flowId) ||
+      isDelayed ||
       all.some((formula) => signsIn(formula) || formulas.changeInARun(formula.inputs)) ||
       named.some(({ changes }) => changes),
   };

@@ -29,7 +29,7 @@ export const variableSchema = z.strictObject({
   namespace: z.string().optional(),
   /** The task within which it can be seen; the whole package if absent. */
   scope: idSchema.optional(),
-  /** Makes it computed: it is evaluated whenever it is read, and nothing can assign to it. */
+  /** Makes it computed: it is evaluated whenever it is read, and an assignment to it has no effect. */
   expression: z.string().optional(),
   readOnly: z.boolean().optional(),
   /** SSIS's Object: it holds a result set, which no expression can read. Its `type` and `value` are not used. */
