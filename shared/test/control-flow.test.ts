@@ -36,7 +36,11 @@ test('a new name reaches every use of a variable, but not those of one that hide
   const loop = addTask(flow, 'forLoop', { start: '@Old = "Old"', condition: '@[User::Old] != ""' });
   edit.putVariable(text('Computed', { expression: '@Old' }));
   edit.putConstraint({ ...success(sql, loop), evaluation: 'both', expression: '@Old == ""' });
-  for (const [owner, property] of [[{ task: sql }, 'sql'], [{ component: source.id }, 'table'], [{ connection: 'db' }, 'path']])
+  for (const [owner, property] of [
+    [{ task: sql }, 'sql'],
+    [{ component: source.id }, 'table'],
+    [{ connection: 'db' }, 'path'],
+  ])
     edit.setPropertyExpression(owner, property, '@[User::Old]');
   const hiding = addTask(flow, 'expression', { expression: '@Old = "inner"' });
   edit.putVariable(text('Old', { scope: hiding }));
@@ -71,7 +75,8 @@ test.for([
   edit.putVariable({ name: 'When', type: dt('DT_DBDATE'), value: null });
   const group = edit.addTask('sequence');
   const task = addTask(flow, kind, properties, group);
-  if (kind === 'executeSql') edit.setTaskConnection(task, edit.putConnection({ name: 'Db', kind: 'sqlite', settings: {} }));
+  if (kind === 'executeSql')
+    edit.setTaskConnection(task, edit.putConnection({ name: 'Db', kind: 'sqlite', settings: {} }));
   expect(flow.analyze().diagnostics).toMatchObject([{ code, place: { task, property: expect.any(String) } }]);
   expect(flow.analyze().formulas.map(({ text }) => text)).toEqual(['@Text']);
   edit.updateTask(group, { disabled: true });
@@ -99,9 +104,13 @@ test('under delayed validation, a missing table is a warning and a path that is 
   edit.putVariable(text('Path'));
   edit.setPropertyExpression({ connection }, 'path', '@Path');
   const values = new Map([[flow.analyze().formulas[0].key, { value: '', sets: { path: '' } }]]);
-  const answers = new Map([[flow.analyze().components.get(source.id).questionKey, { error: 'Gone.', blame: 'subject' }]]);
+  const answers = new Map([
+    [flow.analyze().components.get(source.id).questionKey, { error: 'Gone.', blame: 'subject' }],
+  ]);
   const found = (by) =>
-    by(flow.document, { ...edit.environment, values, answers }, flow.id).diagnostics.map((each) => `${each.severity} ${each.code}`);
+    by(flow.document, { ...edit.environment, values, answers }, flow.id).diagnostics.map(
+      (each) => `${each.severity} ${each.code}`,
+    );
   const errors = ['error describe-failed', 'error no-file'];
   expect(found(analyze)).toEqual(errors);
   edit.updatePackage({ delayValidation: true });

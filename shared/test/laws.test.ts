@@ -87,7 +87,10 @@ test('no command leaves a position, note or variable behind without its owner', 
   forAnyEdits({
     afterStep(document) {
       const { tasks, notes, variables, layout } = document;
-      const homes = [...Object.values(notes).map(({ parent }) => parent), ...Object.values(variables).map(({ scope }) => scope)];
+      const homes = [
+        ...Object.values(notes).map(({ parent }) => parent),
+        ...Object.values(variables).map(({ scope }) => scope),
+      ];
       expect(homes.filter((id) => id !== undefined && !tasks[id])).toEqual([]);
       expect(Object.keys(layout).filter((id) => !tasks[id] && !notes[id] && !flowIdOf(document, id))).toEqual([]);
     },

@@ -128,7 +128,11 @@ function controlFlowCommands(edit, pick) {
     edit.putConstraint({ from, to, outcome, evaluation, expression: pick(formulas) }, id());
   };
   const withOwner = (owner) =>
-    edit.setPropertyExpression(owner, pick(expressibleFields(edit.document, edit.environment, owner)).name, pick(formulas));
+    edit.setPropertyExpression(
+      owner,
+      pick(expressibleFields(edit.document, edit.environment, owner)).name,
+      pick(formulas),
+    );
   const variable = () => ({
     ...{ name: pick(names), type: pick(types), value: null },
     ...pick([{}, { scope: task() }, { expression: pick(formulas) }, { isObject: true }, { namespace: 'Log' }]),
@@ -142,7 +146,10 @@ function controlFlowCommands(edit, pick) {
     link(() => anyOf(constraints)),
     () => edit.removeConstraint(anyOf(constraints)),
     () => edit.renameTask(task(), pick(names)),
-    () => edit.removeTask(pick(Object.keys(tasks).filter((id) => !enclosingTasks(edit.document, 'data-flow').includes(id)))),
+    () =>
+      edit.removeTask(
+        pick(Object.keys(tasks).filter((id) => !enclosingTasks(edit.document, 'data-flow').includes(id))),
+      ),
     () => edit.setTaskParent([task(), task()].slice(pick([0, 1])), place()),
     () => edit.updateTask(task(), pick([{ disabled: pick([true, false]) }, { maxErrors: pick([0, -1, undefined]) }])),
     () => edit.updatePackage({ delayValidation: pick([true, false]) }),
@@ -150,7 +157,11 @@ function controlFlowCommands(edit, pick) {
     () => {
       const id = task();
       const { name } = pick(fieldsOf(taskDefinitionOf(tasks[id].kind).properties));
-      edit.setTaskProperty(id, name, pick([...values, ...formulas, 'User::id', [{ column: '0', variable: 'User::id' }]]));
+      edit.setTaskProperty(
+        id,
+        name,
+        pick([...values, ...formulas, 'User::id', [{ column: '0', variable: 'User::id' }]]),
+      );
     },
     () => withOwner({ task: task() }),
     () => withOwner({ connection: anyOf(connections) }),

@@ -40,6 +40,15 @@ function questionOf(view: ComponentView): Question | undefined {
   return subject && { connection, subject };
 }
 
+/** What follows an output without columns keeps quiet, trusting that the cause has been reported here. */
+function checkColumnsLeave(view: ComponentView, report: Report): void {
+  const { arriving, attachedOutputs, timing } = view.surroundings;
+  if (report.hasErrors || timing.isPending || [...arriving.values()].some(({ isComplete }) => !isComplete)) return;
+  for (const port of attachedOutputs.filter((name) => !view.outputColumns(name).isComplete)) {
+    report.error('no-columns', `${port} has a path but no columns. Add some.`, { at: { side: 'output', port } });
+  }
+}
+
 const connectedCodes = ['describe-failed', 'connection-failed', 'metadata-stale'];
 
 /** It is about a value that the run will replace. */
@@ -94,6 +103,7 @@ export function analyzeComponent(
   definition.validate?.(view, report);
   checkOutputs(view, report);
   checkTypesAreKnown(view, report);
+  checkColumnsLeave(view, report);
 
   const found = report.diagnostics
     .filter((diagnostic) => !isPremature(diagnostic, timing))

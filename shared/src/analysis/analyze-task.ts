@@ -67,7 +67,9 @@ export function analyzeTask(
   const isDelayed = isValidationDelayed(formulas.document, id);
   const unknown = formulas
     .of({ task: id })
-    .flatMap((formula) => (!isStarting && (isDelayed || isUnsettled(formulas, formula)) ? (formula.property ?? []) : []));
+    .flatMap((formula) =>
+      !isStarting && (isDelayed || isUnsettled(formulas, formula)) ? (formula.property ?? []) : [],
+    );
   const diagnostics = [...others, ...report.diagnostics.filter(({ place }) => !unknown.includes(place.property ?? ''))];
   return {
     id,

@@ -70,7 +70,9 @@ export class TaskView<Values = Record<string, unknown>> {
     if (!variable || variable.writable) return variable;
     const at = { property };
     if (variable.isComputed)
-      this.report.warning('variable-computed', `${name} is computed, so the value that it is given here is not used.`, { at });
+      this.report.warning('variable-computed', `${name} is computed, so the value that it is given here is not used.`, {
+        at,
+      });
     else this.report.error('variable-read-only', `${name} is read-only. Choose another variable.`, { at });
     return undefined;
   }
