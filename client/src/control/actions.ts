@@ -13,7 +13,7 @@ import {
   snapped,
   tidySceneOf,
 } from '@millrace/shared/layout';
-import { addNote, chosenSpot } from '../canvas/index.ts';
+import { chosenSpot } from '../canvas/index.ts';
 import { edit, focusPane, openEditor, select, showFlow, useDesigner } from '../state/index.ts';
 import { counted, toast } from '../ui/index.ts';
 import { duplicateTasks } from './duplicate.ts';
@@ -50,12 +50,16 @@ interface Spot {
   readonly position: Position;
 }
 
+const isEmpty = ({ id, type }: Shape): boolean =>
+  type === 'container' && ![...presentScene().values()].some(({ parent }) => parent === id);
+
 const offsetIn = (container: Shape | undefined, { x, y }: Position): Position =>
   snapped({ x: x - (container?.x ?? 0), y: y - (container?.y ?? 0) });
 
 /** Where a new shape goes so as to lie under the pointer. */
 function spotAt(point: Position): Spot {
   const container = containerAt(presentScene(), point);
+  if (container && isEmpty(container)) return spotIn(container.id);
   const corner = { x: point.x - nodeWidth / 2, y: point.y - nodeHeight / 2 };
   return { parent: container?.id, position: offsetIn(container, corner) };
 }
@@ -75,10 +79,8 @@ const spotUnder = ({ parent, offset, width, height }: Shape): Spot => ({
 
 /** Without a point, the new task goes into the selected container if that is empty, or else follows the selected task. */
 export function addTask(kind: string, point?: Position): void {
-  const scene = presentScene();
-  const selected = point ? undefined : scene.get(soleTask() ?? '');
-  const isEmpty = selected?.type === 'container' && ![...scene.values()].some(({ parent }) => parent === selected.id);
-  const follows = isEmpty ? undefined : selected;
+  const selected = point ? undefined : presentScene().get(soleTask() ?? '');
+  const follows = selected && isEmpty(selected) ? undefined : selected;
   const spot = point ? spotAt(point) : follows ? spotUnder(follows) : spotIn(selected?.id);
   const added = editScene((transaction) => {
     const id = transaction.addTask(kind, spot);
@@ -88,10 +90,16 @@ export function addTask(kind: string, point?: Position): void {
   if (added) select([added.result]);
 }
 
+/** It is ready to be typed in. */
 export function addNoteHere(): void {
   const corner = chosenSpot();
   const container = containerAt(presentScene(), corner);
-  addNote(container?.id, offsetIn(container, corner));
+  const added = editScene((transaction) => {
+    const id = transaction.putNote({ text: 'Note', parent: container?.id });
+    transaction.place(id, offsetIn(container, corner));
+    return id;
+  });
+  if (added) useDesigner.setState({ selection: [added.result], renaming: added.result });
 }
 
 /** Gives false if the constraint is refused, after saying why. */

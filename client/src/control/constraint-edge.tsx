@@ -25,7 +25,7 @@ export function ConstraintEdge({ id, data, selected }: EdgeProps<ConstraintEleme
   const { constraint, ends, isAlternative } = data;
   const [from, to] = [outside(ends[0]), outside(ends[1])];
   const condition = conditionOf(constraint);
-  const hasRoom = ends[0].crowd <= 2 || condition !== 'Success';
+  const hasRoom = !ends[0].isCrowded || condition !== 'Success';
   const text = condition.length > longestLabel ? `${condition.slice(0, longestLabel - 1)}…` : condition;
   const colour = constraint.evaluation === 'expression' ? 'expression' : constraint.outcome;
   return (

@@ -1,15 +1,16 @@
 import type { Place } from '@millrace/shared/analysis';
 import type { Id, Position } from '@millrace/shared/document';
-import { boundsAround, type Rect, sceneOf } from '@millrace/shared/layout';
+import { boundsAround, nodeHeight, nodeWidth, type Rect, sceneOf } from '@millrace/shared/layout';
 import { ConnectionMode, type NodeChange, type OnConnectEnd, useReactFlow } from '@xyflow/react';
 import { Network } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useState } from 'react';
 import { applySelection, Board, dataTypes, NoteNode, useViewportFollowing } from '../canvas/index.ts';
 import { focusPane, openEditor, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
-import { addTask, drop, enter, fitTasks, join, nudge, presentScene, soleTask, tidyTasks } from './actions.ts';
+import { addTask, drop, enter, fitTasks, join, nudge, presentScene, tidyTasks } from './actions.ts';
 import { ConstraintEdge } from './constraint-edge.tsx';
 import { edgesOf, nodesOf, type ShapeElement } from './elements.ts';
+import { routesOf } from './routes.ts';
 import { containerAt, shapesAt, withOffsets } from './scene.ts';
 import { TaskNode } from './task-node.tsx';
 
@@ -23,13 +24,24 @@ const hint = (
   </EmptyState>
 );
 
-const boundsOf = (ids?: readonly (Id | undefined)[]): Rect | undefined =>
-  boundsAround([...presentScene().values()].filter(({ id }) => ids?.includes(id) ?? true));
+/** Of a tall container, the part that must be in view is its top. */
+const tallestShown = 320;
 
-function idsAt({ task, constraint = '' }: Place): (Id | undefined)[] {
-  const ends = useDesigner.getState().history.present.constraints[constraint];
-  return ends ? [ends.from, ends.to] : [task];
+/** The rectangle around all, or around these tasks and constraints. */
+function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
+  const scene = presentScene();
+  if (!ids) return boundsAround([...scene.values()]);
+  const routes = routesOf(scene, useDesigner.getState().history.present.constraints);
+  const rectsOf = (id: Id = ''): Rect[] => {
+    const shape = scene.get(id);
+    if (shape) return [{ ...shape, height: Math.min(shape.height, tallestShown) }];
+    const around = ({ x, y }: Position): Rect => ({ x: x - nodeWidth / 2, y: y - nodeHeight, width: nodeWidth, height: 2 * nodeHeight });
+    return routes.get(id)?.map(around) ?? [];
+  };
+  return boundsAround(ids.flatMap((id) => rectsOf(id)));
 }
+
+const idsAt = ({ constraint, task }: Place): (Id | undefined)[] => [constraint ?? task];
 
 /** While the editor is open, it follows the selection. */
 function onClick(_: MouseEvent, { id }: { id: Id }): void {
@@ -62,7 +74,7 @@ export function ControlCanvas(): ReactElement {
     [document, scene, selection, dropTarget],
   );
   const edges = useMemo(() => edgesOf(document, scene, selection), [document, scene, selection]);
-  useViewportFollowing({ selected: useDesigner(soleTask), boundsOf, idsAt });
+  useViewportFollowing({ selected: selection.length === 1 ? selection[0] : undefined, boundsOf, idsAt });
 
   function pointOf(event: Pointing): Position {
     const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;

@@ -7,8 +7,8 @@ export type Face = (typeof faces)[number];
 /** A point on the border of a task. */
 export interface End extends Position {
   readonly face: Face;
-  /** How many constraints meet that face. */
-  readonly crowd: number;
+  /** So many constraints meet that face that their labels would touch. */
+  readonly isCrowded: boolean;
 }
 
 interface Slot {
@@ -21,11 +21,11 @@ interface Slot {
 const clearance = 24;
 const widestPitch = 72;
 
-/** Down where it can, across to a neighbour, and around the side to a task above. */
+/** Down where it can, across to a neighbour, and else up. */
 function facesOf(from: Rect, to: Rect): [Face, Face] {
   if (to.y >= from.y + from.height + clearance) return ['bottom', 'top'];
   if (to.x >= from.x + from.width) return ['right', 'left'];
-  return from.x >= to.x + to.width ? ['left', 'right'] : ['right', 'right'];
+  return from.x >= to.x + to.width ? ['left', 'right'] : ['top', 'bottom'];
 }
 
 const isLevel = (face: Face): boolean => face === 'top' || face === 'bottom';
@@ -48,7 +48,7 @@ function endOf(slot: Slot, slots: readonly Slot[]): End {
   const point = isLevel(face)
     ? { x: along, y: own.y + (face === 'bottom' ? own.height : 0) }
     : { x: own.x + (face === 'right' ? own.width : 0), y: along };
-  return { ...point, face, crowd: sharing.length };
+  return { ...point, face, isCrowded: sharing.length > 2 && !isFacing };
 }
 
 /** Where each constraint leaves and arrives. One that has lost a task has no route. */

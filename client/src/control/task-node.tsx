@@ -1,5 +1,5 @@
 import type { Diagnostic } from '@millrace/shared/analysis';
-import { dataFlowKind, type Id, type Task } from '@millrace/shared/document';
+import { dataFlowKind, enclosingTasks, type Id, type Task } from '@millrace/shared/document';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
 import { Handle, type NodeProps, type Position as Side } from '@xyflow/react';
 import clsx from 'clsx';
@@ -15,10 +15,11 @@ import type { ShapeElement } from './elements.ts';
 import { faces } from './routes.ts';
 import { isPlaceholder, lookOf } from './wording.ts';
 
-/** Those of a data flow take in its components'. */
+/** With those of all that lies within it: a container's tasks, or a data flow's components. */
 const problemsOfTask = (state: DesignerState, id: Id): Diagnostic[] =>
   state.analysis.diagnostics.filter(
-    (each) => each.place.task === id && !each.place.constraint && !isBeingRead(state, each),
+    (each) =>
+      !each.place.constraint && enclosingTasks(state.history.present, each.place.task).includes(id) && !isBeingRead(state, each),
   );
 
 function subtitleOf(task: Task, own: string | undefined): string | undefined {

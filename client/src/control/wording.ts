@@ -8,9 +8,13 @@ export const outcomeNames: Record<Constraint['outcome'], string> = {
   completion: 'Completion',
 };
 
+/** On one line, and with `@Rows` for `@[User::Rows]`. */
+const shortened = (expression: string): string =>
+  expression.trim().replace(/\s+/g, ' ').replace(/@\[User::(\w+)\]/g, '@$1');
+
 /** `Success and @Rows > 0` */
 export function conditionOf({ outcome, evaluation = 'outcome', expression = '' }: Constraint): string {
-  const [name, text] = [outcomeNames[outcome], expression.trim().replace(/\s+/g, ' ') || 'an expression'];
+  const [name, text] = [outcomeNames[outcome], shortened(expression) || 'an expression'];
   return { outcome: name, expression: `If ${text}`, both: `${name} and ${text}`, either: `${name} or ${text}` }[
     evaluation
   ];

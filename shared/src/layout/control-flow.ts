@@ -22,6 +22,7 @@ export const inset = { left: 24, top: nodeHeight + 28, right: 24, bottom: 32 };
 /** The least room between two tasks, in which a constraint and its label can still be read. */
 const gap: Size = { width: 64, height: 44 };
 const noteGap: Size = { width: 8, height: 8 };
+const taskSize: Size = { width: nodeWidth, height: nodeHeight };
 const noteSize: Size = { width: nodeWidth, height: 56 };
 
 /** A shape that knows its place in its container, and not yet on the canvas. */
@@ -88,15 +89,25 @@ function piecesOf(document: PackageDocument): Piece[] {
     .map(([id, { parent }]) => ({ id, parent: drawnParent(document, parent) }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 
-  function measure(id: Id): Omit<Piece, keyof Position> {
+  /** At its stored position, or at the origin. A container's corner moves to close in on what it holds. */
+  function measure(id: Id): Piece {
+    const { x = 0, y = 0, ...size } = layout[id] ?? {};
     const task = tasks[id];
-    if (!task) return { ...noteSize, ...layout[id], id, type: 'note', pieces: [] };
-    const pieces = within(id);
-    if (pieces.length === 0 && !taskDefinitionOf(task.kind).isContainer)
-      return { id, type: 'task', width: nodeWidth, height: nodeHeight, pieces };
-    const room = { x: inset.left, y: inset.top, width: nodeWidth, height: nodeHeight };
-    const { x, y, width, height } = boundsAround([room, ...pieces]) ?? room;
-    return { id, type: 'container', width: x + width + inset.right, height: y + height + inset.bottom, pieces };
+    if (!task) return { id, type: 'note', x, y, ...noteSize, ...size, pieces: [] };
+    const held = within(id);
+    if (held.length === 0 && !taskDefinitionOf(task.kind).isContainer)
+      return { id, type: 'task', x, y, ...taskSize, pieces: [] };
+    const room = boundsAround(held) ?? { x: inset.left, y: inset.top, ...taskSize };
+    const [dx, dy] = [room.x - inset.left, room.y - inset.top];
+    return {
+      id,
+      type: 'container',
+      x: x + dx,
+      y: y + dy,
+      width: inset.left + Math.max(room.width, nodeWidth) + inset.right,
+      height: inset.top + room.height + inset.bottom,
+      pieces: held.map((piece) => ({ ...piece, x: piece.x - dx, y: piece.y - dy })),
+    };
   }
 
   function within(parent: Id | undefined): Piece[] {
@@ -106,11 +117,8 @@ function piecesOf(document: PackageDocument): Piece[] {
     const corner = parent === undefined ? { x: 0, y: 0 } : { x: inset.left, y: inset.top };
     return separated(
       measured.map((piece) => {
-        const tidy = arranged?.get(piece.id) ?? { x: 0, y: 0 };
-        const { x, y } = layout[piece.id] ?? { x: corner.x + tidy.x, y: corner.y + tidy.y };
-        return parent === undefined
-          ? { ...piece, x, y }
-          : { ...piece, x: Math.max(x, corner.x), y: Math.max(y, corner.y) };
+        const tidy = arranged?.get(piece.id);
+        return tidy ? { ...piece, x: corner.x + tidy.x, y: corner.y + tidy.y } : piece;
       }),
     );
   }

@@ -1,9 +1,8 @@
-import { connectionOf } from '@millrace/shared/analysis';
+import { connectionOf, listOf } from '@millrace/shared/analysis';
 import type { Task } from '@millrace/shared/document';
-import { splitAssignment, variableReference } from '@millrace/shared/expressions';
 import { fieldsOf } from '@millrace/shared/fields';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
-import { type ReactElement, useMemo } from 'react';
+import type { ReactElement } from 'react';
 import { ExpressionBox } from '../../editor/code/expression-editor.tsx';
 import { ConnectionPicker } from '../../editor/connection/connection-picker.tsx';
 import { Pane, Section } from '../../editor/controls/pane.tsx';
@@ -14,6 +13,7 @@ import { useScope } from '../../editor/variables/use-scope.ts';
 import { edit, useDesigner } from '../../state/index.ts';
 import { Notice } from '../../ui/index.ts';
 import { isPlaceholder } from '../wording.ts';
+import { Assignment } from './assignment.tsx';
 import { ColumnBindings, ParameterBindings, SqlParameters } from './bindings.tsx';
 import { PackageInput } from './called-package.tsx';
 import { useTask } from './context.ts';
@@ -24,40 +24,6 @@ import { VariableSelect, type VariableUse } from './variable-select.tsx';
 function Condition({ field, value, span, onChange }: ControlProps): ReactElement {
   const scope = useScope(useTask().id);
   return <ExpressionBox label={field.label} value={String(value)} scope={scope} span={span} onCommit={onChange} />;
-}
-
-/** `@[User::Name] = expression`, as a choice of variable and an expression. */
-function Assignment({ field, value, span, onChange }: ControlProps): ReactElement {
-  const scope = useScope(useTask().id);
-  const { target, expression: padded } = splitAssignment(String(value));
-  const expression = padded.trimStart();
-  const prefix = String(value).slice(0, padded.length - expression.length);
-  const written = target?.name ?? '';
-  const name = scope.variables.find((each) => each.writable && each.name.endsWith(`::${written}`))?.name ?? written;
-  const within = useMemo(
-    () =>
-      span && span.from >= prefix.length ? { from: span.from - prefix.length, to: span.to - prefix.length } : undefined,
-    [span, prefix],
-  );
-  return (
-    <div className={styles.assignment}>
-      <VariableSelect
-        label={`${field.label}: variable`}
-        value={name}
-        use="write"
-        onChange={(chosen) => onChange(`${variableReference(chosen)} = ${expression}`)}
-      />
-      <code>=</code>
-      <ExpressionBox
-        label={`${field.label}: value`}
-        value={expression}
-        scope={scope}
-        span={within}
-        // With no text it is no assignment, which is how a loop does without one.
-        onCommit={(text) => onChange(text.trim() === '' || splitAssignment(text).target ? text : prefix + text)}
-      />
-    </div>
-  );
 }
 
 const variableFor =
@@ -139,9 +105,13 @@ export function SettingsTab(): ReactElement {
     ({ history, environment }) => connectionOf(history.present, environment, task.connection ?? '')?.kind,
   );
   const definition = taskDefinitionOf(task.kind);
+  const overridden = fieldsOf(definition.properties).flatMap(({ name, label }) => (task.propertyExpressions?.[name] ? [label] : []));
   if (isPlaceholder(task)) return <PlaceholderSettings />;
   return (
     <Pane>
+      {overridden.length > 0 && (
+        <Notice tone="info">The Expressions tab sets {listOf(overridden)}, in place of what stands here.</Notice>
+      )}
       {definition.connection && (
         <ConnectionPicker
           value={task.connection}
