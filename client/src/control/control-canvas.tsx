@@ -35,7 +35,12 @@ function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
   const rectsOf = (id: Id = ''): Rect[] => {
     const shape = scene.get(id);
     if (shape) return [{ ...shape, height: Math.min(shape.height, tallestShown) }];
-    const around = ({ x, y }: Position): Rect => ({ x: x - nodeWidth / 2, y: y - nodeHeight, width: nodeWidth, height: 2 * nodeHeight });
+    const around = ({ x, y }: Position): Rect => ({
+      x: x - nodeWidth / 2,
+      y: y - nodeHeight,
+      width: nodeWidth,
+      height: 2 * nodeHeight,
+    });
     return routes.get(id)?.map(around) ?? [];
   };
   return boundsAround(ids.flatMap((id) => rectsOf(id)));

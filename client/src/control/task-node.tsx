@@ -19,7 +19,9 @@ import { isPlaceholder, lookOf } from './wording.ts';
 const problemsOfTask = (state: DesignerState, id: Id): Diagnostic[] =>
   state.analysis.diagnostics.filter(
     (each) =>
-      !each.place.constraint && enclosingTasks(state.history.present, each.place.task).includes(id) && !isBeingRead(state, each),
+      !each.place.constraint &&
+      enclosingTasks(state.history.present, each.place.task).includes(id) &&
+      !isBeingRead(state, each),
   );
 
 function subtitleOf(task: Task, own: string | undefined): string | undefined {

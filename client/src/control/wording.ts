@@ -10,7 +10,10 @@ export const outcomeNames: Record<Constraint['outcome'], string> = {
 
 /** On one line, and with `@Rows` for `@[User::Rows]`. */
 const shortened = (expression: string): string =>
-  expression.trim().replace(/\s+/g, ' ').replace(/@\[User::(\w+)\]/g, '@$1');
+  expression
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(/@\[User::(\w+)\]/g, '@$1');
 
 /** `Success and @Rows > 0` */
 export function conditionOf({ outcome, evaluation = 'outcome', expression = '' }: Constraint): string {

@@ -9,7 +9,6 @@ import { Button, ContextMenu, EmptyState, type MenuItem } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
 import { commands } from './commands.ts';
 import styles from './designer.module.css';
-import { Floating } from './floating.tsx';
 import { canvasMenuItems, menuItemsOf } from './menus.ts';
 
 const controlMenuItems = (): MenuItem[] => menuItemsOf(...controlMenu(commands.link));
@@ -24,7 +23,6 @@ export function Stage(): ReactElement {
         <div className={styles.floating}>
           <Breadcrumb />
           <RunChip />
-          <Floating />
         </div>
         <Boundary key={flow && flowId}>
           <ReactFlowProvider>{flow ? <Canvas flow={flow} /> : <ControlCanvas />}</ReactFlowProvider>

@@ -30,9 +30,20 @@ export function Assignment({ field, value, span, onChange }: ControlProps): Reac
 
   return (
     <div className={styles.assignment}>
-      <VariableSelect label={`${field.label}: variable`} value={name} use="write" onChange={(variable) => assign(variable, expression)} />
+      <VariableSelect
+        label={`${field.label}: variable`}
+        value={name}
+        use="write"
+        onChange={(variable) => assign(variable, expression)}
+      />
       <code>=</code>
-      <ExpressionBox label={`${field.label}: value`} value={expression} scope={scope} span={within} onCommit={(text) => assign(name, text)} />
+      <ExpressionBox
+        label={`${field.label}: value`}
+        value={expression}
+        scope={scope}
+        span={within}
+        onCommit={(text) => assign(name, text)}
+      />
     </div>
   );
 }

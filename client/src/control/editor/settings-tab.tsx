@@ -105,7 +105,9 @@ export function SettingsTab(): ReactElement {
     ({ history, environment }) => connectionOf(history.present, environment, task.connection ?? '')?.kind,
   );
   const definition = taskDefinitionOf(task.kind);
-  const overridden = fieldsOf(definition.properties).flatMap(({ name, label }) => (task.propertyExpressions?.[name] ? [label] : []));
+  const overridden = fieldsOf(definition.properties).flatMap(({ name, label }) =>
+    task.propertyExpressions?.[name] ? [label] : [],
+  );
   if (isPlaceholder(task)) return <PlaceholderSettings />;
   return (
     <Pane>

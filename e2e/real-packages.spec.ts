@@ -1,0 +1,106 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { dataFlowIds, emptyWorkspace, type PackageDocument, serialize } from '../shared/src/document/index.ts';
+import { importPackage, importProject } from '../shared/src/dtsx/index.ts';
+import { expect, test } from './support/index.ts';
+
+const corpus = join(import.meta.dirname, '../../shared/dtsx/packages');
+
+/** Imports the packages of formats 6 and 8 into the workspace, with their projects' connections and parameters. */
+function importCorpus(folder: string) {
+  const files = readdirSync(corpus, { recursive: true, encoding: 'utf8' }).sort();
+  const read = (pattern: RegExp) =>
+    files
+      .filter((file) => pattern.test(file))
+      .map((file) => ({ name: basename(file), text: readFileSync(join(corpus, file), 'utf8') }));
+  const { connections, parameters } = importProject(read(/\.(conmgr|params)$/));
+  const workspace = { ...emptyWorkspace, connections, parameters };
+  writeFileSync(join(folder, 'millrace.json'), serialize(workspace));
+  return read(/\.dtsx$/)
+    .filter(({ text }) => /"PackageFormatVersion">[68]</.test(text))
+    .map(({ name, text }, index) => {
+      const imported = importPackage(text, { name: basename(name, '.dtsx'), workspace });
+      if ('fault' in imported) throw new Error(`${name}: ${imported.fault.message}`);
+      const file = `${index} ${basename(name, '.dtsx')}.mill.json`;
+      writeFileSync(join(folder, file), serialize(imported.document));
+      return { file, content: imported.document };
+    });
+}
+
+/** The ids of all that a canvas must draw: a data flow's, or else the control flow's. */
+function idsOn(document: PackageDocument, flowId?: string) {
+  const flows = dataFlowIds(document);
+  const notes = Object.entries(document.notes)
+    .filter(([, { parent = '' }]) => (flowId ? parent === flowId : !flows.includes(parent)))
+    .map(([id]) => id);
+  const { components, paths } = document.tasks[flowId ?? ''] ?? {
+    components: document.tasks,
+    paths: document.constraints,
+  };
+  return [...Object.keys({ ...components, ...paths }), ...notes].sort();
+}
+
+/** In the page: the ids that are drawn, and the boxes that cover part of another without lying within it. */
+function drawing() {
+  const ids = [...document.querySelectorAll<HTMLElement>('.react-flow__node, .react-flow__edge')].map(
+    ({ dataset }) => dataset.id,
+  );
+  const nodes = [...document.querySelectorAll('.react-flow__node')].map((node) => ({
+    name: node.ariaLabel,
+    isContainer: node.matches('.react-flow__node-container'),
+    box: node.getBoundingClientRect(),
+  }));
+  const meet = (a: DOMRect, b: DOMRect) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const holds = (a: DOMRect, b: DOMRect) =>
+    a.left < b.left && b.right < a.right && a.top < b.top && b.bottom < a.bottom;
+  const overlaps = nodes.flatMap((first, index) =>
+    nodes
+      .slice(index + 1)
+      .filter(({ box }) => meet(first.box, box) && !(first.isContainer && holds(first.box, box)))
+      .map(({ name }) => `${first.name} and ${name}`),
+  );
+  return { ids: ids.sort(), overlaps };
+}
+
+test('every real package draws all of its tasks and data flows, none over another', async ({
+  designer,
+  page,
+  workspace,
+}) => {
+  test.skip(!existsSync(corpus), `The real SSIS packages are not at ${corpus}.`);
+  test.slow();
+  await designer.open();
+  // The packages name their authors' servers, which must not be called.
+  await designer.setOffline(true);
+  const packages = importCorpus(workspace);
+  expect(packages.length).toBeGreaterThan(70);
+
+  const trail = page.locator('nav[aria-label=Breadcrumb]');
+  async function expectDrawn(file: string, document: PackageDocument, flowId?: string) {
+    const what = `${file} ${document.tasks[flowId ?? '']?.name ?? 'control flow'}`;
+    await expect
+      .poll(async () => (await page.evaluate(drawing)).ids, { message: what, intervals: [20] })
+      .toEqual(idsOn(document, flowId));
+    expect.soft((await page.evaluate(drawing)).overlaps, what).toEqual([]);
+  }
+
+  for (const { file, content } of packages) {
+    await page.evaluate(
+      (search) => {
+        history.pushState(null, '', search);
+        dispatchEvent(new PopStateEvent('popstate'));
+      },
+      `?${new URLSearchParams({ package: file })}`,
+    );
+    await page.waitForFunction((name) => document.title.startsWith(name), basename(file, '.mill.json'));
+    const flows = dataFlowIds(content);
+    const isSingleFlow = Object.keys(content.tasks).length === 1 && flows.length === 1;
+    if (isSingleFlow) await trail.locator('button').dispatchEvent('click');
+    await expectDrawn(file, content);
+    for (const flowId of flows) {
+      if (flows.length > 1) await trail.locator('select').selectOption(flowId, { force: true });
+      else await page.locator(`[data-id="${flowId}"]`).dispatchEvent('dblclick');
+      await expectDrawn(file, content, flowId);
+    }
+  }
+});

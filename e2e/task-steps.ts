@@ -1,0 +1,106 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Locator } from '@playwright/test';
+import type { Designer } from './support/designer.ts';
+import { expect } from './support/index.ts';
+
+export async function boxOf(locator: Locator) {
+  const box = await locator.boundingBox();
+  if (!box) throw new Error(`${locator} is not in view.`);
+  return box;
+}
+
+/** The control flow, as a user with a mouse works it. */
+export class Tasks {
+  readonly #designer: Designer;
+
+  constructor(designer: Designer) {
+    this.#designer = designer;
+  }
+
+  node(name: string) {
+    return this.#designer.canvas.getByRole('group', { name, exact: true });
+  }
+
+  /** The part of a task, or of a container, that takes clicks. */
+  title(name: string) {
+    return this.node(name).getByText(name, { exact: true });
+  }
+
+  constraint(from: string, to: string) {
+    return this.#designer.canvas.getByRole('group', { name: `Constraint from ${from} to ${to}`, exact: true });
+  }
+
+  async show() {
+    await this.#designer.canvas.getByRole('button', { name: 'Control flow' }).click();
+  }
+
+  async fit() {
+    await this.#designer.canvas.getByRole('button', { name: 'Fit the flow' }).click();
+  }
+
+  /** Drags from the toolbox to a point of the window, or into a container, and names the task. */
+  async add(title: string, name: string, at: { x: number; y: number } | string) {
+    const { page, canvas } = this.#designer;
+    const tool = page.getByRole('list', { name: 'Tasks' }).getByRole('button', { name: title, exact: true });
+    await this.drag(tool, typeof at === 'string' ? await this.inside(at) : at);
+    await page.keyboard.press('F2');
+    await canvas.getByRole('textbox', { name: 'Task name' }).fill(name);
+    await page.keyboard.press('Enter');
+  }
+
+  /** A point of the window in the free room at the bottom of a container. */
+  async inside(container: string) {
+    const { x, y, width, height } = await boxOf(this.node(container));
+    return { x: x + width / 3, y: y + height - 12 };
+  }
+
+  async drag(from: Locator, to: { x: number; y: number }) {
+    const { mouse } = this.#designer.page;
+    await from.hover();
+    await mouse.down();
+    await mouse.move(to.x, to.y, { steps: 3 });
+    await mouse.up();
+  }
+
+  async join(from: string, to: string) {
+    const { x, y, height } = await boxOf(this.title(to));
+    await this.drag(this.node(from).locator('[data-port=bottom]'), { x: x + 10, y: y + height / 2 });
+  }
+
+  /** Opens the editor, lets `work` fill it in, and closes it. */
+  async edit(target: string | Locator, work: (editor: Locator) => Promise<unknown>) {
+    const { editor } = this.#designer;
+    await (typeof target === 'string' ? this.title(target) : target.locator('text')).dblclick();
+    await work(editor);
+    await editor.getByRole('button', { name: 'Close the editor' }).click();
+    await this.fit();
+  }
+
+  /** Chooses "New variable…" in a list of variables, and makes one. */
+  async newVariable(list: Locator, name: string, number?: string) {
+    await list.selectOption({ label: 'New variable…' });
+    const dialog = this.#designer.page.getByRole('dialog');
+    await dialog.getByLabel('Name').fill(name);
+    if (number) {
+      await dialog.getByLabel('Data type').selectOption('DT_I4');
+      await dialog.getByRole('textbox', { name: 'Value' }).fill(number);
+    }
+    await dialog.getByRole('button', { name: 'Create' }).click();
+    await expect(list).toHaveValue(`User::${name}`);
+  }
+
+  /** In both themes, axe finds nothing serious, and the page does not scroll. */
+  async expectAccessible() {
+    const { page } = this.#designer;
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme });
+      await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
+      await page.waitForFunction(() => !document.getAnimations().some((each) => each instanceof CSSTransition));
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    }
+    const size = await page.locator('html').evaluate(({ scrollWidth, scrollHeight }) => [scrollWidth, scrollHeight]);
+    expect(size).toEqual([1280, 720]);
+  }
+}
