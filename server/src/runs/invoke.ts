@@ -21,7 +21,7 @@ function requireParameters({ document, workspace }: Declarations): void {
     ...Object.values(workspace.parameters).filter(isMissing).filter(isMentioned),
   ].map(
     ({ name, sensitive }) =>
-      `${name}: ${sensitive ? `set ${parameterVariable(name)}` : `give it a value, or use --set ${name}=VALUE`}.`,
+      `${name}: ${sensitive ? `set ${parameterVariable(name)}` : `give it a value, bind it in the calling task, or use --set ${name}=VALUE`}.`,
   );
   if (lines.length > 0)
     throw new InvalidPackage(['A required parameter has no value, so nothing was run.', ...lines].join('\n'), {});

@@ -42,8 +42,10 @@ export class Journal {
     this.report(this);
   }
 
-  /** The same warning is given once. */
-  warn(warning: Message): void {
+  /** The same warning is given once. One from a called package points at the task that called it. */
+  warn(given: Message): void {
+    const [taskId] = this.caller.prefix.split('/');
+    const warning = taskId ? { message: given.message, taskId } : given;
     if (!this.run.warnings.some(({ message }) => message === warning.message)) addMessage(this.run.warnings, warning);
   }
 

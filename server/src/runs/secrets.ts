@@ -10,6 +10,7 @@ export class Secrets {
 
   /** `passwords` are by connection name, and come before the stored ones. */
   guard(access: Access, passwords: ReadonlyMap<string, string> = new Map()): Access {
+    for (const password of passwords.values()) this.add(password);
     return {
       ...access,
       secretOf: (connection) => {

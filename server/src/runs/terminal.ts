@@ -90,5 +90,10 @@ export async function runInTerminal(worker: Worker, file: string, options: RunOp
   stderr.write(printable(lines.map((line) => `${line}\n`).join('')));
   if (options.json) stdout.write(`${JSON.stringify(run, null, 2)}\n`);
   if (succeeded) return;
-  throw new UserError(printable(run.error?.message ?? 'The run was cancelled. The data flow under way saved nothing.'));
+  throw new UserError(
+    printable(
+      run.error?.message ??
+        'The run was cancelled. Tasks that had ended stay done, and a data flow under way saved nothing.',
+    ),
+  );
 }

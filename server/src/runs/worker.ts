@@ -52,7 +52,7 @@ export class Worker {
     const died = this.#ended.then((cause): Ending => {
       const outcome = saving
         ? 'It was saving a data flow, so check which destinations have changed.'
-        : 'The data flow under way saved nothing. If the machine ran out of memory, set a lower memory limit.';
+        : 'A data flow that was under way saved nothing. If the machine ran out of memory, set a lower memory limit.';
       return { kind: 'failed', message: `The engine's process ended unexpectedly (${cause}). ${outcome}` };
     });
 

@@ -159,6 +159,24 @@ onDatabases(['postgres'], (target) => {
     expect(elsewhere.error.message).toContain('has no password for this server and user');
   });
 
+  test('a connection string that a task puts into a variable is used, and its password is not recorded', async () => {
+    const pack = new RunnablePackage();
+    const connection = pack.edit.putConnection({ name: 'Db', kind: 'postgres', settings: { host: '' } });
+    const { user, host, port } = target.connection.settings;
+    pack.variable('Url', unboundedText, '');
+    pack.variable('At', dt('DT_DBTIMESTAMPOFFSET', 6));
+    pack.edit.setPropertyExpression({ connection }, 'connectionString', '@Url');
+    const expression = `@Url = "postgres://${user}:${target.secret}@${host}:${port}/postgres"`;
+    pack.task('executeSql', 'Use', {
+      ...{ connection, after: pack.task('expression', 'Choose', { expression }) },
+      sql: "SET TIME ZONE 'Asia/Kolkata'; SELECT timestamptz '2024-03-01 08:00:00.5+00'",
+      ...{ resultSet: 'singleRow', results: into({ 0: 'At' }) },
+    });
+    const record = await pack.start();
+    expect(record.variables['User::At']).toMatch(/^2024-03-01 13:30:00.50* \+05:30$/);
+    expect(JSON.stringify(record)).not.toContain(target.secret);
+  });
+
   test('a connection string can take its password from a sensitive parameter, which no message shows', async () => {
     const pack = new RunnablePackage();
     const connection = pack.edit.putConnection({ name: 'Db', kind: 'sqlite', settings: {} });

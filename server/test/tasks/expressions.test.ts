@@ -3,6 +3,7 @@ import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { analyze } from '@millrace/shared/analysis';
 import { emptyWorkspace, serialize } from '@millrace/shared/document';
+import { exportPackage } from '@millrace/shared/dtsx';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { expect, test, vi } from 'vitest';
 import { withDesignValues } from '../../src/runs/design-values.ts';
@@ -177,6 +178,17 @@ test('a called package takes its bound parameters, has its own relative paths, a
   ]);
   expect(pack.query('SELECT n FROM t')).toEqual([[5]]);
   expect((await pack.start()).error.message).toMatch(/^Call failed: In Child.mill.json: Store failed: UNIQUE/);
+});
+
+test('a called package may be a .dtsx file', async () => {
+  const [pack, child] = [new RunnablePackage(), new RunnablePackage()];
+  child.edit.putParameter({ name: 'N', type: dt('DT_I4'), value: '1' });
+  child.variable('Twice', dt('DT_I4'), '0');
+  child.task('expression', 'Double', { expression: '@[User::Twice] = @[$Package::N] * 2' });
+  pack.write('Child.dtsx', exportPackage(child.document, { name: 'Child', environment: child.edit.environment }).text);
+  pack.variable('N', dt('DT_I4'), '21');
+  pack.task('executePackage', 'Call', { package: 'Child.dtsx', bindings: [{ parameter: 'N', variable: 'User::N' }] });
+  expect(Object.values((await pack.start()).tasks)).toMatchObject([{ name: 'Call' }, { message: 'User::Twice = 42' }]);
 });
 
 test('a package may not call itself through another, nor one outside the allowed folders', async () => {
