@@ -167,6 +167,7 @@ export async function measureBrowser(flow: LargeFlow, width: number): Promise<vo
     browser = await launch('--disable-frame-rate-limit', '--disable-gpu-vsync');
     const [designer, bare] = [await pageIn(browser), await pageIn(browser)];
     await timeOpening(designer, large, pathCount);
+    await designer.getByRole('button', { name: 'Fit the flow' }).click();
     await showBare(bare, designer, flow);
     const id = graphOf(task).order.filter((each) => task.components[each]?.kind === 'multicast')[9] ?? '';
     const turns = await repeat(5, async () => [await timeDrag(designer, id), await timeDrag(bare, id)] as const);

@@ -78,7 +78,8 @@ export function addComponent(definition: ComponentDefinition, wanted = placement
     }
     return id;
   });
-  if (added) select([added.result]);
+  if (added && state.editing !== undefined) openEditor(added.result);
+  else if (added) select([added.result]);
 }
 
 function connectionForFile(transaction: Transaction, name: string, path: string): Id {

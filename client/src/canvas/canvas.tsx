@@ -12,7 +12,7 @@ import { applySelection, Board, nodeAt } from './board.tsx';
 import { boundsOf, idsAt } from './bounds.ts';
 import { ComponentNode } from './component-node.tsx';
 import { takeDropTarget } from './drop-target.ts';
-import { useDropping } from './dropping.ts';
+import { dropHandlers } from './dropping.ts';
 import { type Elements, elementsOf } from './elements.ts';
 import { NoteNode } from './note-node.tsx';
 import { noteElementOf, notesIn } from './notes.ts';
@@ -92,7 +92,6 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
     const notes = notesIn(document, flowId).map((id) => noteElementOf(document, id, selected.has(id), dragged.get(id)));
     return { nodes: [...notes, ...elements.nodes], edges: elements.edges };
   }, [document, flow, flowId, dragged, selection]);
-  const dropping = useDropping();
   useViewportFollowing({ selected: useDesigner(soleComponent), boundsOf, idsAt });
 
   return (
@@ -113,7 +112,7 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
         onEdgeDoubleClick={onEdgeDoubleClick}
         onDoubleClick={onDoubleClick}
         onKeyDown={onKeyDown}
-        {...dropping}
+        {...dropHandlers}
       />
       <LineageOverlay />
     </>

@@ -1,10 +1,9 @@
-import { nodeHeight, nodeWidth } from '@millrace/shared/layout';
-import { useReactFlow } from '@xyflow/react';
 import type { DragEvent, DragEventHandler } from 'react';
 import { focusPane, toastError, uploadFile } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { addFileSource } from './adding.ts';
 import { aimAt, takeDropTarget } from './drop-target.ts';
+import { cardPositionAt } from './spot.ts';
 import { allTools, applyTool, type Tool } from './tools.ts';
 
 export const dataTypes = {
@@ -31,10 +30,6 @@ export const dragProps = (
   },
 });
 
-/** The canvas takes tools, the workspace's files, and files from the desktop, which it uploads. */
-export function useDropping(): Record<'onDragOver' | 'onDragLeave' | 'onDrop', DragEventHandler> {
-  const { screenToFlowPosition } = useReactFlow();
-
   function onDragOver(event: DragEvent): void {
     const accepted = ['Files', dataTypes.tool, dataTypes.file];
     if (event.dataTransfer.types.some((type) => accepted.includes(type))) event.preventDefault();
@@ -44,8 +39,7 @@ export function useDropping(): Record<'onDragOver' | 'onDragLeave' | 'onDrop', D
   async function onDrop(event: DragEvent): Promise<void> {
     event.preventDefault();
     const { dataTransfer, clientX, clientY } = event;
-    const pointer = screenToFlowPosition({ x: clientX, y: clientY });
-    const position = { x: pointer.x - nodeWidth / 2, y: pointer.y - nodeHeight / 2 };
+    const position = cardPositionAt({ x: clientX, y: clientY });
     const tool = toolTitled(dataTransfer.getData(dataTypes.tool));
     const path = dataTransfer.getData(dataTypes.file);
     focusPane('canvas');
@@ -62,5 +56,5 @@ export function useDropping(): Record<'onDragOver' | 'onDragLeave' | 'onDrop', D
     }
   }
 
-  return { onDragOver, onDragLeave: takeDropTarget, onDrop };
-}
+/** The canvas takes tools, the workspace's files, and files from the desktop, which it uploads. */
+export const dropHandlers = { onDragOver, onDragLeave: takeDropTarget, onDrop };

@@ -1,5 +1,5 @@
 import { type Component, graphOf, type Id, type Position, type Side, type Task } from '@millrace/shared/document';
-import { heightOf, isErrorPath, nodeWidth, portSize } from '@millrace/shared/layout';
+import { isErrorPath, nodeWidth, portSize } from '@millrace/shared/layout';
 
 export type Face = 'top' | 'right' | 'bottom' | 'left';
 
@@ -35,15 +35,21 @@ interface Slot extends Omit<PlacedPort, 'x' | 'y'> {
 
 const isLevel = (face: Face): boolean => face === 'top' || face === 'bottom';
 
-/** Attached ports share the middle of a face, which keeps a lone path straight. Free ones stand outside them. */
-function spread(slots: readonly Slot[], face: Face, height: number): [Slot, PlacedPort][] {
-  const along = ({ towards }: Slot): number => (isLevel(face) ? towards?.x : towards?.y) ?? 0;
+/**
+ * Attached ports share the middle of a face, and one whose path leads straight ahead has the very middle.
+ * Free ones stand outside them.
+ */
+function spread(slots: readonly Slot[], face: Face, box: Box): [Slot, PlacedPort][] {
+  const { height } = box;
+  const along = ({ towards = box }: Slot): number => (isLevel(face) ? towards.x - box.x : towards.y - box.y);
   const attached = slots.filter((slot) => slot.isAttached).sort((a, b) => along(a) - along(b));
   const middle = attached.length > 0 ? attached : slots;
-  const reach = (middle.length - 1) / 2;
-  const steps = new Map(middle.map((slot, index) => [slot, index - reach]));
-  for (const [index, slot] of slots.filter((each) => !steps.has(each)).entries()) {
-    steps.set(slot, (index % 2 === 0 ? 1 : -1) * (reach + 1 + Math.floor(index / 2)));
+  const straight = attached.findIndex((slot) => along(slot) === 0);
+  const centre = straight < 0 ? (middle.length - 1) / 2 : straight;
+  const steps = new Map(middle.map((slot, index) => [slot, index - centre]));
+  for (const slot of slots.filter((each) => !steps.has(each))) {
+    const [least, most] = [Math.min(...steps.values()), Math.max(...steps.values())];
+    steps.set(slot, most <= -least ? most + 1 : least - 1);
   }
   const half = (isLevel(face) ? nodeWidth : height) / 2;
   const pitch = Math.min(isLevel(face) ? 64 : portSize, (half - 8) / Math.max(...[...steps.values()].map(Math.abs)));
@@ -95,7 +101,7 @@ export function placePorts(flow: Task, id: Id, component: Component, boxOf: (id:
       spread(
         slots.filter((slot) => slot.face === face),
         face,
-        heightOf(component),
+        boxOf(id),
       ),
     ),
   );

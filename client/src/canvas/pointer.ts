@@ -1,5 +1,5 @@
 import { graphOf, type Id, type Position } from '@millrace/shared/document';
-import { nodeHeight, positionOf } from '@millrace/shared/layout';
+import { columnStep, nodeHeight, nodeWidth, positionOf, rowStep } from '@millrace/shared/layout';
 import type { OnConnectEnd, OnNodeDrag } from '@xyflow/react';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import { openEditor, shownFlow, useDesigner } from '../state/index.ts';
@@ -16,8 +16,12 @@ function pointOf(event: MouseEvent | TouchEvent | ReactMouseEvent): Position {
   return { x: clientX, y: clientY };
 }
 
-/** A drop that is nearly in line with the component that it leaves is put in line. */
-const lineUpWithin = 56;
+/** A drop beside a component, or nearly in line with it, is put in line, and far enough for the path's label. */
+function linedUp({ x, y }: Position, origin: Position): Position {
+  const beyond = (offset: number, least: number): number => (offset < 0 ? Math.min(offset, -least) : Math.max(offset, least));
+  if (Math.abs(y - origin.y) < nodeHeight) return { x: origin.x + beyond(x - origin.x, columnStep), y: origin.y };
+  return Math.abs(x - origin.x) < nodeWidth / 3 ? { x: origin.x, y: origin.y + beyond(y - origin.y, rowStep) } : { x, y };
+}
 
 function pickAtEnd(end: PathEnd, side: 'input' | 'output', point: Position): void {
   const state = useDesigner.getState();
@@ -28,12 +32,7 @@ function pickAtEnd(end: PathEnd, side: 'input' | 'output', point: Position): voi
     toast(`${port} already has a path. Drop a component on the path to insert it there.`, { kind: 'error' });
     return;
   }
-  const [{ x, y }, origin] = [cardPositionAt(point), positionOf(state.history.present, flow, end.component)];
-  const position = {
-    x: Math.abs(x - origin.x) < lineUpWithin ? origin.x : x,
-    y: side === 'input' ? y - nodeHeight : y,
-  };
-  if (Math.abs(position.y + nodeHeight / 2 - origin.y - nodeHeight) < nodeHeight / 2) position.y = origin.y;
+  const position = linedUp(cardPositionAt(point), positionOf(state.history.present, flow, end.component));
   openPicker({ position, port: { side, component: end.component, port } }, point);
 }
 

@@ -31,10 +31,10 @@ export function chosenSpot(): Position {
   return snapped({ x: x + (width - nodeWidth) / 2, y: y + (height - nodeHeight) / 2 });
 }
 
-/** The corner of a card whose top edge has its middle at this point of the window. */
+/** The corner of a card whose middle is at this point of the window. */
 export function cardPositionAt(point: Position): Position {
   const { x, y } = toFlow(point);
-  return { x: x - nodeWidth / 2, y };
+  return { x: x - nodeWidth / 2, y: y - nodeHeight / 2 };
 }
 
 /** Ties this module to a board. The board calls the handler for every press on it. */
