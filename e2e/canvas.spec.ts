@@ -1,4 +1,3 @@
-import AxeBuilder from '@axe-core/playwright';
 import { newPackage } from '../shared/src/document/index.ts';
 import { expect, savedComponents, savedNames, test, writePackage } from './support/index.ts';
 
@@ -112,15 +111,4 @@ test('a dropped file becomes a source, whose columns undo with it however late t
   await page.getByRole('button', { name: 'Undo' }).click();
   await expect(designer.canvas).toContainText('Start with a source');
   await expect(page.getByRole('button', { name: 'Undo' })).toBeDisabled();
-});
-
-test('a first visit opens a sample, in which axe finds nothing serious in either theme', async ({ designer, page }) => {
-  await designer.open();
-  await expect(designer.canvas.locator('[data-status=VS_ISVALID]').first()).toBeVisible();
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-  }
 });

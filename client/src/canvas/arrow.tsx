@@ -38,13 +38,15 @@ function labelPlace(from: Position, to: Position, face: Face, middle: Position):
 interface ArrowProps extends Pick<EdgeProps, `${'source' | 'target'}${'X' | 'Y' | 'Position'}` | 'selected'> {
   readonly className?: string;
   readonly label?: ReactNode;
+  /** A second line, under the label. */
+  readonly caption?: string;
   readonly isFlowing?: boolean;
   readonly isLit?: boolean;
 }
 
 /** A line from card to card, in the current colour, with a head and a label. */
 export function Arrow(props: ArrowProps): ReactElement {
-  const { className, label, isFlowing, isLit, selected, sourcePosition, targetPosition } = props;
+  const { className, label, caption, isFlowing, isLit, selected, sourcePosition, targetPosition } = props;
   const [leaving, arriving] = [outwards[sourcePosition], outwards[targetPosition]];
   // React Flow gives the outer edges of the ports' squares, and the path runs from card to card.
   const from = { x: props.sourceX - (leaving.x * portSize) / 2, y: props.sourceY - (leaving.y * portSize) / 2 };
@@ -62,6 +64,8 @@ export function Arrow(props: ArrowProps): ReactElement {
     // A long path stays in its own lane until just above its end.
     centerY: sourcePosition === 'bottom' ? Math.max((from.y + to.y) / 2, to.y - 34) : undefined,
   });
+  const place = labelPlace(from, to, sourcePosition, { x, y });
+  const isFalling = sourcePosition === 'bottom' && from.x === to.x;
   return (
     <g className={clsx(styles.path, className, selected && styles.selected)} data-lit={isLit || undefined}>
       <path d={path} className={styles.halo} />
@@ -71,8 +75,13 @@ export function Arrow(props: ArrowProps): ReactElement {
         fill="currentColor"
         transform={`translate(${to.x} ${to.y}) rotate(${arriving.degrees})`}
       />
-      <text className={styles.label} {...labelPlace(from, to, sourcePosition, { x, y })}>
+      <text className={styles.label} {...place}>
         {label}
+        {caption && (
+          <tspan className={styles.caption} x={place.x} dy={!label ? 0 : isFalling ? 13 : 20}>
+            {caption}
+          </tspan>
+        )}
       </text>
     </g>
   );

@@ -30,31 +30,31 @@ export const dragProps = (
   },
 });
 
-  function onDragOver(event: DragEvent): void {
-    const accepted = ['Files', dataTypes.tool, dataTypes.file];
-    if (event.dataTransfer.types.some((type) => accepted.includes(type))) event.preventDefault();
-    if (event.dataTransfer.types.includes(insertableType)) aimAt({ x: event.clientX, y: event.clientY });
-  }
+function onDragOver(event: DragEvent): void {
+  const accepted = ['Files', dataTypes.tool, dataTypes.file];
+  if (event.dataTransfer.types.some((type) => accepted.includes(type))) event.preventDefault();
+  if (event.dataTransfer.types.includes(insertableType)) aimAt({ x: event.clientX, y: event.clientY });
+}
 
-  async function onDrop(event: DragEvent): Promise<void> {
-    event.preventDefault();
-    const { dataTransfer, clientX, clientY } = event;
-    const position = cardPositionAt({ x: clientX, y: clientY });
-    const tool = toolTitled(dataTransfer.getData(dataTypes.tool));
-    const path = dataTransfer.getData(dataTypes.file);
-    focusPane('canvas');
-    if (tool) {
-      aimAt({ x: clientX, y: clientY });
-      applyTool(tool, { position, path: takeDropTarget() });
-    }
-    if (path) addFileSource(path, position);
-    for (const file of [...dataTransfer.files]) {
-      await uploadFile(file).then((uploaded) => {
-        toast(`Uploaded ${uploaded.path}.`);
-        addFileSource(uploaded.path, position);
-      }, toastError);
-    }
+async function onDrop(event: DragEvent): Promise<void> {
+  event.preventDefault();
+  const { dataTransfer, clientX, clientY } = event;
+  const position = cardPositionAt({ x: clientX, y: clientY });
+  const tool = toolTitled(dataTransfer.getData(dataTypes.tool));
+  const path = dataTransfer.getData(dataTypes.file);
+  focusPane('canvas');
+  if (tool) {
+    aimAt({ x: clientX, y: clientY });
+    applyTool(tool, { position, path: takeDropTarget() });
   }
+  if (path) addFileSource(path, position);
+  for (const file of [...dataTransfer.files]) {
+    await uploadFile(file).then((uploaded) => {
+      toast(`Uploaded ${uploaded.path}.`);
+      addFileSource(uploaded.path, position);
+    }, toastError);
+  }
+}
 
 /** The canvas takes tools, the workspace's files, and files from the desktop, which it uploads. */
 export const dropHandlers = { onDragOver, onDragLeave: takeDropTarget, onDrop };

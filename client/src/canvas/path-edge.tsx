@@ -16,7 +16,7 @@ export const PathEdge = memo(function PathEdge(props: EdgeProps<PathElement>): R
   const caption = useLighting(({ lit }) => lit?.get(id));
   const isDropTarget = useDropTarget(({ path }) => path === id);
   const count = rows !== undefined && (data?.label ? formatCount(rows) : counted(rows, 'row'));
-  const label = [data?.label, count, caption].filter(Boolean).join(' · ');
+  const label = [data?.label, count].filter(Boolean).join(' · ');
   return (
     <Arrow
       {...props}
@@ -26,6 +26,7 @@ export const PathEdge = memo(function PathEdge(props: EdgeProps<PathElement>): R
         isDropTarget && styles.dropTarget,
       )}
       isLit={isLit}
+      caption={caption}
       label={label}
       isFlowing={isFlowing}
     />

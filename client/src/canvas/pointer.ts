@@ -18,9 +18,12 @@ function pointOf(event: MouseEvent | TouchEvent | ReactMouseEvent): Position {
 
 /** A drop beside a component, or nearly in line with it, is put in line, and far enough for the path's label. */
 function linedUp({ x, y }: Position, origin: Position): Position {
-  const beyond = (offset: number, least: number): number => (offset < 0 ? Math.min(offset, -least) : Math.max(offset, least));
+  const beyond = (offset: number, least: number): number =>
+    offset < 0 ? Math.min(offset, -least) : Math.max(offset, least);
   if (Math.abs(y - origin.y) < nodeHeight) return { x: origin.x + beyond(x - origin.x, columnStep), y: origin.y };
-  return Math.abs(x - origin.x) < nodeWidth / 3 ? { x: origin.x, y: origin.y + beyond(y - origin.y, rowStep) } : { x, y };
+  return Math.abs(x - origin.x) < nodeWidth / 3
+    ? { x: origin.x, y: origin.y + beyond(y - origin.y, rowStep) }
+    : { x, y };
 }
 
 function pickAtEnd(end: PathEnd, side: 'input' | 'output', point: Position): void {

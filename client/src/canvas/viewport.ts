@@ -8,6 +8,7 @@ import { useDesigner } from '../state/index.ts';
 export const minZoom = 0.15;
 /** What a node that is kept in view stays clear of: the edges, the breadcrumbs and the zoom buttons. */
 const margin = { x: 24, y: 60 };
+const zoomButtonsEnd = 180;
 /** A flow that would have to be smaller than this to fit opens at its start instead. */
 const leastLegibleZoom = 0.55;
 const openingZoom = 0.75;
@@ -27,8 +28,10 @@ const centredOn = (bounds: Rect, { width, height }: Size, zoom: number): Viewpor
 
 /** A flow grows downwards, so a short one starts near the top. */
 function fitting(all: Rect, { width, height }: Size): Viewport {
-  const padding = { top: '52px', bottom: '28px', left: '72px', right: '72px' } as const;
-  const { x, y, zoom } = getViewportForBounds(all, width, height, minZoom, 1, padding);
+  const fit = (bottom: number): Viewport =>
+    getViewportForBounds(all, width, height, minZoom, 1, { top: `${margin.y}px`, bottom: `${bottom}px`, x: '72px' });
+  const tight = fit(28);
+  const { x, y, zoom } = tight.x + all.x * tight.zoom > zoomButtonsEnd ? tight : fit(margin.y);
   return { x, y: Math.min(y, 80 - all.y * zoom), zoom };
 }
 
@@ -68,7 +71,9 @@ export function useViewportFollowing({ selected, boundsOf, idsAt }: Drawing): vo
     if (target) return centredOn(target, size, earlier ? Math.max(getViewport().zoom, 0.8) : 1);
     if (!all) return earlier && !isNewFocus ? undefined : { x: 64, y: 64, zoom: 1 };
     if (!earlier) {
-      const [topmost] = getNodes().filter(({ parentId, type }) => !parentId && type !== 'note').sort((a, b) => a.position.y - b.position.y);
+      const [topmost] = getNodes()
+        .filter(({ parentId, type }) => !parentId && type !== 'note')
+        .sort((a, b) => a.position.y - b.position.y);
       return opening(all, size, chosen, boundsOf([topmost?.id]));
     }
     if (isNewFocus) return fitting(all, size);

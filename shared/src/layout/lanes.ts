@@ -83,7 +83,7 @@ export function arrangeInLanes(order: readonly Id[], links: readonly Link[]): Ma
     return line;
   }
 
-  function placeLine(through: Id, nearLane: number, direction: number): void {
+  function placeLine(through: Id, nearLane: number, preferred: number): void {
     if (cells.has(through)) return;
     const line = lineThrough(through);
     // The lane stays clear for as far as the line's own paths run in it.
@@ -91,17 +91,17 @@ export function arrangeInLanes(order: readonly Id[], links: readonly Link[]): Ma
     const top = Math.min(rowOf(head), ...arriving(head).map(({ from }) => rowOf(from)));
     const bottom = Math.max(rowOf(tail), ...leaving(tail).map(({ to }) => rowOf(to) - 1));
     const span = Array.from({ length: bottom - top + 1 }, (_, step) => top + step);
-    const own = span.filter((row) => row >= rowOf(head));
-    let lane = nearLane + direction;
-    while (span.some((row) => taken.has(`${lane} ${row}`))) lane += direction;
-    for (const row of own) taken.add(`${lane} ${row}`);
+    const isFree = (lane: number): boolean => span.every((row) => !taken.has(`${lane} ${row}`));
+    let distance = 1;
+    while (!isFree(nearLane + distance) && !isFree(nearLane - distance)) distance++;
+    const direction = isFree(nearLane + preferred * distance) ? preferred : -preferred;
+    const lane = nearLane + direction * distance;
+    for (const row of span.filter((each) => each >= rowOf(head))) taken.add(`${lane} ${row}`);
     for (const id of line) cells.set(id, { lane, row: rowOf(id) });
     // From the bottom up, so that an earlier branch passes outside a later one.
     for (const id of line.toReversed()) {
-      const neighbours = [...leaving(id).map(({ to }) => to), ...arriving(id).map(({ from }) => from)];
-      for (const [index, other] of neighbours.filter((each) => !cells.has(each)).entries()) {
-        placeLine(other, lane, index % 2 === 0 ? direction : -direction);
-      }
+      for (const { to } of leaving(id)) placeLine(to, lane, direction);
+      for (const { from } of arriving(id)) placeLine(from, lane, -direction);
     }
   }
 
