@@ -55,6 +55,36 @@ test('a thousand columns are mapped by name, by near name and by keyboard', asyn
   await expectStatus(designer, 'To', 'VS_ISVALID');
 });
 
+test('columns are renamed and retyped in bulk, and mapped by a prefix and by position', async ({ designer, workspace }) => {
+  const { editor, page } = designer;
+  const dialog = page.getByRole('dialog');
+  const typed = (type, ...names) => Object.fromEntries(names.map((name) => [name, dt(type)]));
+  await open(designer, workspace, copyFlow(typed('DT_WSTR', 'qty_in', 'qty_out', 'a', 'b'), typed('DT_I4', 'In', 'Out', 'x', 'y')));
+
+  await designer.edit('From', 'Inputs and Outputs');
+  await editor.getByLabel('Filter columns').fill('qty');
+  await button(editor.getByRole('region', { name: 'Output columns' }), 'Change all 2…').click();
+  await fillIn(dialog, { 'Find in names': 'qty_', 'Add a prefix': 'src_' });
+  await dialog.getByLabel('Data type').selectOption('DT_I4');
+  await expectAccessible(designer, '[role=dialog]');
+  await button(dialog, 'Apply').click();
+
+  await designer.edit('To');
+  await button(editor, 'Auto-map').click();
+  await dialog.getByLabel('Match by').selectOption('affixes');
+  await fillIn(dialog, { Prefix: 'src_' });
+  await expectAccessible(designer, '[role=dialog]');
+  await button(dialog, 'Map 2').click();
+  await expect(column(designer, 'left', 'src_out')).toHaveAccessibleName('src_out, DT_I4, mapped to Out');
+
+  await button(editor, 'Auto-map').click();
+  await dialog.getByLabel('Match by').selectOption('position');
+  await dialog.getByLabel('a → x').uncheck();
+  await button(dialog, 'Map 1').click();
+  await expect(column(designer, 'right', 'x')).toHaveAccessibleName(/unmapped$/);
+  await expect(column(designer, 'right', 'y')).toHaveAccessibleName(/mapped to b,/);
+});
+
 test('columns and outputs are edited where the component allows it', async ({ designer, workspace }) => {
   const { editor, page } = designer;
   const flow = new Flow();

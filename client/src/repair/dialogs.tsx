@@ -2,7 +2,7 @@ import type { Place } from '@millrace/shared/analysis';
 import type { Answer } from '@millrace/shared/metadata';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { create } from 'zustand';
-import { useComponentAnalysis } from '../state/index.ts';
+import { focusPane, useComponentAnalysis, useDesigner } from '../state/index.ts';
 
 const DriftReview = lazy(async () => ({ default: (await import('./drift-review.tsx')).DriftReview }));
 
@@ -26,7 +26,17 @@ const useRequested = create<{ readonly request?: Request }>(() => ({}));
 
 export const showRepair = (request: Request | undefined): void => useRequested.setState({ request });
 
-const close = (): void => showRepair(undefined);
+/** A fix takes its own button away with the problem, and the keyboard must not be left nowhere. */
+export function keepKeyboard(): void {
+  setTimeout(() => {
+    if (document.activeElement === document.body) focusPane(useDesigner.getState().editing ? 'editor' : 'canvas');
+  }, 50);
+}
+
+function close(): void {
+  showRepair(undefined);
+  keepKeyboard();
+}
 
 export function RepairDialogs(): ReactNode {
   const { request } = useRequested();

@@ -2,7 +2,7 @@ import type { Diagnostic } from '@millrace/shared/analysis';
 import type { ComponentProps, ReactNode } from 'react';
 import { edit, useDesigner } from '../state/index.ts';
 import { Button } from '../ui/index.ts';
-import { type FixDialog, showRepair } from './dialogs.tsx';
+import { type FixDialog, keepKeyboard, showRepair } from './dialogs.tsx';
 
 interface Remedy {
   readonly title: string;
@@ -11,7 +11,7 @@ interface Remedy {
 
 /** The model's own fixes, and those that open a dialog. The likeliest comes first. */
 function remediesFor({ code, place, fixes }: Diagnostic): Remedy[] {
-  const direct = fixes.map(({ title, apply }) => ({ title, run: () => void edit(apply) }));
+  const direct = fixes.map(({ title, apply }) => ({ title, run: () => edit(apply) && keepKeyboard() }));
   const asking = (title: string, dialog: FixDialog): Remedy => ({ title, run: () => showRepair({ dialog, place }) });
   const owner = useDesigner.getState().analysis.components.get(place.component ?? '');
   switch (code) {
