@@ -2,7 +2,7 @@ import type { Place } from '@millrace/shared/analysis';
 import { portsOf } from '@millrace/shared/document';
 import { type ColumnAt, type Lineage, lineageOf } from '@millrace/shared/lineage';
 import { create } from 'zustand';
-import { useDesigner, useLighting } from '../state/index.ts';
+import { type DesignerState, useDesigner, useLighting } from '../state/index.ts';
 
 /** The column whose way the canvas shows. */
 export const useTraced = create<{ readonly at?: ColumnAt; readonly lineage?: Lineage }>(() => ({}));
@@ -29,14 +29,20 @@ export function traceColumn({ component = '', side, port = '', column, externalC
   show(id === undefined ? undefined : { component, side, port, column: id });
 }
 
-/** Keeps the way true to the package, until the user clicks on nothing or the canvas goes. Returns what ends that. */
+/** Closing the editor is not moving on: it is how the whole way comes into view. */
+function hasMovedOn({ selection, editing }: DesignerState, earlier: DesignerState): boolean {
+  if (editing !== undefined && editing !== earlier.editing) return true;
+  return selection !== earlier.selection && !selection.some((id) => useTraced.getState().lineage?.way.has(id));
+}
+
+/** Keeps the way true to the package, until the user moves on or the canvas goes. Returns what ends that. */
 export function followTracing(): () => void {
   const { focus } = useDesigner.getState();
   if (focus) traceColumn(focus);
   const unsubscribe = useDesigner.subscribe((state, earlier) => {
     if (state.analysis !== earlier.analysis) show(useTraced.getState().at);
     if (state.focus && state.focus !== earlier.focus) traceColumn(state.focus);
-    else if (state.selection.length === 0 && earlier.selection.length > 0) stopTracing();
+    else if (hasMovedOn(state, earlier)) stopTracing();
   });
   return () => {
     unsubscribe();

@@ -4,7 +4,7 @@ import {
   type Drift,
   driftsIn,
   errorsOf,
-  isNeeded,
+  type Fate, newColumnsIn, newNameOf, isNeeded,
   listedChanges,
   type Removal,
   removalsIn,
@@ -13,6 +13,7 @@ import {
   withFate,
 } from '@millrace/shared/repair';
 import { validatePackage } from '../metadata/index.ts';
+import { withDesignValues } from '../runs/design-values.ts';
 import { UserError } from '../user-error.ts';
 import { readPackageFile, writeDocumentFile } from '../workspace/document-files.ts';
 import { accessFor, DamagedPackageError, openPackage } from '../workspace/index.ts';
@@ -40,29 +41,36 @@ export interface RefreshReport {
   readonly errors: readonly string[];
 }
 
+const isCalled = (name: string, typed: string): boolean => name.toLowerCase() === typed.trim().toLowerCase();
+
+/** What the user has said became of a column. It is `unclear` if they gave it a new name that no new column has. */
+function toldFate(drift: Drift, name: string, { renames = new Map(), removed = [] }: RefreshOptions): Fate | 'unclear' | undefined {
+  const [, typed] = [...renames].find(([old]) => isCalled(name, old)) ?? [];
+  if (typed === undefined) return removed.some((each) => isCalled(name, each)) ? 'released' : undefined;
+  const heir = newColumnsIn(drift).find((column) => isCalled(column.name, typed));
+  return heir ? { renamedTo: heir.name } : 'unclear';
+}
+
 /** The user's word replaces a guess. A doubtful guess that nothing depends on is not worth a question, and is dropped. */
-function decided(drift: Drift, { renames, removed }: RefreshOptions): { drift: Drift; doubts: Removal[] } {
-  const told = new Set<string>();
-  let result = drift;
-  for (const removal of removalsIn(drift)) {
-    if (removal.guess?.isDoubtful && !isNeeded(removal)) result = withFate(result, removal.stored.name, 'gone');
+function decided(found: Drift, options: RefreshOptions): { drift: Drift; doubts: Removal[] } {
+  let drift = found;
+  for (const removal of removalsIn(found)) {
+    const fate = toldFate(found, removal.stored.name, options) ?? (removal.guess?.isDoubtful && !isNeeded(removal) && 'gone');
+    if (fate && fate !== 'unclear') drift = withFate(drift, removal.stored.name, fate);
   }
-  for (const { stored } of removalsIn(drift)) {
-    const renamedTo = renames?.get(stored.name);
-    const fate = renamedTo === undefined ? removed?.includes(stored.name) && 'released' : { renamedTo };
-    const next = fate ? withFate(result, stored.name, fate) : result;
-    if (next !== result) told.add(stored.name);
-    result = next;
-  }
-  const isOpen = ({ guess, fate, stored }: Removal): boolean =>
-    Boolean(guess?.isDoubtful) && typeof fate !== 'string' && !told.has(stored.name);
-  return { drift: result, doubts: removalsIn(result).filter(isOpen) };
+  const doubts = removalsIn(drift).filter((removal) => {
+    const told = toldFate(found, removal.stored.name, options);
+    return told ? told === 'unclear' : removal.guess?.isDoubtful && newNameOf(removal) !== undefined;
+  });
+  return { drift, doubts };
 }
 
 const quoted = (argument: string): string => (/^[\w=.-]+$/.test(argument) ? argument : JSON.stringify(argument));
 
-const questionOf = ({ stored: { name }, guess }: Removal): string =>
-  `Was ${name} renamed to ${guess?.to}? If so, add --rename ${quoted(`${name}=${guess?.to}`)}. If it is gone, add --removed ${quoted(name)}.`;
+function questionOf({ stored: { name }, guess }: Removal): string {
+  const opening = guess ? `Was ${name} renamed to ${guess.to}? If so,` : `No new column has the name that you gave ${name}. If it was renamed,`;
+  return `${opening} add --rename ${quoted(`${name}=${guess?.to ?? 'NEW'}`)}. If it is gone, add --removed ${quoted(name)}.`;
+}
 
 function changesOf({ drift, doubts }: ReturnType<typeof decided>, { components }: Analysis): RefreshReport['changes'] {
   return listedChanges(drift).map((change) => {
@@ -87,7 +95,8 @@ const unreadSource = ['describe-failed', 'connection-failed', 'connection-missin
 async function refresh(file: string, options: RefreshOptions): Promise<Omit<RefreshReport, 'file'>> {
   const read = readPackageFile(file);
   if ('fault' in read) throw new DamagedPackageError(file, read.fault);
-  const { document, environment, scope } = await openPackage(file);
+  const { document, scope, ...opened } = await openPackage(file);
+ const environment = await withDesignValues(document, opened.environment, file);
   const analysis = await validatePackage(document, environment, accessFor(scope));
   const failures = errorsOf(analysis, unreadSource);
   const decisions = driftsIn(document, analysis).map((drift) => decided(drift, options));

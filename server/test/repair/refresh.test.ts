@@ -63,7 +63,7 @@ test('a check reports drift and writes nothing, and a refresh says what it chang
 });
 
 test.each([
-  [['--rename', 'phone=email'], 3],
+  [['--rename', 'Phone=EMAIL'], 3],
   [['--removed', 'phone'], 2],
 ])('a doubtful rename leaves the package alone until it is told %j', async (flags, mappingCount) => {
   const before = saved();
@@ -77,7 +77,8 @@ test.each([
 
 test('a mapped column that is gone is an error that is left to mend', async () => {
   alter('ALTER TABLE people DROP phone');
-  expect(await refresh()).toEqual({
+ expect((await refresh('--rename', 'phone=nothing')).text).toContain('No new column has the name that you gave phone');
+ expect(await refresh()).toEqual({
     status: 1,
     text: expect.stringContaining('error: contacts: phone no longer arrives'),
   });

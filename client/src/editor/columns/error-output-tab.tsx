@@ -40,7 +40,7 @@ export function ErrorOutputTab(): ReactElement {
 
   const dispositionColumn = (heading: string, setting: 'onError' | 'onTruncation'): TableColumn<Row> => ({
     heading,
-    width: '144px',
+    width: '148px',
     cell(row) {
       const sites = row.sites.filter(({ canTruncate }) => setting === 'onError' || canTruncate);
       const [disposition, another] = new Set(sites.map((site) => view.dispositionsOf(site)[setting]));

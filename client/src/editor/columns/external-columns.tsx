@@ -1,3 +1,4 @@
+import { connectionKindOf } from '@millrace/shared/connections';
 import { type ExternalColumn, freeName } from '@millrace/shared/document';
 import type { InputEditor, OutputEditor } from '@millrace/shared/editing';
 import { dt, formatType } from '@millrace/shared/types';
@@ -29,7 +30,8 @@ export function ExternalColumns({ side, port, filter }: SidedPort & { readonly f
   const { analysis, change, highlight } = useEditing();
   const { definition, view } = analysis;
   const isEditable = Boolean(definition.allows?.includes('externalColumns'));
-  const columns = view.externalColumnsOf(port);
+  const isInDatabase = connectionKindOf(view.connection?.kind ?? '')?.family === 'database';
+ const columns = view.externalColumnsOf(port);
   const rows = columns.filter(({ name }) => passesFilter(name, filter));
   const changePort = (work: (editor: InputEditor | OutputEditor) => void): void =>
     change((component) => work(component.port(side, port.name)));
@@ -98,7 +100,8 @@ export function ExternalColumns({ side, port, filter }: SidedPort & { readonly f
           },
           columns.some(factsOf) && { heading: 'Declared as', cell: (column) => <TypeName>{factsOf(column)}</TypeName> },
           ...propertyColumns<ExternalColumn>({
-            schema: definition.externalColumnProperties,
+            // They say how a file spells a column.
+ schema: isInDatabase ? undefined : definition.externalColumnProperties,
             read: ({ properties }) => properties ?? {},
             write: ({ id }, name, value) => changePort((editor) => editor.setExternalColumnProperty(id, name, value)),
           }),

@@ -18,7 +18,7 @@ import { propertyColumns, removeColumn } from './property-columns.tsx';
 /** A column that is not stored follows from the component's settings, and cannot be edited. */
 type Row = Column & { readonly stored?: OutputColumn };
 
-export function OutputColumns({ output, filter }: { output: Output; filter: string }): ReactElement {
+export function OutputColumns({ output, filter }: { output: Output; filter: string }): ReactElement | null {
   const { analysis, change, highlight } = useEditing();
   const { view, definition } = analysis;
   const port = output.name;
@@ -31,7 +31,7 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
   const rows = own
     .filter(({ name }) => passesFilter(name, filter))
     .map((each): Row => ({ ...each, stored: stored.get(each.id) }));
-  const passing = columns.length - own.length;
+  if (own.length === 0 && output.synchronousWith && !allows('outputColumns')) return null;
   const hasSource = (column: OutputColumn): boolean =>
     Boolean(output.externalMetadata || column.sources || column.expression !== undefined || definition.inferType);
 
@@ -51,7 +51,7 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
   return (
     <Section
       title="Output columns"
-      help={output.synchronousWith && `Every column of ${output.synchronousWith} passes through as well (${passing}).`}
+      
       actions={
         <>
           <BulkChange
@@ -80,6 +80,7 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
         columns={[
           {
             heading: 'Name',
+ width: 'minmax(96px, 1.4fr)',
             cell: ({ id, name, stored }) =>
               stored ? (
                 <DraftInput
@@ -113,13 +114,11 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
           },
           output.columns.some(({ sources }) => sources) && {
             heading: 'From',
+ width: 'minmax(60px, 1fr)',
             cell: ({ stored }) =>
               stored && (
                 <Name isMuted>
-                  {view
-                    .sourcesOf(stored)
-                    .map(({ name }) => name)
-                    .join(', ')}
+                  {[...new Set(view.sourcesOf(stored).map(({ name }) => name))].join(', ')}
                 </Name>
               ),
           },

@@ -27,7 +27,9 @@ export function PortsTab(): ReactElement {
   const shown =
     ports[position ?? -1] ?? ports.find((each) => each.side === 'output' && !isErrorOutput(each)) ?? ports[0];
 
-  function addOutput(): void {
+  const passing = shown && 'synchronousWith' in shown.port ? shown.port.synchronousWith : undefined;
+
+ function addOutput(): void {
     const name = nextNumberedName(
       'Output',
       component.outputs.map((output) => output.name),
@@ -66,17 +68,18 @@ export function PortsTab(): ReactElement {
         </>
       )}
       {shown?.port.externalMetadata && <ExternalColumns {...shown} filter={filter} />}
-      {shown?.side === 'input' && <ArrivingColumns port={shown.port.name} filter={filter} />}
+      {shown?.side === 'input' && <ArrivingColumns title="Arriving columns" port={shown.port.name} filter={filter} />}
+{passing !== undefined && <ArrivingColumns title="Columns that pass through" port={passing} filter={filter} />}
     </Pane>
   );
 }
 
-function ArrivingColumns({ port, filter }: { port: string; filter: string }): ReactElement {
+function ArrivingColumns({ title, port, filter }: { title: string; port: string; filter: string }): ReactElement {
   const { view } = useEditing().analysis;
   return (
-    <Section title="Arriving columns">
+    <Section title={title}>
       <Table
-        label="Arriving columns"
+        label={title}
         rows={view.getVirtualInput(port).columns.filter(({ name }) => passesFilter(name, filter))}
         empty={view.isAttached('input', port) ? 'No columns to show.' : 'Attach a path, and its columns appear here.'}
         keyOf={({ id }) => id}

@@ -25,7 +25,7 @@ export function propertyColumns<Row extends Named>({ schema, read, write }: Prop
   if (!schema || !first) return [];
   const inline: TableColumn<Row> = {
     heading: first.label,
-    width: 'minmax(70px, 0.8fr)',
+    width: 'minmax(104px, 1fr)',
     cell(row) {
       const values = read(row) && valuesOf(schema, read(row));
       if (!values || !applies(first, values)) return null;

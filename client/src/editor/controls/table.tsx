@@ -133,7 +133,7 @@ export function Table<Row>({ label, rows, columns: optional, empty, keyOf, place
 }
 
 export const iconTrack = '24px';
-export const typeTrack = 'minmax(110px, 160px)';
+export const typeTrack = '134px';
 
 /** Text in a cell, which gives way with an ellipsis. */
 export function Name({

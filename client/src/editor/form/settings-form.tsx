@@ -15,7 +15,7 @@ interface Props extends FieldSurroundings {
   readonly only?: readonly FieldEntry[];
   /** Its property is scrolled to and highlighted. */
   readonly focus?: Place;
-  /** More fields, before those that are folded away. */
+  /** More fields, before the closing ticks and those that are folded away. */
   readonly children?: ReactNode;
   onChange(name: string, value: Json | undefined): void;
 }
@@ -29,8 +29,11 @@ export const applies = ({ when }: FieldEntry, values: Properties): boolean => wh
 export function SettingsForm({ schema, stored, only, focus, children, onChange, ...surroundings }: Props): ReactNode {
   const values = valuesOf(schema, stored);
   const fields = (only ?? fieldsOf(schema)).filter((field) => applies(field, values));
-  const advanced = fields.filter((field) => field.advanced);
-  const draw = (field: FieldEntry): ReactElement => (
+  // With nothing else to show, there is nothing to fold them away from.
+ const advanced = fields.every((field) => field.advanced) && !children ? [] : fields.filter((field) => field.advanced);
+  const shown = fields.filter((field) => !advanced.includes(field));
+ const end = children ? shown.findLastIndex(({ schema }) => !(schema instanceof z.ZodBoolean)) + 1 : shown.length;
+ const draw = (field: FieldEntry): ReactElement => (
     <FormField
       key={field.name}
       field={field}
@@ -43,10 +46,11 @@ export function SettingsForm({ schema, stored, only, focus, children, onChange, 
   if (fields.length === 0 && !children) return null;
   return (
     <div className={styles.form}>
-      {fields.filter((field) => !field.advanced).map(draw)}
-      {children}
+      {shown.slice(0, end).map(draw)}
+{children}
+{shown.slice(end).map(draw)}
       {advanced.length > 0 && (
-        <details className={styles.more} open={advanced.length === fields.length}>
+        <details className={styles.more} >
           <summary>More</summary>
           <div className={styles.form}>{advanced.map(draw)}</div>
         </details>

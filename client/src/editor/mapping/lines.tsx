@@ -15,7 +15,7 @@ interface Props {
   onRemove(link: Link): void;
 }
 
-const width = 84;
+const width = 64;
 const edges = { left: 4, right: width - 4 };
 const drawingOrder = { safe: 0, checked: 1, incompatible: 2 };
 
