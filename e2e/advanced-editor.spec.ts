@@ -55,11 +55,18 @@ test('a thousand columns are mapped by name, by near name and by keyboard', asyn
   await expectStatus(designer, 'To', 'VS_ISVALID');
 });
 
-test('columns are renamed and retyped in bulk, and mapped by a prefix and by position', async ({ designer, workspace }) => {
+test('columns are renamed and retyped in bulk, and mapped by a prefix and by position', async ({
+  designer,
+  workspace,
+}) => {
   const { editor, page } = designer;
   const dialog = page.getByRole('dialog');
   const typed = (type, ...names) => Object.fromEntries(names.map((name) => [name, dt(type)]));
-  await open(designer, workspace, copyFlow(typed('DT_WSTR', 'qty_in', 'qty_out', 'a', 'b'), typed('DT_I4', 'In', 'Out', 'x', 'y')));
+  await open(
+    designer,
+    workspace,
+    copyFlow(typed('DT_WSTR', 'qty_in', 'qty_out', 'a', 'b'), typed('DT_I4', 'In', 'Out', 'x', 'y')),
+  );
 
   await designer.edit('From', 'Inputs and Outputs');
   await editor.getByLabel('Filter columns').fill('qty');

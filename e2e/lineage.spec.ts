@@ -48,11 +48,11 @@ test('a column lights its way, a path shows its columns, and a search leads into
   await expect(lit).toHaveCount(0);
 
   await column(designer, 'right', 'Total').click();
- await expect(button(canvas, 'Lineage of total')).toBeVisible();
- await designer.edit('Multicast');
- await expect(lit).toHaveCount(0);
+  await expect(button(canvas, 'Lineage of total')).toBeVisible();
+  await designer.edit('Multicast');
+  await expect(lit).toHaveCount(0);
 
- await button(editor, 'Close the editor').click();
+  await button(editor, 'Close the editor').click();
   await designer.path('Sort', 'Multicast').press('Enter');
   const path = canvas.getByRole('region', { name: 'Path' });
   await expect(path).toContainText('4 columns · Sorted by id descending');

@@ -101,7 +101,7 @@ test('six quick fixes take a broken load to a run that loses no row', async ({ d
   await expectStatus(designer, 'Data Conversion', 'VS_ISVALID');
   await button(problemCard(designer), 'Redirect truncated rows').click();
   await button(problemCard(designer), 'Add a destination for them').press('Enter');
- await expect(editor).toBeFocused();
+  await expect(editor).toBeFocused();
   await expect(editor.getByRole('status')).toHaveText('3 of 3 mapped');
   await expect(designer.problems).toHaveCount(0);
 

@@ -109,7 +109,9 @@ function Header({ analysis, onClose }: EditorProps): ReactElement {
   const { id, component, definition, view, status, questionKey } = analysis;
   const isRefreshing = useIsRefreshing(id);
   const isAsking = useDesigner(({ asking }) => asking.has(questionKey ?? ''));
-  const subtitle = ['Advanced Editor', component.name !== definition.title && definition.title, view.connection?.name].filter(Boolean).join(' · ');
+  const subtitle = ['Advanced Editor', component.name !== definition.title && definition.title, view.connection?.name]
+    .filter(Boolean)
+    .join(' · ');
   const hasMetadata = status === 'VS_NEEDSNEWMETADATA' || allPorts(component).some(({ port }) => port.externalMetadata);
   const refresh = hasMetadata && (
     <Button

@@ -4,8 +4,11 @@ import {
   type Drift,
   driftsIn,
   errorsOf,
-  type Fate, newColumnsIn, newNameOf, isNeeded,
+  type Fate,
+  isNeeded,
   listedChanges,
+  newColumnsIn,
+  newNameOf,
   type Removal,
   removalsIn,
   repairDrift,
@@ -44,7 +47,11 @@ export interface RefreshReport {
 const isCalled = (name: string, typed: string): boolean => name.toLowerCase() === typed.trim().toLowerCase();
 
 /** What the user has said became of a column. It is `unclear` if they gave it a new name that no new column has. */
-function toldFate(drift: Drift, name: string, { renames = new Map(), removed = [] }: RefreshOptions): Fate | 'unclear' | undefined {
+function toldFate(
+  drift: Drift,
+  name: string,
+  { renames = new Map(), removed = [] }: RefreshOptions,
+): Fate | 'unclear' | undefined {
   const [, typed] = [...renames].find(([old]) => isCalled(name, old)) ?? [];
   if (typed === undefined) return removed.some((each) => isCalled(name, each)) ? 'released' : undefined;
   const heir = newColumnsIn(drift).find((column) => isCalled(column.name, typed));
@@ -55,7 +62,8 @@ function toldFate(drift: Drift, name: string, { renames = new Map(), removed = [
 function decided(found: Drift, options: RefreshOptions): { drift: Drift; doubts: Removal[] } {
   let drift = found;
   for (const removal of removalsIn(found)) {
-    const fate = toldFate(found, removal.stored.name, options) ?? (removal.guess?.isDoubtful && !isNeeded(removal) && 'gone');
+    const fate =
+      toldFate(found, removal.stored.name, options) ?? (removal.guess?.isDoubtful && !isNeeded(removal) && 'gone');
     if (fate && fate !== 'unclear') drift = withFate(drift, removal.stored.name, fate);
   }
   const doubts = removalsIn(drift).filter((removal) => {
@@ -68,7 +76,9 @@ function decided(found: Drift, options: RefreshOptions): { drift: Drift; doubts:
 const quoted = (argument: string): string => (/^[\w=.-]+$/.test(argument) ? argument : JSON.stringify(argument));
 
 function questionOf({ stored: { name }, guess }: Removal): string {
-  const opening = guess ? `Was ${name} renamed to ${guess.to}? If so,` : `No new column has the name that you gave ${name}. If it was renamed,`;
+  const opening = guess
+    ? `Was ${name} renamed to ${guess.to}? If so,`
+    : `No new column has the name that you gave ${name}. If it was renamed,`;
   return `${opening} add --rename ${quoted(`${name}=${guess?.to ?? 'NEW'}`)}. If it is gone, add --removed ${quoted(name)}.`;
 }
 
@@ -96,7 +106,7 @@ async function refresh(file: string, options: RefreshOptions): Promise<Omit<Refr
   const read = readPackageFile(file);
   if ('fault' in read) throw new DamagedPackageError(file, read.fault);
   const { document, scope, ...opened } = await openPackage(file);
- const environment = await withDesignValues(document, opened.environment, file);
+  const environment = await withDesignValues(document, opened.environment, file);
   const analysis = await validatePackage(document, environment, accessFor(scope));
   const failures = errorsOf(analysis, unreadSource);
   const decisions = driftsIn(document, analysis).map((drift) => decided(drift, options));

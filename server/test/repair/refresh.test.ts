@@ -77,8 +77,8 @@ test.each([
 
 test('a mapped column that is gone is an error that is left to mend', async () => {
   alter('ALTER TABLE people DROP phone');
- expect((await refresh('--rename', 'phone=nothing')).text).toContain('No new column has the name that you gave phone');
- expect(await refresh()).toEqual({
+  expect((await refresh('--rename', 'phone=nothing')).text).toContain('No new column has the name that you gave phone');
+  expect(await refresh()).toEqual({
     status: 1,
     text: expect.stringContaining('error: contacts: phone no longer arrives'),
   });

@@ -31,7 +31,7 @@ export function ExternalColumns({ side, port, filter }: SidedPort & { readonly f
   const { definition, view } = analysis;
   const isEditable = Boolean(definition.allows?.includes('externalColumns'));
   const isInDatabase = connectionKindOf(view.connection?.kind ?? '')?.family === 'database';
- const columns = view.externalColumnsOf(port);
+  const columns = view.externalColumnsOf(port);
   const rows = columns.filter(({ name }) => passesFilter(name, filter));
   const changePort = (work: (editor: InputEditor | OutputEditor) => void): void =>
     change((component) => work(component.port(side, port.name)));
@@ -101,7 +101,7 @@ export function ExternalColumns({ side, port, filter }: SidedPort & { readonly f
           columns.some(factsOf) && { heading: 'Declared as', cell: (column) => <TypeName>{factsOf(column)}</TypeName> },
           ...propertyColumns<ExternalColumn>({
             // They say how a file spells a column.
- schema: isInDatabase ? undefined : definition.externalColumnProperties,
+            schema: isInDatabase ? undefined : definition.externalColumnProperties,
             read: ({ properties }) => properties ?? {},
             write: ({ id }, name, value) => changePort((editor) => editor.setExternalColumnProperty(id, name, value)),
           }),

@@ -51,7 +51,6 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
   return (
     <Section
       title="Output columns"
-      
       actions={
         <>
           <BulkChange
@@ -80,7 +79,7 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
         columns={[
           {
             heading: 'Name',
- width: 'minmax(96px, 1.4fr)',
+            width: 'minmax(96px, 1.4fr)',
             cell: ({ id, name, stored }) =>
               stored ? (
                 <DraftInput
@@ -114,13 +113,9 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
           },
           output.columns.some(({ sources }) => sources) && {
             heading: 'From',
- width: 'minmax(60px, 1fr)',
+            width: 'minmax(60px, 1fr)',
             cell: ({ stored }) =>
-              stored && (
-                <Name isMuted>
-                  {[...new Set(view.sourcesOf(stored).map(({ name }) => name))].join(', ')}
-                </Name>
-              ),
+              stored && <Name isMuted>{[...new Set(view.sourcesOf(stored).map(({ name }) => name))].join(', ')}</Name>,
           },
           Boolean(output.isSorted && allows('sortClaims')) && {
             heading: 'Sort key',

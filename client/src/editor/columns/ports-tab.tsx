@@ -29,7 +29,7 @@ export function PortsTab(): ReactElement {
 
   const passing = shown && 'synchronousWith' in shown.port ? shown.port.synchronousWith : undefined;
 
- function addOutput(): void {
+  function addOutput(): void {
     const name = nextNumberedName(
       'Output',
       component.outputs.map((output) => output.name),
@@ -69,7 +69,7 @@ export function PortsTab(): ReactElement {
       )}
       {shown?.port.externalMetadata && <ExternalColumns {...shown} filter={filter} />}
       {shown?.side === 'input' && <ArrivingColumns title="Arriving columns" port={shown.port.name} filter={filter} />}
-{passing !== undefined && <ArrivingColumns title="Columns that pass through" port={passing} filter={filter} />}
+      {passing !== undefined && <ArrivingColumns title="Columns that pass through" port={passing} filter={filter} />}
     </Pane>
   );
 }

@@ -17,7 +17,7 @@ export function PropertiesTab(): ReactElement {
   const describe = (text: string): void => change((editor) => editor.setDescription(text));
   return (
     <Pane>
-<Remark help={definition.summary} />
+      <Remark help={definition.summary} />
       <div className={styles.form}>
         <Labelled label="Name">
           {(input) => <DraftInput id={input} value={component.name} onCommit={rename} />}

@@ -30,10 +30,10 @@ export function SettingsForm({ schema, stored, only, focus, children, onChange, 
   const values = valuesOf(schema, stored);
   const fields = (only ?? fieldsOf(schema)).filter((field) => applies(field, values));
   // With nothing else to show, there is nothing to fold them away from.
- const advanced = fields.every((field) => field.advanced) && !children ? [] : fields.filter((field) => field.advanced);
+  const advanced = fields.every((field) => field.advanced) && !children ? [] : fields.filter((field) => field.advanced);
   const shown = fields.filter((field) => !advanced.includes(field));
- const end = children ? shown.findLastIndex(({ schema }) => !(schema instanceof z.ZodBoolean)) + 1 : shown.length;
- const draw = (field: FieldEntry): ReactElement => (
+  const end = children ? shown.findLastIndex(({ schema }) => !(schema instanceof z.ZodBoolean)) + 1 : shown.length;
+  const draw = (field: FieldEntry): ReactElement => (
     <FormField
       key={field.name}
       field={field}
@@ -47,10 +47,10 @@ export function SettingsForm({ schema, stored, only, focus, children, onChange, 
   return (
     <div className={styles.form}>
       {shown.slice(0, end).map(draw)}
-{children}
-{shown.slice(end).map(draw)}
+      {children}
+      {shown.slice(end).map(draw)}
       {advanced.length > 0 && (
-        <details className={styles.more} >
+        <details className={styles.more}>
           <summary>More</summary>
           <div className={styles.form}>{advanced.map(draw)}</div>
         </details>

@@ -52,7 +52,10 @@ function trackOf(heading: string, cells: readonly Cell[]): string {
   const isTicks = cells.length > 0 && cells.every(({ kind }) => kind === 'checkbox');
   if (isTicks) return `${Math.max(24, heading.length * 6 + 6)}px`;
   if (cells.some(({ kind }) => kind === 'type')) return 'minmax(134px, 14fr)';
- const wanted = cells.length > 0 ? Math.max(12, heading.length + 2, ...cells.slice(0, 50).map(wantedWidth)) : wantedWidth(undefined);
+  const wanted =
+    cells.length > 0
+      ? Math.max(12, heading.length + 2, ...cells.slice(0, 50).map(wantedWidth))
+      : wantedWidth(undefined);
   return `minmax(84px, ${Math.min(wanted, 26)}fr)`;
 }
 
@@ -131,7 +134,7 @@ function GridSection({ grid, filter }: { grid: Grid; filter: string }): ReactEle
         />
       )}
       {grid.rows.length === 0 && actions.length > 0 && !help && <Remark help="Nothing yet. Start with one of these:" />}
-{actions.length > 0 && (
+      {actions.length > 0 && (
         <div className={styles.actions}>
           {actions.map((cell) => {
             const label = cell.placeholder ?? String(cell.value);
