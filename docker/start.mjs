@@ -8,7 +8,7 @@ const file = join(workspace, 'millrace.json');
 const secret = 'SAMPLE_DATABASES';
 
 if (!existsSync(file)) {
-  execFileSync(process.execPath, ['dist/millrace.js', 'init', workspace]);
+  execFileSync('millrace', ['init', workspace]);
   const settings = JSON.parse(readFileSync(file, 'utf8'));
   Object.assign(settings.connections, {
     postgres: {
@@ -28,7 +28,7 @@ if (!existsSync(file)) {
 }
 
 // Every address inside the container; Compose publishes the port on loopback only.
-const server = spawn(process.execPath, ['dist/millrace.js', 'serve', workspace, '--host', '0.0.0.0'], {
+const server = spawn('millrace', ['serve', workspace, '--host', '0.0.0.0'], {
   stdio: 'inherit',
 });
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => server.kill(signal));

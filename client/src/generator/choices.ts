@@ -6,6 +6,8 @@ export interface Choice {
   readonly source: TableName;
   /** As typed, with or without a schema. */
   readonly destination: string;
+  /** From the destination's columns to the source's, for those that do not map by name. */
+  readonly columns: Readonly<Record<string, string>>;
   /** Absent for a full load. */
   readonly increment?: Increment;
 }
@@ -26,14 +28,14 @@ const spelled = (part: string): string => (/^[[" ]|\.| $/.test(part) ? `"${part.
 export function newChoice({ schema, name }: TableName, destinations: readonly TableName[]): Choice {
   const keepsSchema = schema !== undefined && destinations.some((table) => table.schema === schema);
   const destination = formatTableName({ schema: keepsSchema ? spelled(schema) : undefined, name: spelled(name) });
-  return { source: { schema, name }, destination };
+  return { source: { schema, name }, destination, columns: {} };
 }
 
 export const isComplete = ({ destination, increment }: Choice): boolean =>
   destination.trim() !== '' && (!increment || increment.watermark !== undefined);
 
 /** With a key it is harmless to read the rows at the highest watermark again, so late ones among them are caught. */
-export function entryOf({ source, destination, increment }: Choice): TableEntry {
+export function entryOf({ source, destination, columns, increment }: Choice): TableEntry {
   const key = [...(increment?.key ?? [])];
   const load = increment ? 'incremental' : 'full';
   return {
@@ -43,7 +45,7 @@ export function entryOf({ source, destination, increment }: Choice): TableEntry 
     watermark: increment?.watermark,
     key,
     ties: key.length > 0 ? 'reload' : 'skip',
-    columns: {},
+    columns,
   };
 }
 

@@ -51,7 +51,7 @@ export function TableRow({ connection, table, choice, onTick, onChange }: Props)
           <TextInput
             aria-label={`Destination of ${name}`}
             value={choice.destination}
-            onChange={(event) => onChange({ destination: event.target.value })}
+            onChange={(event) => onChange({ destination: event.target.value, columns: {} })}
           />
         )}
       </td>

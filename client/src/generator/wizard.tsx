@@ -3,10 +3,9 @@ import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import { type ReactElement, useState } from 'react';
 import { useAction } from '../editor/controls/use-request.ts';
-import { call, openPackage, saveNow, useDesigner } from '../state/index.ts';
-import { loadWorkspace } from '../state/workspace.ts';
+import { call, loadWorkspace, openPackage, saveNow, useDesigner } from '../state/index.ts';
 import { Button, Checkbox, counted, Dialog, Notice, toast } from '../ui/index.ts';
-import { entryOf, isComplete } from './choices.ts';
+import { type Choice, entryOf, isComplete, keyOf } from './choices.ts';
 import { ConnectionsStep, type Places } from './connections-step.tsx';
 import { ReviewStep } from './review-step.tsx';
 import { type Choices, TablesStep } from './tables-step.tsx';
@@ -54,6 +53,16 @@ export function Wizard({ onClose }: { onClose(): void }): ReactElement {
     setReviewed((await call(generatorRoutes.review, { ...request, createTables: create })).tables);
     setCreateTables(create);
     setStep('Review');
+  }
+
+  /** The other tables are as they were, so only this one is looked at again. */
+  function remap(choice: Choice): void {
+    const index = [...choices.keys()].indexOf(keyOf(choice.source));
+    setChoices(new Map(choices).set(keyOf(choice.source), choice));
+    action.run(step, async () => {
+      const { tables } = await call(generatorRoutes.review, { ...request, tables: [entryOf(choice)] });
+      setReviewed((current) => current.toSpliced(index, 1, ...tables));
+    });
   }
 
   async function generate(): Promise<void> {
@@ -130,7 +139,7 @@ export function Wizard({ onClose }: { onClose(): void }): ReactElement {
         {step === 'Tables' && from && (
           <TablesStep connection={from} {...listed} choices={choices} onChange={setChoices} />
         )}
-        {step === 'Review' && <ReviewStep tables={reviewed} choices={chosen} />}
+        {step === 'Review' && <ReviewStep tables={reviewed} choices={chosen} onChange={remap} />}
         {step !== 'Connections' && (
           <Checkbox
             label="Create the destination tables that are missing"

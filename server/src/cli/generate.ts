@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import type { FileOptions, Outcome } from '../generator/generate-from-file.ts';
 import { UserError } from '../user-error.ts';
@@ -32,6 +33,8 @@ function reportWritten({ packages, stale, secrets }: Outcome, out: string): void
 }
 
 async function generate(file: string, options: FileOptions & { readonly json?: boolean }): Promise<void> {
+  // Only one package is alive at a time, but V8 would let garbage grow to four times the live heap.
+  setFlagsFromString('--heap-growing-percent=40');
   const { generateFromFile } = await import('../generator/generate-from-file.ts');
   const outcome = await generateFromFile(file, options).catch((error: unknown): Outcome => {
     if (!(error instanceof UserError)) throw error;

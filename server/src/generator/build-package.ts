@@ -8,9 +8,9 @@ import {
   seededIds,
 } from '@millrace/shared/document';
 import { type ComponentEditor, Transaction } from '@millrace/shared/editing';
+import { rowStep } from '@millrace/shared/layout';
 import { type DescribedColumn, formatTableName, type TableName } from '@millrace/shared/metadata';
 import { dt } from '@millrace/shared/types';
-import { layOut } from '../authoring/lay-out.ts';
 import { hasRowsVariable, type Increment, watermarkVariable } from './increment.ts';
 import type { Endpoint } from './job.ts';
 import type { ColumnPair } from './pair-columns.ts';
@@ -32,6 +32,11 @@ export interface Load {
 
 const qualified = (variable: string): string => `User::${variable}`;
 
+/** One below the other, as the automatic layout would put them at many times the cost. */
+function stack(edit: Transaction, ids: readonly Id[]): void {
+  for (const [row, id] of ids.entries()) edit.place(id, { x: 0, y: row * rowStep });
+}
+
 function addWatermarkTask(edit: Transaction, { type, highestSql }: Increment, connection: Id, flowId: Id): void {
   edit.putVariable({ name: watermarkVariable, type, value: null });
   edit.putVariable({ name: hasRowsVariable, type: dt('DT_I4'), value: '0' });
@@ -39,12 +44,13 @@ function addWatermarkTask(edit: Transaction, { type, highestSql }: Increment, co
     column: String(index),
     variable: qualified(name),
   }));
-  const taskId = edit.addTask('executeSql', { name: 'Find the highest watermark' });
+  const taskId = edit.addTask('executeSql', { name: 'Find watermark' });
   edit.setTaskConnection(taskId, connection);
   for (const [name, value] of Object.entries({ sql: highestSql, resultSet: 'singleRow', results })) {
     edit.setTaskProperty(taskId, name, value);
   }
   edit.putConstraint({ from: taskId, to: flowId, outcome: 'success' });
+  stack(edit, [taskId, flowId]);
 }
 
 function mapColumns(reader: ComponentEditor, writer: ComponentEditor, pairs: readonly ColumnPair[]): void {
@@ -71,6 +77,7 @@ export function buildPackage(
   const connectionOf = ({ endpoint }: Side): Id => endpoint.sharedId ?? edit.putConnection(endpoint.connection);
   const [from, to] = [connectionOf(source), connectionOf(destination)];
   if (increment) addWatermarkTask(edit, increment, to, flowId);
+  else stack(edit, [flowId]);
 
   const add = (
     kind: string,
@@ -101,6 +108,6 @@ export function buildPackage(
     { component: writer.id, port: 'Input' },
   );
   mapColumns(reader, writer, pairs);
-  layOut(edit);
+  stack(edit, [reader.id, writer.id]);
   return edit.document;
 }

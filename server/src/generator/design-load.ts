@@ -10,7 +10,7 @@ import type { Catalog, FoundTable } from './catalog.ts';
 import { hasRowsVariable, type Increment, planIncrement } from './increment.ts';
 import type { Endpoint, Job } from './job.ts';
 import { descriptionOf } from './output-folder.ts';
-import { columnsToCreate, pairColumns } from './pair-columns.ts';
+import { columnsToCreate, mappableColumns, pairColumns } from './pair-columns.ts';
 
 export interface Catalogs {
   readonly source: Catalog;
@@ -58,12 +58,15 @@ export async function designLoad(
   if (!from.exists || !(to.exists || job.createTables)) return undefined;
 
   const [sourceKind, destinationKind] = [job.source.connection.kind, job.destination.connection.kind];
-  const sourceColumns = await columnsOf(catalogs.source, from.table);
-  const columns = to.exists ? await columnsOf(catalogs.destination, to.table) : columnsToCreate(entry, sourceColumns);
+  const [sourceColumns, found] = await Promise.all([
+    columnsOf(catalogs.source, from.table),
+    to.exists ? columnsOf(catalogs.destination, to.table) : undefined,
+  ]);
+  const columns = found ?? columnsToCreate(entry, sourceColumns);
   if (!to.exists) result.createSql = proposeTable(destinationKind, to.table, columns);
   const pairs = pairColumns(entry, sourceColumns, columns, result);
-  if (pairs.length === 0)
-    throw new UserError('No column of the source has a namesake in the destination. Give "columns".');
+  if (found) result.mappable = mappableColumns(entry, sourceColumns, found, pairs);
+  if (pairs.length === 0) throw new UserError('No column of the source has a namesake in the destination. Map some.');
 
   const tables = [
     { kind: sourceKind, table: from.table },

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { GeneratedTable, TableEntry } from '@millrace/shared/api';
 import { sqlite } from '@millrace/shared/connections';
 import { Refusal } from '@millrace/shared/editing';
@@ -55,7 +56,8 @@ async function designAll(
   /** From a table, or a file as a careless file system sees it, to the entry that has it. */
   const owners = new Map<string, string>();
   for (const entry of job.entries) {
-    signal?.throwIfAborted();
+    // SQLite answers at once, so without a turn its statements would pile up and the designer's server would stall.
+    await setImmediate(undefined, { signal });
     const result: GeneratedTable = { label: labelOf(entry), faults: [], warnings: [] };
     tables.push(result);
     try {

@@ -1,5 +1,5 @@
 import { listOf } from '@millrace/shared/analysis';
-import type { TableEntry } from '@millrace/shared/api';
+import type { GeneratedTable, TableEntry } from '@millrace/shared/api';
 import { findByName } from '@millrace/shared/connections';
 import { pairByName, similarName } from '@millrace/shared/document';
 import type { DescribedColumn } from '@millrace/shared/metadata';
@@ -64,7 +64,7 @@ export function pairColumns(
   if (left.length > 0) {
     const cause = `The destination has no column for ${listOf(left, 12)}`;
     if (entry.select) findings.faults.push(`${cause}. Give a mapping in "columns", or change "select".`);
-    else findings.warnings.push(`${cause}, which will not be copied. Use "columns" or "select" to say what you mean.`);
+    else findings.warnings.push(`${cause}, which will not be copied.`);
   }
 
   const pairs = destination.flatMap((to) => {
@@ -77,6 +77,18 @@ export function pairColumns(
     findings.faults.push(`${withTypes(from)} ${phrase} ${withTypes(to)}. Change a type, or map another column.`);
   }
   return pairs;
+}
+
+export function mappableColumns(
+  entry: TableEntry,
+  source: Columns,
+  destination: Columns,
+  pairs: readonly ColumnPair[],
+): GeneratedTable['mappable'] {
+  const isOpen = (column: DescribedColumn): boolean =>
+    Object.hasOwn(entry.columns, column.name) || !(column.computed || pairs.some(({ to }) => to === column));
+  const open = destination.filter(isOpen).map(({ name }) => name);
+  return open.length === 0 ? undefined : { destination: open, source: source.map(({ name }) => name) };
 }
 
 /** The columns of a destination that is yet to be created. Only a full load can count on the source's own key. */

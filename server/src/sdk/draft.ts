@@ -48,8 +48,15 @@ export class Draft {
 
   /** Its new ids are random, since seeded ones could repeat those that it has. */
   static async open(file: string, { components }: PackageOptions): Promise<Draft> {
-    const { document, environment } = await openPackage(file);
-    return new Draft(resolve(file), document, { ...environment, components: registryWith(components) }, randomIds);
+    const { document, environment, scope } = await openPackage(file);
+    const draft = new Draft(
+      resolve(file),
+      document,
+      { ...environment, components: registryWith(components) },
+      randomIds,
+    );
+    draft.remember(scope.secrets ?? {});
+    return draft;
   }
 
   get document(): PackageDocument {

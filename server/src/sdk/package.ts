@@ -1,18 +1,25 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { listOf } from '@millrace/shared/analysis';
-import { dataFlowKind, type Id, type Parameter, packageExtension, serialize } from '@millrace/shared/document';
+import {
+  dataFlowKind,
+  type Id,
+  type PackageDocument,
+  type Parameter,
+  packageExtension,
+  serialize,
+} from '@millrace/shared/document';
 import { refuse, transact } from '@millrace/shared/editing';
 import { builtInTasks } from '@millrace/shared/tasks';
 import writeFileAtomic from 'write-file-atomic';
 import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
-import { layOut } from '../authoring/lay-out.ts';
 import { validatePackage } from '../metadata/index.ts';
 import { accessFor, moved } from '../workspace/index.ts';
 import { named, parseType } from './columns.ts';
 import type { Declaration, Package, RunOptions, Task, TaskOptions } from './contract/package.ts';
 import type { ConnectionManager, Diagnostic, RunResult } from './contract/values.ts';
 import type { Draft } from './draft.ts';
+import { layOut } from './lay-out.ts';
 import { DataFlowHandle, TaskHandle } from './tasks.ts';
 
 function declared({ name, type, value = null }: Declaration): Parameter {
@@ -106,16 +113,25 @@ export class PackageHandle implements Package {
     this.#draft.requireReleased('save');
     if (!file.endsWith(packageExtension)) refuse(`Give save a file whose name ends in ${packageExtension}.`);
     const target = resolve(file);
-    // The positions stay out of the draft, so that what is added later is laid out with the rest.
-    const { document } = transact(this.#draft.document, this.#draft.environment, layOut);
     await mkdir(dirname(target), { recursive: true });
-    await writeFileAtomic(target, serialize(moved(document, dirname(this.file), dirname(target))));
+    await writeFileAtomic(target, serialize(moved(this.#laidOut(), dirname(this.file), dirname(target))));
+  }
+
+  async exportToSsis(file: string): Promise<string[]> {
+    this.#draft.requireReleased('exportToSsis');
+    const { environment, scope } = this.#draft;
+    return (await import('./export.ts')).exportOpened({ document: this.#laidOut(), environment, scope }, file);
   }
 
   async run(options: RunOptions = {}): Promise<RunResult> {
     this.#draft.requireReleased('run');
     // The engine is large, and a program that only writes packages need not load it.
     return (await import('./run.ts')).runDraft(this.#draft, options);
+  }
+
+  /** The positions stay out of the draft, so that what is added later is laid out with the rest. */
+  #laidOut(): PackageDocument {
+    return transact(this.#draft.document, this.#draft.environment, layOut).document;
   }
 
   #tasks(): TaskHandle[] {

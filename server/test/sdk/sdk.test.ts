@@ -120,6 +120,17 @@ test('an opened package keeps its positions, and what is added gets a free one',
   expect(added.x).toBeGreaterThanOrEqual(216);
 });
 
+test('a package goes out to SSIS, and the .dtsx opens and runs', async () => {
+  const { pkg, flow, write } = start();
+  const connection = pkg.addConnection('Notes', { file: join(root, 'data/notes.csv') });
+  await write(await flow.add('flatFileSource', { connection }), 'copy.csv');
+  await pkg.exportToSsis(join(root, 'ssis/Notes.dtsx'));
+  const imported = await openPackage(join(root, 'ssis/Notes.dtsx'));
+  await imported.run();
+  expect(linesOf('copy.csv')).toHaveLength(9);
+  await expect(imported.save()).rejects.toThrow('ends in .mill.json');
+});
+
 test('columns can be looked up, converted and redirected', async () => {
   const { pkg, flow, read, write } = start();
   const lookup = await flow.add('lookup', {

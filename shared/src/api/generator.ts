@@ -28,6 +28,8 @@ const generatedTableSchema = z.object({
   state: z.enum(['new', 'changed', 'current']).optional(),
   /** The statement that creates its missing destination. */
   createSql: z.string().optional(),
+  /** The destination's columns that no name has matched, and those of the source that could fill them. */
+  mappable: z.object({ destination: z.array(z.string()), source: z.array(z.string()) }).optional(),
   faults: z.array(z.string()),
   warnings: z.array(z.string()),
 });

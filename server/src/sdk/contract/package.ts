@@ -88,6 +88,11 @@ export interface Package {
   validate(options?: { readonly offline?: boolean }): Promise<Diagnostic[]>;
   /** Lays out what is new, and replaces the file. Given another file, it writes a copy there. */
   save(file?: string): Promise<void>;
+  /**
+   * Writes a `.dtsx` file, and beside it any project files that it needs, replacing those that are there. Returns a
+   * sentence for each thing that was added for SSIS or will differ there. Rejects if SSIS cannot express the package.
+   */
+  exportToSsis(file: string): Promise<string[]>;
   /** Runs the package as it is now, saved or not, in this process. Rejects if it is invalid or the run fails. */
   run(options?: RunOptions): Promise<RunResult>;
 }
