@@ -40,7 +40,7 @@ function idsOn(document: PackageDocument, flowId?: string) {
   return [...Object.keys({ ...components, ...paths }), ...notes].sort();
 }
 
-/** In the page: the ids that are drawn, and the boxes that cover part of another without lying within it. */
+/** In the page: what is drawn, which boxes cover part of another, and whether any is in view at a size to read. */
 function drawing() {
   const ids = [...document.querySelectorAll<HTMLElement>('.react-flow__node, .react-flow__edge')].map(
     ({ dataset }) => dataset.id,
@@ -59,10 +59,13 @@ function drawing() {
       .filter(({ box }) => meet(first.box, box) && !(first.isContainer && holds(first.box, box)))
       .map(({ name }) => `${first.name} and ${name}`),
   );
-  return { ids: ids.sort(), overlaps };
+  const view = document.querySelector('.react-flow')?.getBoundingClientRect();
+  const zoom = new DOMMatrix(document.querySelector<HTMLElement>('.react-flow__viewport')?.style.transform).a;
+  const isLegible = nodes.length === 0 || (zoom >= 0.5 && nodes.some(({ box }) => view && meet(view, box)));
+  return { ids: ids.sort(), overlaps, isLegible };
 }
 
-test('every real package draws all of its tasks and data flows, none over another', async ({
+test('every real package draws all of its tasks and data flows legibly', async ({
   designer,
   page,
   workspace,
@@ -79,9 +82,8 @@ test('every real package draws all of its tasks and data flows, none over anothe
   async function expectDrawn(file: string, document: PackageDocument, flowId?: string) {
     const what = `${file} ${document.tasks[flowId ?? '']?.name ?? 'control flow'}`;
     await expect
-      .poll(async () => (await page.evaluate(drawing)).ids, { message: what, intervals: [20] })
-      .toEqual(idsOn(document, flowId));
-    expect.soft((await page.evaluate(drawing)).overlaps, what).toEqual([]);
+      .poll(() => page.evaluate(drawing), { message: what, intervals: [20] })
+      .toEqual({ ids: idsOn(document, flowId), overlaps: [], isLegible: true });
   }
 
   for (const { file, content } of packages) {

@@ -39,11 +39,11 @@ export function ConstraintEdge({ id, data, selected }: EdgeProps<ConstraintEleme
         targetPosition={ends[1].face as Side}
         selected={selected}
         label={
-          <>
+          <tspan dx={ends[0].face === 'top' ? 9 : 0}>
             {text !== condition && <title>{condition}</title>}
             {isFaulty && <tspan className={styles.fault}>⚠ </tspan>}
             {hasRoom && text}
-          </>
+          </tspan>
         }
       />
     </g>

@@ -1,7 +1,7 @@
 import type { Place } from '@millrace/shared/analysis';
 import type { Id, Position } from '@millrace/shared/document';
 import { boundsAround, nodeHeight, nodeWidth, type Rect, sceneOf } from '@millrace/shared/layout';
-import { ConnectionMode, type NodeChange, type OnConnectEnd, useReactFlow } from '@xyflow/react';
+import { ConnectionMode, type NodeChange, type OnConnectEnd, SelectionMode, useReactFlow } from '@xyflow/react';
 import { Network } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useState } from 'react';
 import { applySelection, Board, dataTypes, NoteNode, useViewportFollowing } from '../canvas/index.ts';
@@ -137,6 +137,8 @@ export function ControlCanvas(): ReactElement {
       edgeTypes={edgeTypes}
       hint={hint}
       zIndexMode="manual"
+      // A box drawn within a container would otherwise select the container too.
+      selectionMode={SelectionMode.Full}
       connectionMode={ConnectionMode.Loose}
       onFit={fitTasks}
       onTidy={tidyTasks}

@@ -10,6 +10,8 @@ import { entriesOf, homes, type VariableEntry, variableHome } from './homes.ts';
 import { VariableDialog } from './variable-dialog.tsx';
 import styles from './variables.module.css';
 
+const shown = (value: string | null): string => (value === '' ? '""' : (value ?? 'NULL'));
+
 function summaryOf(
   { id, variable, home }: VariableEntry,
   formulas: readonly Formula[],
@@ -19,10 +21,10 @@ function summaryOf(
   if (isObject) return { icon: Table2, detail: 'Result set' };
   if (expression !== undefined) {
     const result = resultOf(formulas.find(({ owner }) => 'variable' in owner && owner.variable === id));
-    return { icon: SquareFunction, detail: `${type} = ${result ? (result.value ?? 'NULL') : expression}` };
+    return { icon: SquareFunction, detail: `${type} = ${result ? shown(result.value) : expression}` };
   }
   if (sensitive) return { icon: KeyRound, detail: `${type}, given to each run` };
-  return { icon: home === variableHome ? Variable : SlidersHorizontal, detail: `${type} = ${value ?? 'NULL'}` };
+  return { icon: home === variableHome ? Variable : SlidersHorizontal, detail: `${type} = ${shown(value)}` };
 }
 
 export function VariablesPanel(): ReactElement {
