@@ -65,11 +65,7 @@ function drawing() {
   return { ids: ids.sort(), overlaps, isLegible };
 }
 
-test('every real package draws all of its tasks and data flows legibly', async ({
-  designer,
-  page,
-  workspace,
-}) => {
+test('every real package draws all of its tasks and data flows legibly', async ({ designer, page, workspace }) => {
   test.skip(!existsSync(corpus), `The real SSIS packages are not at ${corpus}.`);
   test.slow();
   await designer.open();
