@@ -21,8 +21,8 @@ function conform(rows: Rows | undefined, { columns }: ColumnSet, where: string):
 
 /** While a value is unknown, its errors are held back. `analyzeAtStart` holds none back. */
 function isReady({ diagnostics, view }: ComponentAnalysis): boolean {
-  const { unknown, isConnectionUnknown } = view.surroundings.timing;
-  return unknown.length === 0 && !isConnectionUnknown && !hasErrors(diagnostics);
+  const { unknown, isConnectionUnknown, isPending } = view.surroundings.timing;
+  return unknown.length === 0 && !isConnectionUnknown && !isPending && !hasErrors(diagnostics);
 }
 
 function planComponent(
