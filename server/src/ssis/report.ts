@@ -1,7 +1,7 @@
-import type { Analysis } from '@millrace/shared/analysis';
+import type { Analysis, Diagnostic } from '@millrace/shared/analysis';
 import type { ReportItem } from '@millrace/shared/api';
 import { connectionKindOf, otherDatabase } from '@millrace/shared/connections';
-import type { Connection, Id, Json, PackageDocument, WorkspaceDocument } from '@millrace/shared/document';
+import type { Connection, Id, Json, PackageDocument, Parameter, WorkspaceDocument } from '@millrace/shared/document';
 import { importNotes } from '@millrace/shared/dtsx';
 import { parseSettings } from '@millrace/shared/fields';
 import { connectionIdsOf } from '@millrace/shared/tasks';
@@ -71,25 +71,55 @@ function usedConnections(document: PackageDocument, workspace: WorkspaceDocument
 const at = (place: ReportItem['place'], findings: readonly Finding[]): ReportItem[] =>
   findings.map((finding) => ({ ...finding, place }));
 
-function pathsInValues(document: PackageDocument, workspace: WorkspaceDocument): ReportItem[] {
-  const text = JSON.stringify(document);
-  const projectParameters = Object.entries(workspace.parameters).filter(([, { name }]) =>
-    text.includes(`$Project::${name}`),
-  );
+/** The package's own, and those of the workspace that it or its connections use. */
+function parametersOf(document: PackageDocument, workspace: WorkspaceDocument): [Id, Parameter][] {
+  const used = projectParametersIn(document, workspace);
   return [
-    ...[...projectParameters, ...Object.entries(document.parameters)].flatMap(([parameter, { name, value }]) =>
-      at({ parameter }, windowsPath(`The parameter ${name}`, value)),
-    ),
-    ...Object.entries(document.variables).flatMap(([variable, { name, value, expression }]) =>
-      expression === undefined ? at({ variable }, windowsPath(`The variable ${name}`, value)) : [],
-    ),
-    ...Object.entries(document.tasks).flatMap(([task, { name, properties = {}, propertyExpressions = {} }]) =>
-      Object.entries(properties).flatMap(([property, value]) =>
-        property in propertyExpressions ? [] : at({ task }, windowsPath(name, value)),
-      ),
-    ),
+    ...Object.entries(workspace.parameters).filter(([, { name }]) => used.has(name)),
+    ...Object.entries(document.parameters),
   ];
 }
+
+function projectParametersIn(document: PackageDocument, workspace: WorkspaceDocument): Set<string | undefined> {
+  const text = JSON.stringify([document, usedConnections(document, workspace)], (key, value) =>
+    key === 'foreign' ? undefined : value,
+  );
+  return new Set(Array.from(text.matchAll(/\$Project::([\p{L}\d_]+)/gu), ([, name]) => name));
+}
+
+function parameterFindings({ name, value, sensitive }: Parameter): Finding[] {
+  const message = `The parameter ${name} is sensitive, so it has no value here. Give it to each run with --set, or in the environment.`;
+  return sensitive ? [{ code: 'secret-removed', message }] : windowsPath(`The parameter ${name}`, value);
+}
+
+const pathsInValues = ({ variables, tasks }: PackageDocument): ReportItem[] => [
+  ...Object.entries(variables).flatMap(([variable, { name, value, expression }]) =>
+    expression === undefined ? at({ variable }, windowsPath(`The variable ${name}`, value)) : [],
+  ),
+  ...Object.entries(tasks).flatMap(([task, { name, properties = {}, propertyExpressions = {} }]) =>
+    Object.entries(properties).flatMap(([property, value]) =>
+      property in propertyExpressions ? [] : at({ task }, windowsPath(name, value)),
+    ),
+  ),
+];
+
+/** The importer's own notes, apart from those that have been seen to, or that another item covers. */
+function openNotes(document: PackageDocument, workspace: WorkspaceDocument): ReportItem[] {
+  const known = new Set<string | undefined>(Object.values(workspace.parameters).map(({ name }) => name));
+  return importNotes(document).filter(({ code, place }) => {
+    if (code === 'missing-parameter')
+      return [...projectParametersIn(document, workspace)].some((name) => !known.has(name));
+    if (code === 'missing-connection')
+      return Object.keys(document.connections[place.connection ?? '']?.settings ?? {}).length === 0;
+    return !document.parameters[place.parameter ?? '']?.sensitive;
+  });
+}
+
+const itemOf = ({ code, message, place: { task, component } }: Diagnostic): ReportItem => ({
+  code,
+  message,
+  place: { task, component },
+});
 
 /**
  * What in an imported package needs a person. It is worked out afresh from the package, so an item goes once it has
@@ -98,31 +128,19 @@ function pathsInValues(document: PackageDocument, workspace: WorkspaceDocument):
 export function importReport(
   document: PackageDocument,
   workspace: WorkspaceDocument,
-  analysis: Analysis,
+  { diagnostics }: Analysis,
   scope: Pick<Scope, 'root' | 'secrets'>,
 ): ReportItem[] {
   const secrets = { ...storedSecrets(scope.root), ...scope.secrets };
-  const diagnosed = (isWanted: (code: string) => boolean, codeOf: (code: string) => string): ReportItem[] =>
-    analysis.diagnostics
-      .filter(({ code }) => isWanted(code))
-      .map(({ code, message, place: { task, component } }) => ({
-        code: codeOf(code),
-        message,
-        place: { task, component },
-      }));
+  const placeholders = diagnostics.filter(({ code }) => code === 'placeholder' || code === 'unknown-task');
   return [
-    ...diagnosed(
-      (code) => code === 'placeholder' || code === 'unknown-task',
-      () => 'placeholder',
+    ...placeholders.map((diagnostic) => ({ ...itemOf(diagnostic), code: 'placeholder' })),
+    ...usedConnections(document, workspace).flatMap(([connection, each]) =>
+      at({ connection }, connectionFindings(each, secrets)),
     ),
-    ...usedConnections(document, workspace).flatMap(([id, each]) =>
-      at({ connection: id }, connectionFindings(each, secrets)),
-    ),
-    ...pathsInValues(document, workspace),
-    ...importNotes(document),
-    ...diagnosed(
-      (code) => code.endsWith('-inert'),
-      (code) => code,
-    ),
+    ...parametersOf(document, workspace).flatMap(([parameter, each]) => at({ parameter }, parameterFindings(each))),
+    ...pathsInValues(document),
+    ...openNotes(document, workspace),
+    ...diagnostics.filter(({ code }) => code.endsWith('-inert')).map(itemOf),
   ];
 }

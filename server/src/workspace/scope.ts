@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { createEnvironment, type Environment } from '@millrace/shared/analysis';
 import type { Access } from '../access.ts';
 import { ConnectionError, UserError } from '../user-error.ts';
@@ -18,9 +18,17 @@ export interface Scope {
   readonly secrets?: Secrets;
 }
 
+/** Packages from SSIS are full of Windows paths, which any other system would take for the name of one file. */
+function inLocalForm(path: string): string {
+  if (sep !== '/') return path;
+  if (!/^(?:[A-Z]:[\\/]|\\\\)/i.test(path)) return path.replaceAll('\\', '/');
+  throw new UserError(`${path} is a Windows path. Change it, or give another with --connection or --set.`);
+}
+
 export function accessFor({ root, file, allowedFolders, secrets }: Scope): Access {
   return {
-    resolvePath({ shared }, path) {
+    resolvePath({ shared }, given) {
+      const path = inLocalForm(given);
       const base = shared || file === undefined ? root : dirname(file);
       return allowedFolders ? confine(base, path, allowedFolders) : realPathOf(resolve(base, path));
     },

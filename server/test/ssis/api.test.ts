@@ -27,6 +27,15 @@ test('an item leaves the report once it is mended', async () => {
   expect((await server.call(importRoutes.report, { file })).body.items).toEqual([]);
 });
 
+test('a missing .conmgr is reported until its stand-in is filled in', async () => {
+  const [{ file, report }] = await send({ 'Alone.dtsx': dtsx() });
+  expect(report).toMatchObject([{ code: 'missing-connection' }]);
+  const { document, version } = (await server.call(packageRoutes.open, { file })).body;
+  Object.assign(document.connections[report[0].place.connection], { kind: 'sqlite', settings: { path: 'a.db' } });
+  await server.call(packageRoutes.save, { file, document, version });
+  expect((await server.call(importRoutes.report, { file })).body.items).toEqual([]);
+});
+
 test('a package that needs project files is exported as a zip', async () => {
   const [{ file }] = await send({ 'etl/A.dtsx': dtsx(), 'etl/Sales.conmgr': conmgr() });
   const { download } = (await server.call(importRoutes.export, { file, document: await documentOf(file) })).body;

@@ -1,4 +1,4 @@
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { validateFile } from '../../src/metadata/validate-files.ts';
 import { exportFiles, folderDestination, importProjects, projectsAt } from '../../src/ssis/index.ts';
@@ -181,6 +181,14 @@ describe('a password in clear text', () => {
     expect(await passwordOf({})).toBe('hunter2');
     expect(await passwordOf({ Sales: 'Server=127.0.0.1;User ID=etl' })).toBeUndefined();
   });
+});
+
+it.skipIf(process.platform === 'win32')('a Windows path never becomes the name of a file', () => {
+  const root = folderWith().path('');
+  const resolved = (path) => accessFor({ root }).resolvePath({}, path);
+  expect(resolved('out\\x.csv')).toBe(join(root, 'out/x.csv'));
+  for (const path of ['C:\\out\\x.csv', '\\\\files\\out\\x.csv'])
+    expect(() => resolved(path)).toThrow('is a Windows path');
 });
 
 it('the commands exit with 1 for a bad file, and with 2 for a wrong call', () => {

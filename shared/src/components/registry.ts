@@ -1,4 +1,4 @@
-import { databaseComponents } from './database/index.ts';
+import { databaseDestination, databaseSource, sqlCommand } from './database/index.ts';
 import type { ComponentDefinition } from './definition.ts';
 import { fileComponents } from './files/index.ts';
 import { scriptComponents } from './script/index.ts';
@@ -6,8 +6,10 @@ import { transforms } from './transforms/index.ts';
 
 /** In toolbox order. */
 export const builtInComponents: readonly ComponentDefinition[] = [
-  ...databaseComponents,
+  databaseSource,
+  databaseDestination,
   ...fileComponents,
   ...transforms,
+  sqlCommand,
   ...scriptComponents,
 ];

@@ -1,3 +1,4 @@
+import { EditorView } from '@codemirror/view';
 import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
 import { type ScriptView, scriptDeclarations } from '@millrace/shared/components/script';
 import clsx from 'clsx';
@@ -28,7 +29,10 @@ export function ScriptEditor({ analysis, value, span, onChange }: ScriptEditorPr
     columns.current = inputColumnsOf(view, change);
   }, [view, change]);
   // Every pause in the typing gives a new view, and new extensions would close the list of completions.
-  const extensions = useMemo(() => scriptLanguage(declarations, () => columns.current), [declarations]);
+  const extensions = useMemo(
+    () => [scriptLanguage(declarations, () => columns.current), EditorView.lineWrapping],
+    [declarations],
+  );
 
   /** An Escape that closed a list, or left the large editor, must not close the component's editor too. */
   function handleKey(event: KeyboardEvent): void {

@@ -1,6 +1,3 @@
-import type { ComponentDefinition } from '../definition.ts';
-import { databaseDestination } from './destination/index.ts';
-import { databaseSource } from './source/index.ts';
-import { sqlCommand } from './sql-command/index.ts';
-
-export const databaseComponents: readonly ComponentDefinition[] = [databaseSource, databaseDestination, sqlCommand];
+export { databaseDestination } from './destination/index.ts';
+export { databaseSource } from './source/index.ts';
+export { sqlCommand } from './sql-command/index.ts';

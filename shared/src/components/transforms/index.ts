@@ -20,24 +20,25 @@ import { sort } from './sort/index.ts';
 import { unionAll } from './union-all/index.ts';
 import { unpivot } from './unpivot/index.ts';
 
+/** The most used come first. */
 export const transforms: readonly ComponentDefinition[] = [
   derivedColumn,
   dataConversion,
-  conditionalSplit,
   lookup,
-  cacheTransform,
-  aggregate,
-  sort,
+  conditionalSplit,
   multicast,
   unionAll,
+  sort,
+  aggregate,
   mergeJoin,
+  rowCount,
   merge,
+  slowlyChangingDimension,
   pivot,
   unpivot,
-  slowlyChangingDimension,
+  cacheTransform,
   copyColumn,
   characterMap,
-  rowCount,
   audit,
   rowSampling,
   percentageSampling,
