@@ -49,7 +49,7 @@ function* referencesTo(
         yield {
           kind: 'copy',
           column: source,
-          phrase: names.get(source) === made.name ? 'is passed on' : `is passed on as ${made.name}`,
+          phrase: names.get(source) === made.name ? 'is passed on' : `becomes ${made.name}`,
           ...filled,
         };
         continue;
