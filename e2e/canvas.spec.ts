@@ -48,6 +48,7 @@ test('a flow can be drawn by keyboard alone, in the data flow that is chosen', a
   start.tasks.second = { kind: 'dataFlow', name: 'Second', components: {}, paths: {} };
   writePackage(workspace, 'Two.mill.json', (flow) => flow.add('audit'), start);
   await designer.open('Two.mill.json');
+  await designer.canvas.getByRole('group', { name: 'Data Flow', exact: true }).press('Enter');
   await expect(designer.node('Audit')).toBeVisible();
   await page.getByRole('combobox', { name: 'Data flow' }).press('ArrowDown');
   await expect(designer.node('Audit')).toBeHidden();

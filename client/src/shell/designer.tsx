@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
 import { ConnectDialog, FamilyDialog, Picker, soleComponent } from '../canvas/index.ts';
 import { ControlDialogs } from '../control/index.ts';
 import { GeneratorDialog } from '../generator/index.ts';
@@ -10,6 +10,7 @@ import { Toasts, TooltipProvider } from '../ui/index.ts';
 import { Banners } from './banners.tsx';
 import styles from './designer.module.css';
 import { BottomPanel, EditorDock, Sidebar } from './docks.tsx';
+import { preloadEditors } from './editor.ts';
 import { NewPackageDialog, PackagesDialog } from './packages-dialog.tsx';
 import { Palette } from './palette.tsx';
 import { ShortcutSheet } from './shortcut-sheet.tsx';
@@ -40,6 +41,9 @@ function Dialogs(): ReactNode {
 
 export function Designer(): ReactElement {
   const file = useDesigner((state) => state.file);
+  useEffect(() => {
+    if (file !== undefined) preloadEditors();
+  }, [file]);
   return (
     <TooltipProvider>
       <div className={styles.designer}>
