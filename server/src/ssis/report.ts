@@ -132,7 +132,9 @@ export function importReport(
   scope: Pick<Scope, 'root' | 'secrets'>,
 ): ReportItem[] {
   const secrets = { ...storedSecrets(scope.root), ...scope.secrets };
-  const placeholders = diagnostics.filter(({ code }) => code === 'placeholder' || code === 'unknown-task');
+  const placeholders = diagnostics.filter(({ code }) =>
+    ['placeholder', 'unknown-task', 'script-unwritten'].includes(code),
+  );
   return [
     ...placeholders.map((diagnostic) => ({ ...itemOf(diagnostic), code: 'placeholder' })),
     ...usedConnections(document, workspace).flatMap(([connection, each]) =>

@@ -241,7 +241,8 @@ describe('a placeholder', () => {
     });
     flow.applyFix('Rewrite in TypeScript');
     const { script } = flow.edit.component(component.id).properties;
-    expect(script).toContain('  // row["First name"]  (DT_WSTR(20))\n  // row.Size = null;  (DT_I4)');
+    expect(script).toContain('  // row["First name"]; // DT_WSTR(20)\n  // row.Size = null; // DT_I4');
+    expect(flow.codes()).toEqual(['script-unwritten']);
     expect(script).toContain('// Row.Size = Row.Firstname.Length;');
     expect((await flow.run()).error).toContain('has not been rewritten from C# yet');
     flow.edit

@@ -1,8 +1,10 @@
 import { join, relative } from 'node:path';
+import { serialize } from '@millrace/shared/document';
 import { describe, expect, it } from 'vitest';
 import { validateFile } from '../../src/metadata/validate-files.ts';
 import { exportFiles, folderDestination, importProjects, projectsAt } from '../../src/ssis/index.ts';
 import { accessFor, openPackage } from '../../src/workspace/index.ts';
+import { Designer } from '../transforms/designer.ts';
 import { conmgr, dtsx, folderWith, zipOf } from './files.ts';
 
 /** By source: the error, or the codes of the report. */
@@ -120,6 +122,49 @@ describe('nothing is overwritten', () => {
     expect(folder.read('back/daily/B.dtsx')).toBe('mine');
     expect(await validateFile(folder.path('back/daily/A.dtsx'), { offline: true })).toEqual([]);
   });
+});
+
+it('a flow made here reaches its files, and gives its rows, once exported and imported into other folders', async () => {
+  const flow = new Designer();
+  const read = (path, text) => flow.discover(flow.add('flatFileSource', { connection: flow.file(path, text) }));
+  const joiner = flow.combine('mergeJoin', [
+    await read('a.csv', 'id,a\n2,y\n1,x\n'),
+    await read('b.csv', 'id,b\n1,p\n2,q\n'),
+  ]);
+  flow.sheet(joiner).do('Add a key', 'id');
+  flow.after(joiner, 'flatFileDestination', { connection: flow.file('joined.csv') });
+  await flow.run();
+  flow.write('Join.mill.json', serialize(flow.document));
+  const expected = flow.read('joined.csv');
+  flow.write('joined.csv', '');
+
+  const folder = folderWith();
+  const [{ notes }] = await exportFiles([flow.folder], folder.path('for/ssis'));
+  expect(notes.filter((note) => note.startsWith('Added Sort'))).toHaveLength(2);
+  await imported(folder, ['for/ssis']);
+  const { status, stderr } = folder.millrace('run', 'out/Join.mill.json');
+  expect(status, stderr).toBe(0);
+  expect(flow.read('joined.csv').replace(/["\r]/g, '')).toBe(expected);
+});
+
+it('a cache goes from one data flow to the next in a run of the exported .dtsx', async () => {
+  const flow = new Designer();
+  const read = (path, text) => flow.discover(flow.add('flatFileSource', { connection: flow.file(path, text) }));
+  const connection = flow.edit.putConnection({ name: 'Names', kind: 'cache', settings: {} });
+  flow.after(await read('names.csv', 'id,name\n1,Ann\n2,Bob\n'), 'cacheTransform', { connection });
+  flow.applyFix("Give it the input's columns");
+  const from = flow.id;
+  flow.id = flow.edit.addTask('dataFlow', { name: 'Add names' });
+  flow.edit.putConstraint({ from, to: flow.id, outcome: 'success' });
+  const lookup = await flow.discover(flow.after(await read('ids.csv', 'id,n\n2,5\n'), 'lookup', { connection }));
+  flow.sheet(lookup).do('Add a key', 'id').set('name', { Add: true });
+  flow.after(lookup, 'flatFileDestination', { connection: flow.file('named.csv') });
+  flow.write('Cache.mill.json', serialize(flow.document));
+
+  await exportFiles([flow.folder], flow.folder);
+  const { status, stderr } = folderWith().millrace('run', join(flow.folder, 'Cache.dtsx'));
+  expect(status, stderr).toBe(0);
+  expect(flow.read('named.csv').replace(/["\r]/g, '')).toBe('id,n,name\n2,5,Bob\n');
 });
 
 describe('an .ispac', () => {

@@ -1,4 +1,3 @@
-import type { ComponentView } from '../analysis/component-view.ts';
 import type { PlanContext } from '../analysis/plan-context.ts';
 import type { ExternalColumn, Output } from '../document/index.ts';
 import { convert, type ErrorCodes, type Read, type Rows, type Scalar } from '../plan/index.ts';
@@ -16,12 +15,6 @@ export const columnFailureSites = ({ name: port, columns }: Output): FailureSite
   columns.map(({ id, name }) => ({ side: 'output', port, column: id, label: name, canTruncate: true }));
 
 export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
-/** `dbo.Orders · 7 columns` */
-export function sourceSubtitle(view: ComponentView<unknown>, subject: string | undefined): string | undefined {
-  const count = view.output('Output').columns.length;
-  return subject && count > 0 ? `${subject} · ${countOf(count, 'column')}` : subject;
-}
 
 /** Reads the mapped fields of `Output` as text, each under its output column's lineage id. */
 export function readText(

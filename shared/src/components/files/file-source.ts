@@ -5,7 +5,7 @@ import type { Properties } from '../../document/index.ts';
 import { errorCodesFrom, type Rows } from '../../plan/index.ts';
 import { unboundedText } from '../../types/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
-import { columnFailureSites, readText, sourceCapabilities, sourceSubtitle, typeColumns } from '../sources.ts';
+import { columnFailureSites, readText, sourceCapabilities, typeColumns } from '../sources.ts';
 import { fileNameOf } from './file-name.ts';
 import { fileNameColumn } from './layouts.ts';
 import { fieldParser } from './parse-field.ts';
@@ -77,7 +77,7 @@ export const defineFileSource = ({
       if (dependent && isDiscovered) component.setComponentProperty(dependent, undefined);
     },
 
-    subtitle: (view) => sourceSubtitle(view, fileNameOf(view)),
+    subtitle: fileNameOf,
 
     impliedColumns(view, { isErrorOut }) {
       if (isErrorOut) return [{ id: rawId(view), name: 'Record', type: unboundedText }];

@@ -2,6 +2,9 @@ import type { ScriptColumn, ScriptPort, ScriptShape } from '../../plan/index.ts'
 import { formatType } from '../../types/index.ts';
 import { rowColumnsOf } from './shape.ts';
 
+/** How the error that a skeleton throws begins. */
+export const unwrittenMark = 'This script has not been rewritten from';
+
 const isIdentifier = (name: string): boolean => /^[A-Za-z_$][\w$]*$/.test(name);
 const keyOf = (name: string): string => (isIdentifier(name) ? name : JSON.stringify(name));
 const member = (owner: string, name: string): string =>
@@ -10,7 +13,7 @@ const member = (owner: string, name: string): string =>
 const commented = (lines: readonly string[]): string[] => lines.map((line) => `// ${line}`.trimEnd());
 
 const lineFor = ({ name, type, writable }: ScriptColumn): string =>
-  `${member('row', name)}${writable ? ' = null;' : ''}  (${formatType(type)})`;
+  `${member('row', name)}${writable ? ' = null' : ''}; // ${formatType(type)}`;
 
 function linesFor({ name, synchronous, exclusionGroup, columns }: ScriptPort): string[] {
   const output = member('outputs', name);
@@ -29,7 +32,7 @@ export function skeletonOf(
   const { hasInput, language, source } = original;
   const body = [
     ...commented([...rowColumnsOf(shape).map(lineFor), ...shape.outputs.flatMap(linesFor)]),
-    `throw new Error(${JSON.stringify(`This script has not been rewritten from ${language} yet.`)});`,
+    `throw new Error(${JSON.stringify(`${unwrittenMark} ${language} yet.`)});`,
   ];
   const reference = source
     ? commented([`The original, in ${language}:`, '', ...source.split(/\r\n|[\n\r\u2028\u2029]/)])

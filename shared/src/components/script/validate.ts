@@ -1,6 +1,7 @@
 import type { Fix, Report } from '../../analysis/diagnostic.ts';
 import { compileScript } from './compile.ts';
 import type { ScriptView } from './shape.ts';
+import { unwrittenMark } from './skeleton.ts';
 
 function checkVariables(view: ScriptView, property: 'readOnlyVariables' | 'readWriteVariables', report: Report): void {
   const listed = view.properties[property];
@@ -43,6 +44,18 @@ function checkIsSynchronous(script: string, report: Report): void {
   });
 }
 
+function checkIsWritten(script: string, report: Report): void {
+  const from = script.indexOf(unwrittenMark);
+  if (from < 0) return;
+  report.warning(
+    'script-unwritten',
+    'The script is still a skeleton, and fails the run. Write it, and remove this throw.',
+    {
+      at: { property: 'script', span: { from, to: from + unwrittenMark.length } },
+    },
+  );
+}
+
 export function validateScript(view: ScriptView, report: Report): void {
   const { script } = view.properties;
   const compiled = compileScript(script);
@@ -52,6 +65,7 @@ export function validateScript(view: ScriptView, report: Report): void {
     report.error('script-syntax', message, { at: { property: 'script', span } });
   } else checkOmissions(view, report);
   checkIsSynchronous(script, report);
+  checkIsWritten(script, report);
   checkVariables(view, 'readOnlyVariables', report);
   checkVariables(view, 'readWriteVariables', report);
   for (const { name: port, synchronousWith, columns } of view.component.outputs) {

@@ -7,14 +7,7 @@ import { formatTableName, tableNameSchema } from '../../../metadata/index.ts';
 import { variableValue } from '../../../plan/index.ts';
 import { unboundedText } from '../../../types/index.ts';
 import { defineComponent } from '../../definition.ts';
-import {
-  columnFailureSites,
-  countOf,
-  readText,
-  sourceCapabilities,
-  sourceSubtitle,
-  typeColumns,
-} from '../../sources.ts';
+import { columnFailureSites, countOf, readText, sourceCapabilities, typeColumns } from '../../sources.ts';
 import { checkSubject, readsQuery, sqlOf, subjectVariable, tableOf } from '../access-mode.ts';
 import { codes, commandTimeout, markersIn } from '../common.ts';
 
@@ -100,7 +93,7 @@ export const databaseSource = defineComponent({
 
   subtitle(view) {
     const table = tableOf(view);
-    return sourceSubtitle(view, readsQuery(view) ? 'Query' : table && formatTableName(table));
+    return readsQuery(view) ? 'Query' : table && formatTableName(table);
   },
 
   /** An error row holds its values as text, since one of them would not take its type. */
