@@ -57,8 +57,10 @@ function renamer({ document, environment }: PackageWriter): (kept: string) => st
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what XML cannot hold
 const forbidden = /[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/;
 
+const namedInRefusals = new Set(['DTS:Executable', 'DTS:Variable', 'DTS:PackageParameter', 'component']);
+
 function refuseForbiddenText(writer: PackageWriter, xml: XmlElement, owner: string): void {
-  const name = xml.owner ? (nameOf(xml) ?? owner) : owner;
+  const name = (namedInRefusals.has(xml.tag) && nameOf(xml)) || owner;
   if ([xml.text, ...Object.values(xml.attributes)].some((text) => forbidden.test(text)))
     writer.refuse(`${name} holds a control character, which XML cannot. Remove it.`, {});
   for (const child of xml.children) refuseForbiddenText(writer, child, name);

@@ -6,10 +6,17 @@ import { keyOf, nameOf, replaceRefIds } from './carry/references.ts';
 import { formatOf, readPackage, writePackage } from './package.ts';
 import { PackageReader } from './package-reader.ts';
 import { PackageWriter } from './package-writer.ts';
-import { type FoundSecret, type ImportFault, type ImportNote, orFault, type ReportPlace } from './report.ts';
+import {
+  type FoundSecret,
+  type ImportFault,
+  type ImportNote,
+  orFault,
+  type ReportPlace,
+  Unreadable,
+} from './report.ts';
 import { unlessEmpty, withoutUndefined } from './settings.ts';
-import type { XmlElement } from './xml/element.ts';
-import { parseXml } from './xml/parse.ts';
+import { descendants, type XmlElement } from './xml/element.ts';
+import { count, importLimits, parseXml } from './xml/parse.ts';
 
 export interface ImportedPackage {
   readonly document: PackageDocument;
@@ -52,6 +59,25 @@ function noteMissingParameters(reader: PackageReader): void {
   reader.note('missing-parameter', `${cause} Import the whole project, or add them to the workspace.`, {});
 }
 
+/** Beyond these, laying the package out and validating it would take minutes. */
+function refuseOversized(root: XmlElement): void {
+  const { tasksAndComponents, onOneCanvas, columnsOnPort } = importLimits;
+  const all = descendants(root);
+  if (all.filter(({ tag }) => tag === 'DTS:Executable' || tag === 'component').length > tasksAndComponents) {
+    const message = `The package has more than ${count(tasksAndComponents)} tasks and components. Split it.`;
+    throw new Unreadable('too-large', message);
+  }
+  if (all.some(({ tag, children }) => /^(DTS:Executables|components)$/.test(tag) && children.length > onOneCanvas)) {
+    const message = `One data flow or container has more than ${onOneCanvas} components or tasks. Split it.`;
+    throw new Unreadable('too-large', message);
+  }
+  if (all.some(({ tag, children }) => tag.endsWith('Columns') && children.length > columnsOnPort))
+    throw new Unreadable(
+      'too-large',
+      `The package has a list of more than ${count(columnsOnPort)} columns. Use fewer.`,
+    );
+}
+
 /** Reads the text of a .dtsx file of format 6 or 8. */
 export function importPackage(
   text: string,
@@ -60,6 +86,7 @@ export function importPackage(
   return orFault(() => {
     const root = parseXml(text);
     const format = formatOf(root);
+    refuseOversized(root);
     const reader = new PackageReader(root, name, workspace);
     readPackage(reader, format);
     noteRemovedSecrets(reader);

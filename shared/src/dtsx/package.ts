@@ -92,7 +92,8 @@ export function writePackage(writer: PackageWriter, name: string): XmlElement {
     DTSID: dtsidOf(name, document),
     ExecutableType: className,
     LocaleID: defaultLcid,
-    ObjectName: legalName(name),
+    // An imported package keeps its own name, whatever its file is called.
+    ObjectName: document.foreign === undefined && legalName(name),
     PackageType: 5,
     // DontSaveSensitive, which is the truth about what is written.
     ProtectionLevel: 0,

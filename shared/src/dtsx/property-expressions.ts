@@ -30,6 +30,10 @@ export class PropertyExpressions {
     return claimed;
   }
 
+  has(name: string): boolean {
+    return this.#unclaimed.has(name);
+  }
+
   inert(owner = ''): Inert[] {
     return [...this.#unclaimed.keys()].map((name) => ({ kind: 'propertyExpression', name: owner + name }));
   }

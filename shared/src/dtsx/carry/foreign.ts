@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { columnNumber, type Id } from '../../document/index.ts';
+import { columnNumber, type Id, type Json } from '../../document/index.ts';
 import { importNoteSchema } from '../report.ts';
+import { withoutUndefined } from '../settings.ts';
 import type { Owner } from '../xml/element.ts';
 
 /** How an imported element differs from what Millrace writes for it. See `patch.ts`. */
@@ -31,11 +32,18 @@ const foreignSchema = z
   .partial();
 export type Foreign = z.infer<typeof foreignSchema>;
 
-export const foreignOf = (owner: Owner | undefined): Foreign =>
-  (owner?.foreign !== undefined && foreignSchema.safeParse(owner.foreign).data) || {};
+const parsed = new WeakMap<object, Foreign>();
+
+/** Empty for what was not imported, or what another importer left. */
+export function foreignOf({ foreign }: Owner = {}): Foreign {
+  if (!foreign || typeof foreign !== 'object') return {};
+  const facts = parsed.get(foreign) ?? foreignSchema.safeParse(foreign).data ?? {};
+  parsed.set(foreign, facts);
+  return facts;
+}
 
 export function remember(owner: Owner, facts: Foreign): void {
-  owner.foreign = JSON.parse(JSON.stringify({ ...(owner.foreign as Foreign | undefined), ...facts }));
+  owner.foreign = withoutUndefined({ ...foreignOf(owner), ...facts }) as Json;
 }
 
 export const fingerprint = (text: string): string => columnNumber(text).toString(36);

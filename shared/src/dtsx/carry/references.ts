@@ -28,7 +28,7 @@ export const noColumn = (flowKey: string): string => flowKey + noColumnSuffix;
 export const refIdOf = ({ attributes }: XmlElement): string | undefined => attributes.refId ?? attributes['DTS:refId'];
 
 export const nameOf = ({ attributes }: XmlElement): string | undefined =>
-  attributes.name ?? attributes.cachedName ?? attributes['DTS:ObjectName'] ?? attributes['DTS:EventName'];
+  (attributes.name || attributes.cachedName) ?? attributes.name ?? attributes['DTS:ObjectName'] ?? attributes['DTS:EventName'];
 
 const refIdAttribute = ({ tag }: XmlElement): string => (tag.startsWith('DTS:') ? 'DTS:refId' : 'refId');
 
@@ -51,6 +51,7 @@ const collections = new Map([
 /** Calls `settle` with the refId that each element's name gives it. It answers with the one that the element has. */
 function deriveRefIds(root: XmlElement, settle: (xml: XmlElement, derived: string) => string): void {
   const taken = new Set<string>();
+  const lastNumbers = new Map<string, number>();
   const visit = (xml: XmlElement, parent: string, isInPipeline: boolean): void => {
     const [collection, name] = [collections.get(xml.tag), nameOf(xml)];
     let refId = parent;
@@ -58,10 +59,11 @@ function deriveRefIds(root: XmlElement, settle: (xml: XmlElement, derived: strin
     else if (collection !== undefined && name !== undefined && (isInPipeline || xml.tag.startsWith('DTS:'))) {
       const spelled = (label: string): string =>
         collection ? `${parent}.${collection}[${label}]` : `${parent}\\${label}`;
-      let number = 0;
+      let number = lastNumbers.get(spelled(name)) ?? 0;
       while (taken.has(spelled(`${name}${number || ''}`))) number++;
       refId = settle(xml, spelled(`${name}${number || ''}`));
       taken.add(refId);
+      lastNumbers.set(spelled(name), number);
     }
     for (const child of xml.children) visit(child, refId, isInPipeline || xml.tag === 'pipeline');
   };

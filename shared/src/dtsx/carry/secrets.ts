@@ -17,13 +17,14 @@ const attributeNamed = ({ attributes }: XmlElement, local: string): string | und
 const setting = String.raw`\b(?:password|pwd|accountkey|sharedaccess(?:key|signature)|client ?secret)\s*=\s*`;
 /** In a value that is a connection string and no more, a password can be quoted. */
 const wholeSetting = new RegExp(
-  String.raw`${setting}("(?:[^"]|"")*"|'(?:[^']|'')*'|\{(?:[^}]|\}\})*\}|[^;]*)\s*;?`,
+  String.raw`(?<=^|;)\s{0,4}${setting}("(?:[^"]|"")*"|'(?:[^']|'')*'|\{(?:[^}]|\}\})*\}|[^;]*)\s*;?`,
   'gi',
 );
 /** Within code, a quote ends the string that the setting is in, and what follows it is not a password. */
 const settingInCode = new RegExp(String.raw`(?<=[;"']\s{0,4})(${setting})([^;"'\s?@{][^;"'\n]*)`, 'gi');
+/** A setting starts a text or a string, or follows another. `WHERE server = 'a'` does neither. */
 const connectionKeys =
-  /\b(?:data source|server|provider|driver|dsn|user id|uid|accountname|endpoint|host)\s*=[^;\n]{0,500};/i;
+  /(?:^|[;"'])\s{0,4}(?:data source|server|provider|driver|dsn|user id|uid|accountname|endpoint|host)\s*=/i;
 const startsWithSetting = /^\s*[\w ]{1,40}=[^\n]*$/;
 const assignedLiteral = new RegExp(
   String.raw`((?:${secretWords})\w{0,20}(?: As String)?\s*=\s*@?")([^"\n;]+)(?=")`,
@@ -74,13 +75,21 @@ function secretValueOf(xml: XmlElement): XmlElement | undefined {
   return isNamed || isTrue(dtsAttribute(xml, 'Sensitive')) ? value : undefined;
 }
 
-const isMarked = (xml: XmlElement): boolean => attributeNamed(xml, 'Sensitive') === '1';
+function isSecret(xml: XmlElement): boolean {
+  const isNamed = /Password$/.test(dtsAttribute(xml, 'Name') ?? xml.tag);
+  if (xml.tag === 'DTS:PropertyExpression') return isNamed && /^\s*"[^"]+"\s*$/.test(xml.text);
+  return attributeNamed(xml, 'Sensitive') === '1' || (isNamed && xml.text.trim() !== '');
+}
 
 const isEncrypted = (xml: XmlElement): boolean =>
   descendants(xml).some((each) => attributeNamed(each, 'Encrypted') === '1' || attributeNamed(each, 'Salt'));
 
 const clearTextOf = (xml: XmlElement): string | undefined =>
-  isEncrypted(xml) || /^\**$/.test(xml.text) ? undefined : xml.text;
+  isEncrypted(xml) || /^\**$/.test(xml.text)
+    ? undefined
+    : xml.tag === 'DTS:PropertyExpression'
+      ? unquote(xml.text.trim())
+      : xml.text;
 
 /** Takes every secret out of the tree. It runs before anything else reads it, so that none can be copied. */
 export function removeSecrets(root: XmlElement): RemovedSecrets {
@@ -94,8 +103,8 @@ export function removeSecrets(root: XmlElement): RemovedSecrets {
       // A parameter's ciphertext stays: only its author's key opens it, and SSIS expects it back.
       if (!isEncrypted(value)) Object.assign(value, { text: '', children: [] });
     }
-    for (const child of xml.children.filter(isMarked)) found(clearTextOf(child));
-    xml.children = xml.children.filter((child) => !isMarked(child));
+    for (const child of xml.children.filter(isSecret)) found(clearTextOf(child));
+    xml.children = xml.children.filter((child) => !isSecret(child));
     for (const [name, text] of Object.entries(xml.attributes)) {
       const isPassword = /password$/i.test(name) && !/^(true|false|)$/i.test(text);
       if (isPassword) found(text);

@@ -31,7 +31,7 @@ export const characterMap: ComponentMapping = {
       column.addReference('InputColumnLineageID', writer.sourceKey(column.model));
     for (const column of [...inPlace, ...writer.output().columns]) {
       column.add('MapFlags', operations[column.model.properties?.operation === 'lower' ? 'lower' : 'upper']);
-      writer.dispose(column, 'Map Column');
+      writer.dispose(column, 'Map Column', 'truncations');
     }
   },
 };

@@ -19,9 +19,10 @@ export const excelSource: ComponentMapping<{ sheet?: string; range?: string; hea
     if (errorColumns.some((xml) => !xml.attributes.specialFlags && reader.flow.isUsed(xml)))
       unsupported("It passes on the columns of its error rows, and Millrace's Excel Source gives each as one record.");
     reader.set(readSheet(reader));
-    for (const column of reader.output().model.externalMetadata?.columns ?? []) column.typeIsAssumed = true;
-    // The driver changes the names in the heading, a point into # for one, so they cannot be relied on.
-    reader.set({ matchColumnsBy: 'position' });
+    const columns = reader.output().model.externalMetadata?.columns ?? [];
+    for (const column of columns) column.typeIsAssumed = true;
+    // The driver makes up names for empty headings, and changes a point into #. The sheet does not have those.
+    if (columns.some(({ name }) => /#|^F\d+$/.test(name))) reader.set({ matchColumnsBy: 'position' });
     readErrorCopies(reader);
   },
 

@@ -43,7 +43,8 @@ function readReferenceColumns(
 function readQuery(reader: ComponentReader, isFullyCached: boolean): void {
   requireDatabase(reader);
   const sql = reader.text('SqlCommand') ?? '';
-  const table = /^\s*select\s+\*/i.test(sql) ? tableIn(sql) : undefined;
+  const isComputed = reader.flow.reading.expressions.has(`[${reader.component.name}].[SqlCommand]`);
+  const table = !isComputed && /^\s*select\s+\*/i.test(sql) ? tableIn(sql) : undefined;
   reader.set(table ? { accessMode: 'table', table: { ...table } } : { accessMode: 'sql', sql });
   const condition = reader.text('SqlCommandParam')?.split(/\[refTable\]\s+where\s/i);
   const isOwn =

@@ -161,7 +161,16 @@ export class ComponentWriter<Values = unknown> extends CustomProperties {
   inputColumn(input: string, lineageId: Id, lastName: string, owner?: Owner): XmlElement {
     const { byId, sortKeys } = this.view.getVirtualInput(input);
     const column = byId.get(lineageId);
-    const type = column && typeAttributes(column.type);
+    const key = this.originKey(lineageId, input);
+    // The error rows of a source hold text here, and in SSIS the types of its good rows.
+    const original =
+      key === lineageId
+        ? column
+        : this.package.analysis.components
+            .get(column?.componentId ?? '')
+            ?.outputs.get('Output')
+            ?.byId.get(lineageId);
+    const type = column && typeAttributes((original ?? column).type);
     const { position, flags } = positionAmong(sortKeys, lineageId);
     const xml = element('inputColumn', {
       cachedCodepage: type?.codePage,
@@ -172,7 +181,7 @@ export class ComponentWriter<Values = unknown> extends CustomProperties {
       cachedPrecision: type?.precision,
       cachedScale: type?.scale,
       cachedSortKeyPosition: position,
-      lineageId: this.originKey(lineageId, input),
+      lineageId: key,
     });
     return keyed(xml, `${portKey('input', { component: this.id, port: input })}/${lineageId}`, owner);
   }

@@ -2,12 +2,19 @@ import { SaxesParser } from 'saxes';
 import { Unreadable } from '../report.ts';
 import { element, namespaces, type XmlElement } from './element.ts';
 
-export const importLimits = { characters: 50_000_000, elements: 500_000, depth: 200 } as const;
+export const importLimits = {
+  characters: 50_000_000,
+  elements: 500_000,
+  depth: 200,
+  tasksAndComponents: 5000,
+  onOneCanvas: 500,
+  columnsOnPort: 5000,
+} as const;
 
 type Prefixes = ReadonlyMap<string, string>;
 
 const usualPrefixes = new Map(Object.entries(namespaces).map(([prefix, uri]) => [uri, prefix]));
-const count = (limit: number): string => limit.toLocaleString('en');
+export const count = (limit: number): string => limit.toLocaleString('en');
 
 /** Files may call SSIS's namespaces anything. From here on they go by their usual prefixes. */
 function prefixesWithin(outer: Prefixes, attributes: Record<string, string>): Prefixes {
