@@ -7,7 +7,7 @@ import { type DragEvent, type KeyboardEvent, type MouseEvent, type ReactElement,
 import { applySelection, Board, dataTypes, NoteNode, useViewportFollowing } from '../canvas/index.ts';
 import { focusPane, openEditor, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
-import { addTask, drop, enter, fitTasks, join, nudge, presentScene, tidyTasks } from './actions.ts';
+import { addTask, drop, enter, fitTasks, join, nudge, presentScene, soleTask, tidyTasks } from './actions.ts';
 import { ConstraintEdge } from './constraint-edge.tsx';
 import { edgesOf, nodesOf, type ShapeElement } from './elements.ts';
 import { routesOf } from './routes.ts';
@@ -79,7 +79,8 @@ export function ControlCanvas(): ReactElement {
     [document, scene, selection, dropTarget],
   );
   const edges = useMemo(() => edgesOf(document, scene, selection), [document, scene, selection]);
-  useViewportFollowing({ selected: selection.length === 1 ? selection[0] : undefined, boundsOf, idsAt });
+  // A constraint is followed only once it is edited, or it would slide away between the clicks of a double click.
+  useViewportFollowing({ selected: useDesigner((state) => soleTask(state) ?? state.editing), boundsOf, idsAt });
 
   function pointOf(event: Pointing): Position {
     const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;

@@ -55,6 +55,14 @@ describe('the scene of a control flow', () => {
     );
   });
 
+  it('puts a task that is dropped on the lower edge of another below it', () => {
+    const { edit, id } = new Flow();
+    edit.place(id, { x: 24, y: 80 });
+    const dropped = edit.addTask('expression', { position: { x: -16, y: 128 } });
+    const scene = sceneOf(edit.document);
+    expect([scene.get(id).y, scene.get(dropped).y]).toEqual([80, 176]);
+  });
+
   it('is tidied with constraints running downwards', () => {
     const { edit, id } = new Flow();
     const first = edit.addTask('sequence', { position: { x: 0, y: 900 } });

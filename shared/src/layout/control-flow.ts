@@ -43,7 +43,7 @@ const isNoteOfDataFlow = ({ notes, tasks }: PackageDocument, id: Id): boolean =>
 function separated(pieces: readonly Piece[]): Piece[] {
   const settled: Piece[] = [];
   const rankOf = ({ type }: Piece): number => Number(type === 'note');
-  const rowOf = ({ y }: Position): number => Math.round(y / nodeHeight);
+  const rowOf = ({ y }: Position): number => Math.round(y / (nodeHeight / 2));
   for (const wanted of pieces.toSorted((a, b) => rankOf(a) - rankOf(b) || rowOf(a) - rowOf(b) || a.x - b.x)) {
     const piece = { ...wanted };
     const gapTo = (other: Piece): Size => (piece.type === 'note' || other.type === 'note' ? noteGap : gap);
