@@ -43,6 +43,7 @@ export class Tasks {
     const { page, canvas } = this.#designer;
     const tool = page.getByRole('list', { name: 'Tasks' }).getByRole('button', { name: title, exact: true });
     await this.drag(tool, typeof at === 'string' ? await this.inside(at) : at);
+    await expect(this.node(title)).toBeFocused();
     await page.keyboard.press('F2');
     await canvas.getByRole('textbox', { name: 'Task name' }).fill(name);
     await page.keyboard.press('Enter');
