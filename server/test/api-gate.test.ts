@@ -1,11 +1,9 @@
 import { once } from 'node:events';
-import { symlinkSync, writeFileSync } from 'node:fs';
-import { get } from 'node:http';
-import { join } from 'node:path';
-import * as api from '@millrace/shared/api';
-import { newPackage } from '@millrace/shared/document';
+import { request } from 'node:http';
+import { downloadPath, uploadPath } from '@millrace/shared/api';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serveSample, token } from './serve.ts';
+import { jsonRoutes } from './trust/routes.ts';
 
 let server: Awaited<ReturnType<typeof serveSample>>;
 beforeAll(async () => {
@@ -13,26 +11,33 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-async function statusWith(headers) {
-  const [response] = await once(
-    get(`${server.origin}/api/packages`, { headers: { authorization: `Bearer ${token}`, ...headers } }),
-    'response',
-  );
+const routes = [...jsonRoutes, { method: 'POST', path: uploadPath }, { method: 'GET', path: downloadPath }];
+
+async function statusWith(headers, method = 'GET', path = '/packages') {
+  const options = { method, headers: { authorization: `Bearer ${token}`, ...headers } };
+  const [response] = await once(request(`${server.origin}/api${path}`, options).end(), 'response');
   response.resume();
   return response.statusCode;
 }
 
 describe('the token', () => {
-  const routes = [
-    ...Object.entries(api).flatMap(([name, group]) => (name.endsWith('Routes') ? Object.values(group) : [])),
-    { method: 'POST', path: api.uploadPath },
-    { method: 'GET', path: api.downloadPath },
-  ];
-
   test.each(routes.map(({ method, path }) => [method, path]))('is needed for %s %s', async (method, path) => {
     for (const headers of [{}, { authorization: 'Bearer wrong' }]) {
       expect((await fetch(`${server.origin}/api${path}`, { method, headers })).status).toBe(401);
     }
+  });
+
+  test('is needed whatever the path, and counts for nothing in an address under /api', async () => {
+    for (const path of ['/api/none', '/API/packages', '/api//packages', '/api/health/', `/api/packages?token=${token}`]) {
+      const response = await fetch(server.origin + path, { method: path.includes('health') ? 'POST' : 'GET' });
+      expect(response.status, path).toBe(401);
+    }
+  });
+
+  test('is kept off plain HTTP when a proxy has served it over HTTPS', async () => {
+    const headers = { 'x-forwarded-proto': 'https' };
+    const response = await fetch(`${server.origin}/?token=${token}`, { redirect: 'manual', headers });
+    expect(response.headers.get('set-cookie')).toContain('; Secure');
   });
 
   test('is not needed for the health check', async () => {
@@ -50,39 +55,26 @@ describe('the token', () => {
   });
 });
 
-test('a foreign Host or Origin is refused, even with the token', async () => {
+test('a foreign Host or Origin is refused on every route, even with the token', async () => {
   expect(await statusWith({ origin: server.origin })).toBe(200);
-  expect(await statusWith({ host: 'other.example' })).toBe(403);
-  expect(await statusWith({ origin: 'http://other.example' })).toBe(403);
-  expect(await statusWith({ origin: 'http://127.0.0.1:1' })).toBe(403);
+  const strangers = [
+    { host: 'other.example' },
+    { host: 'localhost.other.example', 'x-forwarded-host': 'localhost' },
+    { origin: 'http://other.example' },
+    { origin: 'http://127.0.0.1:1' },
+    { origin: 'null' },
+  ];
+  for (const { method, path } of routes)
+    for (const headers of strangers) expect(await statusWith(headers, method, path), path).toBe(403);
 });
 
-describe('paths', () => {
-  beforeAll(() => {
-    writeFileSync(join(server.outside, 'private.csv'), 'a\n1\n');
-    symlinkSync(server.outside, join(server.root, 'link'));
-    symlinkSync(join(server.outside, 'new.mill.json'), join(server.root, 'dangling.mill.json'));
-  });
-
-  test.each(['../a.mill.json', 'link/a.mill.json', 'dangling.mill.json', '.millrace/a.mill.json'])(
-    'no package can be written to %s',
-    async (file) => {
-      expect((await server.call(api.packageRoutes.create, { file, document: newPackage() })).status).toBe(403);
-    },
+test('no answer may run foreign scripts, be framed, be taken for another type, or be cached', async () => {
+  const { headers } = await fetch(`${server.origin}/api/packages`, { headers: { authorization: `Bearer ${token}` } });
+  expect(headers.get('content-security-policy').split(';')).toEqual(
+    expect.arrayContaining(["default-src 'self'", "frame-ancestors 'none'", "form-action 'none'"]),
   );
-
-  test('no connection reaches a file outside the workspace, or its private folder', async () => {
-    for (const path of [
-      '../private.csv',
-      join(server.outside, 'private.csv'),
-      'link/private.csv',
-      '../*.csv',
-      '.millrace/.gitignore',
-    ]) {
-      const { body } = await server.call(api.connectionRoutes.test, {
-        connection: { name: 'File', kind: 'file', settings: { path } },
-      });
-      expect(body).toEqual({ ok: false, message: expect.stringContaining('outside the folders') });
-    }
-  });
+  expect(headers.get('content-security-policy')).not.toContain('script-src');
+  expect(headers.get('x-content-type-options')).toBe('nosniff');
+  expect(headers.get('cache-control')).toBe('no-store');
+  expect(headers.get('access-control-allow-origin')).toBeNull();
 });

@@ -49,11 +49,20 @@ test('a package saved with a byte-order mark and CRLF opens', async () => {
   expect((await server.call(open, { file: 'windows.mill.json' })).body.document).toEqual(newPackage());
 });
 
-test('a damaged package is explained, and left as it is', async () => {
-  const path = join(server.root, 'damaged.mill.json');
-  writeFileSync(path, '{"formatVersion": 1,');
-  expect((await server.call(open, { file: 'damaged.mill.json' })).body.fault.message).toContain('not valid JSON');
-  expect(readFileSync(path, 'utf8')).toBe('{"formatVersion": 1,');
+test.each([
+  ['cut short', '{"formatVersion": 1,', 'not valid JSON'],
+  ['in the middle of a merge', '{\r\n<<<<<<< HEAD\r\n', 'Line 2 has a git conflict marker'],
+  ['of a newer format', '{"formatVersion": 2}', 'Upgrade Millrace'],
+])('a package that is %s is explained, and left as it is', async (name, text, explanation) => {
+  const file = `${name}.mill.json`;
+  const before = (await server.call(create, { file })).body.version;
+  writeFileSync(join(server.root, file), text);
+  const { fault, version } = (await server.call(open, { file })).body;
+  expect(fault.message).toContain(explanation);
+  expect((await server.call(save, { file, version: before, document: newPackage() })).status).toBe(409);
+  expect((await server.call(save, { file, version, document: newPackage() })).status).toBe(409);
+  expect((await server.call(rename, { file, to: 'elsewhere.mill.json' })).body.error).toContain(explanation);
+  expect(readFileSync(join(server.root, file), 'utf8')).toBe(text);
 });
 
 test('shared connections are saved, unless their file is damaged', async () => {

@@ -15,6 +15,27 @@ export type Draft = z.infer<typeof draftSchema>;
 
 const keyOf = (file: string): string => `draft:${useWorkspace.getState().name}:${file}`;
 
-export const readDraft = (file: string): Draft | undefined => recall(keyOf(file), draftSchema);
+/** Each opening of a package has a draft of its own, so that a save in one tab cannot drop what another has left. */
+const draftsSchema = z.array(draftSchema.extend({ opening: z.number() }));
+let thisOpening = 0;
 
-export const writeDraft = (file: string, draft: Draft | undefined): boolean => remember(keyOf(file), draft);
+const draftsOf = (file: string): z.infer<typeof draftsSchema> => recall(keyOf(file), draftsSchema) ?? [];
+
+const keep = (file: string, drafts: readonly Draft[]): boolean =>
+  remember(keyOf(file), drafts.length > 0 ? drafts : undefined);
+
+/** Call it on opening a package. It takes over the latest draft of any tab. An older one waits until the package is next opened. */
+export function takeDraft(file: string): Draft | undefined {
+  thisOpening = Math.random();
+  const drafts = draftsOf(file);
+  const latest = drafts.pop();
+  if (latest) keep(file, drafts);
+  return latest;
+}
+
+/** Replaces this tab's draft. It gives false when the browser has no room for it. */
+export function writeDraft(file: string, draft: Draft | undefined): boolean {
+  const others = draftsOf(file).filter(({ opening }) => opening !== thisOpening);
+  const own = draft ? [{ ...draft, opening: thisOpening }] : [];
+  return keep(file, [...others, ...own]);
+}

@@ -1,4 +1,4 @@
-import { fileRoutes, uploadedSchema, uploadPath } from '@millrace/shared/api';
+import { fileRoutes, uploadedSchema, uploadLimitMegabytes, uploadPath, uploadTooLarge } from '@millrace/shared/api';
 import type { z } from 'zod';
 import { create } from 'zustand';
 import { apiUrl, call, fetchJson, messageOf } from './api.ts';
@@ -21,6 +21,8 @@ export async function loadFiles(): Promise<void> {
 
 /** The answer's path starts at the workspace. It throws an `ApiError`. */
 export async function uploadFile(file: File): Promise<z.infer<typeof uploadedSchema>> {
+  // A browser would send all of it before it listened to the server's refusal.
+  if (file.size > uploadLimitMegabytes * 2 ** 20) throw new Error(uploadTooLarge(uploadLimitMegabytes));
   const body = new FormData();
   body.append('file', file);
   const uploaded = uploadedSchema.parse(await fetchJson(apiUrl(uploadPath), { method: 'POST', body }));

@@ -4,7 +4,7 @@ import { record } from '@millrace/shared/editing';
 import { create } from 'zustand';
 import { toast } from '../ui/toast.tsx';
 import { call, hasStatus, messageOf } from './api.ts';
-import { readDraft, writeDraft } from './drafts.ts';
+import { takeDraft, writeDraft } from './drafts.ts';
 import { travelTo } from './edit.ts';
 import { revalidate } from './questions.ts';
 import { useDesigner } from './store.ts';
@@ -107,7 +107,7 @@ const adopt = (document: PackageDocument): void => travelTo(record(useDesigner.g
 
 /** Starts saving the package that has just been opened, and brings back edits that never reached its file. */
 export function beginSaving(file: string, onDisk: OnDisk): void {
-  const draft = readDraft(file);
+  const draft = takeDraft(file);
   settle(file, onDisk);
   if (!draft || isSame(onDisk.document, draft.document)) return;
   adopt(draft.document);

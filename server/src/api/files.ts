@@ -2,7 +2,7 @@ import { constants } from 'node:fs';
 import { copyFile, mkdir, rm, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, parse, relative } from 'node:path';
-import { downloadPath, fileRoutes, uploadLimitMegabytes, uploadPath } from '@millrace/shared/api';
+import { downloadPath, fileRoutes, uploadLimitMegabytes, uploadPath, uploadTooLarge } from '@millrace/shared/api';
 import { formatOfFile } from '@millrace/shared/components/files';
 import { packageExtension } from '@millrace/shared/document';
 import { type Request, type Response, Router } from 'express';
@@ -24,17 +24,19 @@ async function listFiles({ root }: Workspace): Promise<{ path: string; bytes: nu
   return paths.flatMap((path, index) => (found[index] ? [{ path, bytes: found[index].size }] : []));
 }
 
+/** Room for the headers and boundaries around an uploaded file. */
+const envelopeBytes = 4096;
+
 function receive(request: Request, response: Response, megabytes: number): Promise<Express.Multer.File> {
-  const limits = { fileSize: Math.floor(megabytes * 2 ** 20), files: 1 };
+  const limits = { fileSize: Math.floor(megabytes * 2 ** 20), files: 1, fields: 16 };
+  const tooLarge = new StatusError(413, uploadTooLarge(megabytes));
+  if (Number(request.headers['content-length']) > limits.fileSize + envelopeBytes) throw tooLarge;
   const accept = multer({ dest: tmpdir(), limits, defParamCharset: 'utf8' }).single('file');
   return new Promise((resolve, reject) => {
     accept(request, response, (error: unknown) => {
       if (!error && request.file) return resolve(request.file);
-      const isTooLarge = error instanceof multer.MulterError && error.code === 'LIMIT_FILE_SIZE';
-      const message = isTooLarge
-        ? `An upload may have ${megabytes} MB at most. Copy a larger file into the workspace's folder.`
-        : `The upload failed: ${error ? messageOf(error) : 'it has no field named file'}.`;
-      reject(new UserError(message));
+      if (error instanceof multer.MulterError && error.code === 'LIMIT_FILE_SIZE') return reject(tooLarge);
+      reject(new UserError(`The upload failed: ${error ? messageOf(error) : 'it has no field named file'}.`));
     });
   });
 }
@@ -78,7 +80,7 @@ export function fileRouter(workspace: Workspace, megabytes = uploadLimitMegabyte
     const found = await stat(join(workspace.root, real)).catch(() => undefined);
     if (isHidden || !found?.isFile())
       throw new StatusError(404, `There is no file ${path}. Run the package that writes it.`);
-    response.set('Cache-Control', 'no-store').download(real, parse(real).base, { root: workspace.root });
+    response.download(real, parse(real).base, { root: workspace.root });
   });
 
   return router;

@@ -32,13 +32,17 @@ export function acceptTokenInUrl(token: string): RequestHandler {
     if (!isToken(request.query.token, token)) return next();
     const { searchParams } = new URL(request.url, 'http://localhost');
     searchParams.delete('token');
-    response.cookie(cookieName(token), token, { httpOnly: true, sameSite: 'strict' });
+    // Believing this header can only make the cookie stricter.
+    const secure = request.headers['x-forwarded-proto'] === 'https';
+    response.cookie(cookieName(token), token, { httpOnly: true, sameSite: 'strict', secure });
     response.redirect(searchParams.size > 0 ? `/?${searchParams}` : '/');
   };
 }
 
 export function requireToken(token: string): RequestHandler {
-  return ({ headers }, _response, next) => {
+  return ({ headers }, response, next) => {
+    // What needs the token must not be kept by a proxy, or on a browser's disk.
+    response.set('Cache-Control', 'no-store');
     const offers = [
       headers.authorization?.replace(/^Bearer /i, ''),
       parseCookie(headers.cookie ?? '')[cookieName(token)],

@@ -1,4 +1,5 @@
 import type { Route } from '@millrace/shared/api';
+import { isNestedTooDeeply, nestingLimits } from '@millrace/shared/document';
 import type { Router } from 'express';
 import type { z } from 'zod';
 import { UserError } from '../user-error.ts';
@@ -11,6 +12,8 @@ export function handle<Request extends z.ZodType, Response extends z.ZodType>(
 ): void {
   const method = route.method.toLowerCase() as Lowercase<Route['method']>;
   router[method](route.path, async (request, response) => {
+    if (isNestedTooDeeply(request.body))
+      throw new UserError(`The request is nested more than ${nestingLimits.json} deep. Flatten it.`);
     const parsed = route.request.safeParse(method === 'get' ? request.query : (request.body ?? {}));
     if (!parsed.success) {
       const causes = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${message} at /${path.join('/')}`);

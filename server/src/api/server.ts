@@ -42,6 +42,7 @@ const securityHeaders = helmet({
       imgSrc: ["'self'", 'data:'],
       fontSrc: ["'self'", 'data:'],
       objectSrc: ["'none'"],
+      formAction: ["'none'"],
       baseUri: ["'none'"],
       frameAncestors: ["'none'"],
     },
@@ -75,6 +76,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   app.use(answerErrors);
 
   const server = app.listen(port, host);
+  // Node's five minutes would cut off a large upload on a slow line.
+  server.requestTimeout = 60 * 60 * 1000;
   try {
     await once(server, 'listening');
   } catch (error) {

@@ -1,3 +1,6 @@
+import { sep } from 'node:path';
+import { UserError } from '../user-error.ts';
+
 /** A name as DuckDB reads it, whatever it holds. */
 export const quoteName = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
@@ -8,4 +11,10 @@ export function quoteText(text: string): string {
 }
 
 /** A path for a table function, which would otherwise read `*`, `?` and `[` as a pattern. */
-export const quotePath = (path: string): string => quoteText(path.replace(/[*?[]/g, '[$&]'));
+export function quotePath(path: string): string {
+  const escaped = path.replace(/[*?[]/g, '[$&]');
+  // In a pattern, DuckDB takes a backslash for a slash on every system, and would read some other file.
+  if (escaped !== path && sep === '/' && path.includes('\\'))
+    throw new UserError(`${path} cannot be read, since it has a backslash as well as one of * ? [. Rename it.`);
+  return quoteText(escaped);
+}

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { cache, file } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
-import { UserError } from '../user-error.ts';
+import { StatusError, UserError } from '../user-error.ts';
 import { settingsFrom } from './settings.ts';
 
 const wildcard = /[*?]/;
@@ -17,6 +17,18 @@ export async function matchesOf(folder: string, pattern: string): Promise<string
   // Excel keeps a lock file named ~$… beside each open workbook.
   const options = { cwd: folder, caseSensitiveMatch: false, expandDirectories: false, ignore: ['**/~$*'] };
   return (await glob(escaped, options)).sort(inNaturalOrder);
+}
+
+/** A link may lead a pattern out of the allowed folders. The refusal does not say what was found there. */
+export function confinedMatch(pattern: string, resolveMatch: () => string): string {
+  try {
+    return resolveMatch();
+  } catch (error) {
+    if (!(error instanceof StatusError)) throw error;
+    throw new UserError(
+      `${pattern} matches a file outside the folders that Millrace may use. Narrow it, remove the link that leads there, or start the server with --allow FOLDER.`,
+    );
+  }
 }
 
 /** The real path of the one file that a connection names. A cache with no file of its own has one for the run. */
@@ -50,10 +62,12 @@ export async function expandPattern(connection: Connection, access: Access): Pro
   const firstWild = steps.findIndex((step) => wildcard.test(step));
   if (firstWild < 0)
     throw new UserError(`There is no file ${path}. Check the path of the connection ${connection.name}.`);
+  if (steps.includes('..', firstWild))
+    throw new UserError(`${path} goes up a folder after a wildcard. Put every .. before the first * or ?.`);
   const folder = access.resolvePath(connection, firstWild === 0 ? '.' : `${steps.slice(0, firstWild).join('/')}/`);
   const matches = await matchesOf(folder, steps.slice(firstWild).join('/'));
   if (matches.length === 0) {
     throw new UserError(`No file matches ${path}. Check the path of the connection ${connection.name}.`);
   }
-  return matches.map((match) => access.resolvePath(connection, join(folder, match)));
+  return matches.map((match) => confinedMatch(path, () => access.resolvePath(connection, join(folder, match))));
 }

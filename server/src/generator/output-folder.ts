@@ -1,5 +1,6 @@
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -13,8 +14,8 @@ import { join } from 'node:path';
 import type { GeneratedTable } from '@millrace/shared/api';
 import { packageExtension } from '@millrace/shared/document';
 import { formatTableName, type TableName } from '@millrace/shared/metadata';
-import writeFileAtomic from 'write-file-atomic';
 import { UserError } from '../user-error.ts';
+import { replaceFile } from '../workspace/replace-file.ts';
 
 /** What some file system forbids or hides, and `%` itself, so that no two names become one. */
 const unsafe = /[\p{Cc}<>:"/\\|?*%]|^[. ]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))./giu;
@@ -74,7 +75,7 @@ export class OutputFolder {
     mkdirSync(this.#path, { recursive: true });
     for (const file of stale) rmSync(join(this.#path, file));
     for (const file of this.#waiting) {
-      writeFileAtomic.sync(join(this.#path, file), readFileSync(join(this.#stage ?? '', file)), { fsync: false });
+      replaceFile(join(this.#path, file), readFileSync(join(this.#stage ?? '', file)), { fsync: false });
     }
   }
 
@@ -84,7 +85,8 @@ export class OutputFolder {
 
   #read(file: string): string | undefined {
     const path = join(this.#path, file);
-    const found = statSync(path, { throwIfNoEntry: false });
+    // A link may lead anywhere, so it is never read or written through.
+    const found = lstatSync(path, { throwIfNoEntry: false });
     return found && (found.isFile() ? readFileSync(path, 'utf8') : '');
   }
 }

@@ -1,10 +1,13 @@
-import { type Environment, type Formula, titleOfFormula, variablesNamedBy } from '@millrace/shared/analysis';
-import type { Id, Task } from '@millrace/shared/document';
+import { type Environment, type Formula, Formulas, titleOfFormula, variablesNamedBy } from '@millrace/shared/analysis';
+import type { Connection, Id, Task } from '@millrace/shared/document';
 import type { Evaluated } from '@millrace/shared/metadata';
 import { connectionIdsOf } from '@millrace/shared/tasks';
 import { messageOf, UserError } from '../user-error.ts';
+import type { Scope } from '../workspace/scope.ts';
+import { requireKnownUse } from '../workspace/sensitive-uses.ts';
 import { ComputedVariableError, type Evaluator } from './evaluator.ts';
 import { propertyAnswer } from './property-values.ts';
+import { loginOf } from './secrets.ts';
 
 /** Evaluates each formula on the values of now. A failure is an answer too. */
 export async function answersTo(formulas: readonly Formula[], evaluator: Evaluator): Promise<Map<string, Evaluated>> {
@@ -25,12 +28,13 @@ export async function answersTo(formulas: readonly Formula[], evaluator: Evaluat
 export interface TaskValues {
   /** With the answers to the task's formulas. */
   readonly environment: Environment;
-  /** Those that expressions gave, by the name of their connection. */
+  /** Those that expressions gave, by `loginOf`. */
   readonly passwords: ReadonlyMap<string, string>;
 }
 
 /** Evaluates all that a task needs in order to start, or all that some of its components need. A failure is thrown. */
 export async function valuesForTask(
+  scope: Scope,
   evaluator: Evaluator,
   taskId: Id,
   componentIds?: readonly Id[],
@@ -39,6 +43,7 @@ export async function valuesForTask(
   const task = formulas.document.tasks[taskId] as Task;
   const components = Object.entries(task.components).filter(([id]) => componentIds?.includes(id) ?? true);
   const connections = [...connectionIdsOf(task), ...components.flatMap(([, { connection }]) => connection ?? [])];
+  for (const connection of connections) requireKnownUse(scope, formulas, connection);
   const variables = formulas.named(
     components.flatMap(([, component]) => variablesNamedBy(component)),
     taskId,
@@ -50,14 +55,15 @@ export async function valuesForTask(
     ...variables.flatMap(({ id }) => formulas.ofVariable(id) ?? []),
   ];
 
-  const [values, passwords] = [new Map<string, Evaluated>(), new Map<string, string>()];
+  const [values, given] = [new Map<string, Evaluated>(), new Map<Id, string>()];
   for (const formula of needed) {
     const { answer, password } = await answerOrThrow(formula, evaluator);
     values.set(formula.key, answer);
-    if (password !== undefined && 'connection' in formula.owner)
-      passwords.set(formulas.connection(formula.owner.connection)?.name ?? '', password);
+    if (password !== undefined && 'connection' in formula.owner) given.set(formula.owner.connection, password);
   }
-  return { environment: { ...formulas.environment, values }, passwords };
+  const answered = new Formulas(formulas.document, { ...formulas.environment, values });
+  const passwords = [...given].map(([id, password]) => [loginOf(answered.connection(id) as Connection), password] as const);
+  return { environment: answered.environment, passwords: new Map(passwords) };
 }
 
 export async function answerOrThrow(

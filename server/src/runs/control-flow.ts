@@ -110,8 +110,8 @@ export class ControlFlow {
 
   /** The failures of the tasks within it are added to `failures`, and its own is thrown. */
   async #perform(id: Id, task: Task, failures: Message[]): Promise<string | undefined> {
-    const { evaluator, secrets, access, signal } = this.#run;
-    const { environment, passwords } = await valuesForTask(evaluator, id);
+    const { scope, evaluator, secrets, access, signal } = this.#run;
+    const { environment, passwords } = await valuesForTask(scope, evaluator, id);
     const formulas = new Formulas(evaluator.formulas.document, environment);
     const analysis = analyzeAtStart(formulas.document, environment, id);
     // What a data flow has wrong is known only once it has asked its questions.

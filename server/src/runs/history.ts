@@ -1,11 +1,11 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Run, runSchema } from '@millrace/shared/api';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { isAlive } from '../engine/scratch.ts';
 import { privateFolder } from '../workspace/confine.ts';
 import { ensurePrivateFolder } from '../workspace/private-files.ts';
+import { replaceFile } from '../workspace/replace-file.ts';
 import { endRun, idPrefixOf } from './records.ts';
 
 const keptPerPackage = 50;
@@ -31,7 +31,7 @@ export class History {
     ensurePrivateFolder(this.#root);
     await mkdir(this.#folder, { recursive: true });
     const entry = JSON.stringify({ processId: process.pid, run });
-    await writeFileAtomic(this.#pathOf(run.id), entry, { mode: 0o600, fsync: false });
+    replaceFile(this.#pathOf(run.id), entry, { mode: 0o600, fsync: false });
     for (const id of (await this.#idsOf(run.file)).slice(keptPerPackage)) await rm(this.#pathOf(id), { force: true });
   }
 

@@ -60,8 +60,7 @@ const finalValues = ({ variables }: PackageDocument): [string, string | null][] 
 export async function invoke(invocation: Invocation, whole: WholeRun): Promise<Message | undefined> {
   const { scope, journal, execution } = invocation;
   const { document, workspace } = withSensitiveValues({ ...invocation, workspace: invocation.environment.workspace });
-  const parameters = [...Object.values(document.parameters), ...Object.values(workspace.parameters)];
-  for (const { sensitive, value } of parameters) if (sensitive) whole.secrets.add(value);
+  whole.secrets.addSensitive({ document, workspace });
   requireParameters({ document, workspace });
 
   const evaluator = new Evaluator(

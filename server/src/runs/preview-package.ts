@@ -2,7 +2,7 @@ import { type Analysis, analyzeAtStart, planFlow } from '@millrace/shared/analys
 import type { Preview } from '@millrace/shared/api';
 import { flowIdOf, graphOf, type Id, type Task } from '@millrace/shared/document';
 import { previewFlow } from '../engine/preview-flow.ts';
-import { UserError } from '../user-error.ts';
+import { messageOf, UserError } from '../user-error.ts';
 import { accessFor, environmentFor } from '../workspace/index.ts';
 import { valuesForTask } from './answers.ts';
 import { designExecution } from './design-values.ts';
@@ -26,9 +26,10 @@ function whyUnplanned({ components }: Analysis, task: Task, componentId: Id): st
 }
 
 /** The variables have their design-time values, whatever loop the data flow lies in. */
-export async function previewPackage(job: PreviewJob, workbenches: Workbenches, signal: AbortSignal): Promise<Preview> {
+async function preview(job: PreviewJob, workbenches: Workbenches, signal: AbortSignal, secrets: Secrets): Promise<Preview> {
   const { scope, componentId, output, rows } = job;
   const { document, workspace } = withSensitiveValues(job);
+  secrets.addSensitive({ document, workspace });
   const flowId = flowIdOf(document, componentId);
   if (flowId === undefined) throw new UserError('The package has no such component. Select another one.');
   const flow = document.tasks[flowId] as Task;
@@ -39,7 +40,7 @@ export async function previewPackage(job: PreviewJob, workbenches: Workbenches, 
       { ...(await environmentFor(scope)), workspace },
       { execution, workbench },
     );
-    return valuesForTask(evaluator, flowId, graphOf(flow).upstreamFrom(componentId));
+    return valuesForTask(scope, evaluator, flowId, graphOf(flow).upstreamFrom(componentId));
   });
   const analysis = analyzeAtStart(document, environment, flowId);
   const plan = planFlow(document, analysis, flowId);
@@ -48,11 +49,19 @@ export async function previewPackage(job: PreviewJob, workbenches: Workbenches, 
   if (!relation || !designed) throw new UserError(whyUnplanned(analysis, flow, componentId));
 
   const variables = flowVariables(analysis, flowId, systemValues(document, flowId, execution));
-  const access = new Secrets().guard(accessFor(scope), passwords);
+  const access = secrets.guard(accessFor(scope), passwords);
   const request = { relation, rows, variables, now: execution.startedAt, signal, access };
   const from = (sourceRows: number): ReturnType<typeof previewFlow> =>
     workbenches.use((workbench) => previewFlow(plan, { ...request, workbench, sourceRows }));
   const quick = await from(Math.max(smallSample, rows));
   const result = quick.isSample && quick.rows.length < rows ? await from(largeSample) : quick;
   return { ...result, columns: designed.columns.map(({ name, type }) => ({ name, type })) };
+}
+
+/** No failure repeats a secret. */
+export function previewPackage(job: PreviewJob, workbenches: Workbenches, signal: AbortSignal): Promise<Preview> {
+  const secrets = new Secrets();
+  return preview(job, workbenches, signal, secrets).catch((error: unknown) => {
+    throw new UserError(secrets.redact(messageOf(error)));
+  });
 }

@@ -58,6 +58,7 @@ export async function runPackage(job: RunJob, surroundings: Surroundings): Promi
     activity: run.activity && { ...run.activity, percent: workbenches.current?.progress() },
     tasks: Object.fromEntries(Object.entries(run.tasks).map(([id, task]) => [id, redacted({ ...task })])),
     warnings: run.warnings.map(redacted),
+    log: run.log.map(redacted),
     // A variable may hold a connection string.
     variables: Object.fromEntries(
       Object.entries(run.variables).map(([name, value]) => [name, value && secrets.redact(value)]),

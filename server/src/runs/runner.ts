@@ -1,6 +1,6 @@
 import type { Preview, Run } from '@millrace/shared/api';
 import { removeAbandonedScratch } from '../engine/scratch.ts';
-import { UserError } from '../user-error.ts';
+import { StatusError, UserError } from '../user-error.ts';
 import { History } from './history.ts';
 import type { OpenPackage, PreviewJob } from './jobs.ts';
 import { newRun } from './records.ts';
@@ -12,17 +12,23 @@ interface LiveRun {
   readonly cancellation: AbortController;
 }
 
+/** How many may go on at once. Each takes a process, with memory of its own. */
+const usualLimits = { runs: 16, previews: 32 };
+
 /** A server's runs and previews. It keeps one child process ready, so that neither waits for a start. */
 export class Runner {
   readonly #history: History;
   readonly #live = new Map<string, LiveRun>();
   readonly #closing = new AbortController();
   readonly #pending = new Set<Promise<unknown>>();
+  readonly #limits: typeof usualLimits;
+  #previews = 0;
   #spare: Worker | undefined = new Worker();
   /** Kept in memory too, so that a run can be seen to end even where its history cannot be written. */
   #last: Run | undefined;
 
-  constructor(root: string) {
+  constructor(root: string, limits = usualLimits) {
+    this.#limits = limits;
     this.#history = new History(root);
     this.#track(removeAbandonedScratch());
   }
@@ -31,6 +37,9 @@ export class Runner {
   start(file: string, open: OpenPackage): Run {
     if ([...this.#live.values()].some(({ run }) => run.file === file)) {
       throw new UserError(`${file} is already running. Wait for that run, or cancel it.`);
+    }
+    if (this.#live.size >= this.#limits.runs) {
+      throw new StatusError(429, `This server runs at most ${this.#limits.runs} packages at once. Wait for one to end, or cancel one.`);
     }
     const live = { run: newRun(file), cancellation: new AbortController() };
     const { id } = live.run;
@@ -76,10 +85,13 @@ export class Runner {
 
   /** A preview leaves nothing behind in its process, which therefore becomes the spare again. */
   async preview(job: PreviewJob, abandoned: AbortSignal): Promise<Preview> {
+    if (this.#previews >= this.#limits.previews)
+      throw new StatusError(429, `This server makes at most ${this.#limits.previews} previews at once. Try again shortly.`);
     const worker = this.#takeWorker();
+    this.#previews++;
     const performing = worker.perform(job, AbortSignal.any([abandoned, this.#closing.signal]));
     this.#track(performing.then(() => (this.#keepSpare(worker) ? undefined : worker.stop())));
-    const ending = await performing;
+    const ending = await performing.finally(() => this.#previews--);
     if (ending.kind === 'previewed') return ending.preview;
     throw new UserError(ending.kind === 'failed' ? ending.message : 'The preview gave no rows.');
   }

@@ -1,4 +1,10 @@
+import type { Connection } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
+import { secretKey } from '../workspace/secrets.ts';
+import type { Declarations } from './variables.ts';
+
+/** A name is not enough, since a package's connection may have the name of one of the workspace's. */
+export const loginOf = (connection: Connection): string => connection.name + secretKey(connection);
 
 /** Remembers the secrets that a run has used, so that no message can carry one into its record. */
 export class Secrets {
@@ -8,13 +14,18 @@ export class Secrets {
     if (secret) this.#used.add(secret);
   }
 
-  /** `passwords` are by connection name, and come before the stored ones. */
+  addSensitive({ document, workspace }: Declarations): void {
+    const parameters = [...Object.values(document.parameters), ...Object.values(workspace.parameters)];
+    for (const { sensitive, value } of parameters) if (sensitive) this.add(value);
+  }
+
+  /** `passwords` are by `loginOf`, and come before the stored ones. */
   guard(access: Access, passwords: ReadonlyMap<string, string> = new Map()): Access {
     for (const password of passwords.values()) this.add(password);
     return {
       ...access,
       secretOf: (connection) => {
-        const secret = passwords.get(connection.name) ?? access.secretOf(connection);
+        const secret = passwords.get(loginOf(connection)) ?? access.secretOf(connection);
         this.add(secret);
         return secret;
       },

@@ -11,10 +11,10 @@ import {
 } from '@millrace/shared/document';
 import { refuse, transact } from '@millrace/shared/editing';
 import { builtInTasks } from '@millrace/shared/tasks';
-import writeFileAtomic from 'write-file-atomic';
 import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
 import { validatePackage } from '../metadata/index.ts';
 import { accessFor, moved } from '../workspace/index.ts';
+import { replaceFile } from '../workspace/replace-file.ts';
 import { named, parseType } from './columns.ts';
 import type { Declaration, Package, RunOptions, Task, TaskOptions } from './contract/package.ts';
 import type { ConnectionManager, Diagnostic, RunResult } from './contract/values.ts';
@@ -114,7 +114,7 @@ export class PackageHandle implements Package {
     if (!file.endsWith(packageExtension)) refuse(`Give save a file whose name ends in ${packageExtension}.`);
     const target = resolve(file);
     await mkdir(dirname(target), { recursive: true });
-    await writeFileAtomic(target, serialize(moved(this.#laidOut(), dirname(this.file), dirname(target))));
+    replaceFile(target, serialize(moved(this.#laidOut(), dirname(this.file), dirname(target))));
   }
 
   async exportToSsis(file: string): Promise<string[]> {

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, posix, relative, resolve, sep, win32 } from 'node:path';
 import type { Connection, Id } from '@millrace/shared/document';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../user-error.ts';
+import { replaceFile } from '../workspace/replace-file.ts';
 
 /** A refusal that `--overwrite` lifts. */
 export class WouldOverwrite extends UserError {}
@@ -38,7 +38,7 @@ export function writeFiles(
       try {
         if (write) {
           mkdirSync(dirname(path), { recursive: true });
-          writeFileAtomic.sync(path, text);
+          replaceFile(path, text);
         } else if (!overwrite && existsSync(path) && readFileSync(path, 'utf8') !== text) {
           throw new WouldOverwrite(`${shown(path)} already exists, and differs.`);
         }

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { UserError } from '../user-error.ts';
-import { filesInIspac } from './ispac.ts';
+import { filesInIspac, type Unzipped } from './ispac.ts';
 import { type Failure, fileOnDisk, hasExtension, type SourceFile, withoutExtension } from './source-file.ts';
 
 /** Packages, with the .conmgr and .params files that they share. */
@@ -25,9 +25,9 @@ const projectOf = (folder: string, files: readonly SourceFile[]): Project => ({
 
 const failed = (source: string, error: string): Project => ({ ...projectOf('.', []), failure: { source, error } });
 
-async function projectInIspac(ispac: SourceFile, folder: string): Promise<Project> {
+async function projectInIspac(ispac: SourceFile, folder: string, unzipped: Unzipped): Promise<Project> {
   try {
-    return projectOf(folder, await filesInIspac(ispac, folder));
+    return projectOf(folder, await filesInIspac(ispac, folder, unzipped));
   } catch (error) {
     if (error instanceof UserError) return failed(ispac.source, error.message);
     throw error;
@@ -48,8 +48,9 @@ export async function projectsAmong(files: readonly SourceFile[]): Promise<Proje
       loose.filter(({ path }) => homeOf(posix.dirname(path)) === home),
     ),
   );
+  const unzipped = { bytes: 0 };
   for (const ispac of files.filter(({ path }) => hasExtension(path, '.ispac'))) {
-    projects.push(await projectInIspac(ispac, files.length === 1 ? '.' : withoutExtension(ispac.path)));
+    projects.push(await projectInIspac(ispac, files.length === 1 ? '.' : withoutExtension(ispac.path), unzipped));
   }
   return projects.filter(({ shared, packages, failure }) => failure || shared.length + packages.length > 0);
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import { foreachFile } from '@millrace/shared/tasks';
-import { matchesOf } from '../formats/paths.ts';
+import { confinedMatch, matchesOf } from '../formats/paths.ts';
 import { asText } from '../runs/evaluator.ts';
 import { UserError } from '../user-error.ts';
 import { countOf, resolveOwnPath } from './common.ts';
@@ -24,8 +24,7 @@ export const foreachFileRunner = defineRunner(foreachFile, async (context) => {
   // As on Windows, *.* takes files without an extension too.
   const pattern = files.trim().replace(/^(\*\.\*)?$/, '*');
   const paths = (await matchesOf(real, recurse ? `**/${pattern}` : pattern)).map((match) => join(real, match));
-  // A link within the folder may lead out of those that are allowed.
-  for (const path of paths) resolveOwnPath(context, path);
+  for (const path of paths) confinedMatch(files, () => resolveOwnPath(context, path));
   if (paths.length === 0) journal.warn({ message: `${task.name}: No file in ${folder} matches ${files}.`, taskId: id });
   for (const [index, path] of paths.entries()) {
     for (const name of variables) await evaluator.write(name, id, asText(forms[retrieve](path)));

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { StatusError } from '../user-error.ts';
+import { StatusError, UserError } from '../user-error.ts';
 
 /** Holds secrets, the token and the history of runs. Git ignores it. */
 export const privateFolder = '.millrace';
@@ -20,15 +20,26 @@ export function realPathOf(path: string): string {
   return isLink ? realPathOf(resolve(folder, readlinkSync(candidate))) : candidate;
 }
 
-function isOpenWithin(folder: string, path: string): boolean {
+export function isOpenWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   const steps = way.toLowerCase().split(sep);
   return !isAbsolute(way) && steps[0] !== '..' && !steps.some((step) => forbiddenFolders.includes(step));
 }
 
+/** Undefined where the system refuses the path: a file taken for a folder, a circle of links, a name too long. */
+function usablePathOf(path: string): string | undefined {
+  try {
+    return realPathOf(path);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The real form of a path that must lie in one of the folders, which are real themselves. */
 export function confine(base: string, path: string, allowedFolders: readonly string[]): string {
-  const real = realPathOf(resolve(base, path));
+  const real = usablePathOf(resolve(base, path));
+  if (real === undefined)
+    throw new UserError(`${path} is not a path that can be used. Check its length, and each folder and link in it.`);
   if (allowedFolders.some((folder) => isOpenWithin(folder, real))) return real;
   throw new StatusError(
     403,

@@ -13,14 +13,15 @@ import {
   type WorkspaceDocument,
 } from '@millrace/shared/document';
 import { globSync } from 'tinyglobby';
-import writeFileAtomic from 'write-file-atomic';
-import { StatusError } from '../user-error.ts';
+import { messageOf, StatusError, UserError } from '../user-error.ts';
+import { isOpenWithin, realPathOf } from './confine.ts';
+import { replaceFile } from './replace-file.ts';
 
 export const workspaceFile = 'millrace.json';
 
 export type Versioned<Document> = Loaded<Document> & { readonly version: string };
 
-/** The version of a file that does not exist. */
+/** The version of a file that does not exist, or cannot be read. No save that starts from it replaces anything. */
 export const noVersion = '';
 
 const versionOf = (content: Uint8Array | string): string =>
@@ -28,10 +29,10 @@ const versionOf = (content: Uint8Array | string): string =>
 
 function readDocument<Document>(path: string, parse: (text: string) => Loaded<Document>): Versioned<Document> {
   const bytes = readFileSync(path);
-  const version = versionOf(bytes);
-  if (!isUtf8(bytes))
-    return { version, fault: { code: 'invalid-json', message: 'The file is not UTF-8 text. Save it as UTF-8.' } };
-  return { version, ...parse(new TextDecoder().decode(bytes)) };
+  const loaded: Loaded<Document> = isUtf8(bytes)
+    ? parse(new TextDecoder().decode(bytes))
+    : { fault: { code: 'invalid-json', message: 'The file is not UTF-8 text. Save it as UTF-8.' } };
+  return { version: 'fault' in loaded ? noVersion : versionOf(bytes), ...loaded };
 }
 
 export function readPackageFile(path: string): Versioned<PackageDocument> {
@@ -47,6 +48,10 @@ function markedShared(document: WorkspaceDocument, shared: true | undefined): Wo
 /** A folder without the file is an empty workspace. */
 export function readWorkspaceFile(root: string): Versioned<WorkspaceDocument> {
   const path = join(root, workspaceFile);
+  if (!isOpenWithin(realPathOf(root), realPathOf(path))) {
+    const message = 'The file is a link that leaves the workspace. Put a copy in its place.';
+    return { version: noVersion, fault: { code: 'invalid-package', message } };
+  }
   if (!existsSync(path)) return { version: noVersion, document: emptyWorkspace };
   const read = readDocument(path, parseWorkspace);
   return 'fault' in read ? read : { ...read, document: markedShared(read.document, true) };
@@ -69,8 +74,14 @@ export function writeDocumentFile(
     const cause = fromVersion === noVersion ? 'already exists' : 'has changed on disk since it was opened';
     throw new StatusError(409, `${basename(path)} ${cause}.`);
   }
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileAtomic.sync(path, text);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    replaceFile(path, text);
+  } catch (error) {
+    throw new UserError(
+      `${basename(path)} cannot be written, and is as it was. Check the disk's free space and the folder's permissions. (${messageOf(error)})`,
+    );
+  }
   return versionOf(text);
 }
 

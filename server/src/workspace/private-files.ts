@@ -1,13 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { privateFolder } from './confine.ts';
+import { replaceFile } from './replace-file.ts';
 
 /** Creates the workspace's private folder, which only its owner can open and git ignores. */
 export function ensurePrivateFolder(root: string): string {
   const folder = join(root, privateFolder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, '.gitignore'), '*\n');
+  if (readPrivateFile(root, '.gitignore') !== '*\n') replaceFile(join(folder, '.gitignore'), '*\n');
   return folder;
 }
 
@@ -17,5 +17,5 @@ export function readPrivateFile(root: string, name: string): string | undefined 
 }
 
 export function writePrivateFile(root: string, name: string, text: string): void {
-  writeFileAtomic.sync(join(ensurePrivateFolder(root), name), text, { mode: 0o600 });
+  replaceFile(join(ensurePrivateFolder(root), name), text, { mode: 0o600 });
 }

@@ -16,6 +16,8 @@ export interface Scope {
   readonly allowedFolders?: readonly string[];
   /** These come before the stored ones. */
   readonly secrets?: Secrets;
+  /** By `sensitiveUseOf`: the connections that may read sensitive parameters. Absent on the command line, where all may. */
+  readonly sensitiveUses?: readonly string[];
 }
 
 /** Packages from SSIS are full of Windows paths, which any other system would take for the name of one file. */

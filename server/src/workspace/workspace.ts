@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { realpathSync, rmSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
-import { type Connection, type PackageDocument, packageExtension } from '@millrace/shared/document';
+import { createEnvironment, Formulas } from '@millrace/shared/analysis';
+import { emptyWorkspace, newPackage, type PackageDocument, packageExtension } from '@millrace/shared/document';
 import { UserError } from '../user-error.ts';
 import { confine } from './confine.ts';
 import {
@@ -14,7 +15,8 @@ import {
 } from './document-files.ts';
 import { readPrivateFile, writePrivateFile } from './private-files.ts';
 import type { Scope } from './scope.ts';
-import { type Secrets, secretsFromEnvironment } from './secrets.ts';
+import { secretsFromEnvironment } from './secrets.ts';
+import { sensitiveUseOf } from './sensitive-uses.ts';
 
 function realFolder(folder: string): string {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(folder);
@@ -38,13 +40,12 @@ export function moved(document: PackageDocument, from: string, to: string): Pack
 export class Workspace {
   readonly root: string;
   readonly #allowedFolders: readonly string[];
-  readonly #secrets: Secrets;
+  readonly #fromEnvironment: Pick<Scope, 'secrets' | 'sensitiveUses'>;
 
   constructor(folder: string, otherFolders: readonly string[] = []) {
     this.root = realFolder(folder);
     this.#allowedFolders = [this.root, ...otherFolders.map(realFolder)];
-    // Bound now, so that a later edit in the browser cannot send them to another server.
-    this.#secrets = secretsFromEnvironment(this.#savedConnections());
+    this.#fromEnvironment = this.#bindEnvironment();
   }
 
   /** The real form of a path within the workspace. */
@@ -58,7 +59,7 @@ export class Workspace {
       root,
       file: file && this.#packagePath(file),
       allowedFolders: this.#allowedFolders,
-      secrets: this.#secrets,
+      ...this.#fromEnvironment,
     };
   }
 
@@ -112,11 +113,29 @@ export class Workspace {
     return path;
   }
 
-  #savedConnections(): Connection[] {
-    const files = [
-      readWorkspaceFile(this.root),
-      ...this.listPackages().map((file) => readPackageFile(join(this.root, file))),
-    ];
-    return files.flatMap((read) => ('document' in read ? Object.values(read.document.connections) : []));
+  /** Ties the environment's secrets to the connections as they are saved now, so that no later edit can divert them. */
+  #bindEnvironment(): Pick<Scope, 'secrets' | 'sensitiveUses'> {
+    const shared = readWorkspaceFile(this.root);
+    const workspace = 'document' in shared ? shared.document : emptyWorkspace;
+    const environment = createEnvironment({ workspace });
+    const connections = Object.values(workspace.connections);
+    const uses = new Set<string | undefined>();
+    for (const read of [{ document: newPackage() }, ...this.listPackages().map((file) => this.#readIfPossible(file))]) {
+      if (!read || !('document' in read)) continue;
+      connections.push(...Object.values(read.document.connections));
+      const formulas = new Formulas(read.document, environment);
+      for (const id of Object.keys({ ...workspace.connections, ...read.document.connections }))
+        uses.add(sensitiveUseOf(formulas, id));
+    }
+    return { secrets: secretsFromEnvironment(connections), sensitiveUses: [...uses].filter((use) => use !== undefined) };
+  }
+
+  /** One unreadable file must not keep the server from starting. Whoever opens it is told the cause. */
+  #readIfPossible(file: string): Versioned<PackageDocument> | undefined {
+    try {
+      return readPackageFile(join(this.root, file));
+    } catch {
+      return undefined;
+    }
   }
 }

@@ -84,12 +84,18 @@ onDatabases(['sqlite'], (database) => {
     (file) => `VACUUM INTO '${file}'`,
     (file) => `vacuum "main"\n-- copy\ninto'${file}'`,
     (file) => `SELECT $a('); VACUUM INTO '${file}'; --')`,
+    (file) => `SELECT writefile('${file}', 'x')`,
+    (file) => `SELECT "ReadFile" /* any spelling */ ('${file}')`,
+    (file) => `SELECT name FROM 'fsdir'('${file}')`,
+    (file) => `SELECT sha3_query('SELECT write' || 'file(''${file}'', 1)')`,
+    () => 'CREATE VIRTUAL TABLE reader USING fts4(a, compress=trim, uncompress=readfile)',
+    () => 'PRAGMA writable_schema = ON',
   ])('SQL cannot reach another file (%#)', async (sqlFor) => {
     const sql = sqlFor(join(database.folder, 'other.db'));
-    await expect(database.execute(sql)).rejects.toThrow(/another file|named parameter/);
-    await expect(database.columns(queryOf(sql))).rejects.toThrow(/another file|named parameter/);
+    await expect(database.execute(sql)).rejects.toThrow(/other file|named parameter/);
+    await expect(database.columns(queryOf(sql))).rejects.toThrow(/other file|named parameter/);
     await expect((await database.open()).runForEachRow({ sql, columns: [] })).rejects.toThrow(
-      /another file|named parameter/,
+      /other file|named parameter/,
     );
     expect(readdirSync(database.folder)).not.toContain('other.db');
   });

@@ -186,7 +186,7 @@ describe('an .ispac', () => {
   });
 
   it.each([
-    ['is too large when unzipped', 300 * 2 ** 20, 'larger than 256 MB'],
+    ['is too large when unzipped', 1100 * 2 ** 20, 'larger than 1024 MB'],
     ['understates its size', 10, 'not a complete .ispac'],
   ])('is refused if it %s', async (_, size, message) => {
     const zip = await zipOf({ 'A.dtsx': dtsx() });

@@ -26,6 +26,8 @@ export const fileRoutes = {
 };
 
 export const uploadLimitMegabytes = 2048;
+export const uploadTooLarge = (megabytes: number): string =>
+  `An upload may have ${megabytes} MB at most. Copy a larger file into the workspace's folder.`;
 
 /** POST one multipart field named `file`. It goes into `uploads/`, under a free name. The answer is an `uploadedSchema`. */
 export const uploadPath = '/file/upload';

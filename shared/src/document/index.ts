@@ -5,6 +5,7 @@ export * from './control-flow.ts';
 export * from './graph.ts';
 export * from './ids.ts';
 export * from './names.ts';
+export * from './nesting.ts';
 export * from './package.ts';
 export * from './parse.ts';
 export * from './remembered.ts';

@@ -3,6 +3,7 @@ import { foreign, type Id, idSchema, propertiesSchema, propertyExpressions } fro
 import { componentSchema } from './component.ts';
 import { connectionSchema } from './connection.ts';
 import { constraintSchema, executableSettings, noteSchema } from './control-flow.ts';
+import { hasShallowContainers, nestingLimits } from './nesting.ts';
 import { parameterSchema, variableSchema } from './variables.ts';
 
 export const formatVersion = 1;
@@ -54,7 +55,9 @@ export const packageSchema = z.strictObject({
   connections: z.record(idSchema, connectionSchema).default({}),
   parameters: z.record(idSchema, parameterSchema).default({}),
   variables: z.record(idSchema, variableSchema).default({}),
-  tasks: z.record(idSchema, taskSchema),
+  tasks: z
+    .record(idSchema, taskSchema)
+    .refine(hasShallowContainers, `Containers are nested more than ${nestingLimits.containers} deep`),
   constraints: z.record(idSchema, constraintSchema).default({}),
   notes: z.record(idSchema, noteSchema).default({}),
   /** By component, task or note id. It stands apart, so that moving a box changes one line. */

@@ -1,4 +1,4 @@
-import { countMarkers, sqlite } from '@millrace/shared/connections';
+import { countMarkers, maskSql, sqlite } from '@millrace/shared/connections';
 import type { DescribedColumn, TableName } from '@millrace/shared/metadata';
 import { unboundedText } from '@millrace/shared/types';
 import type { Database } from 'libsql';
@@ -49,7 +49,9 @@ function describeTable(database: Database, table: TableName): DescribedColumn[] 
 export function describe(database: Database, subject: DatabaseSubject): DescribedColumn[] {
   if (subject.kind === 'table') return describeTable(database, subject.table);
   if (subject.kind === 'statement') {
-    database.prepare(singleStatement(subject.sql));
+    const statement = singleStatement(subject.sql);
+    // Many pragmas take effect on being prepared, and some for the whole process.
+    if (!/^\s*(explain\b.*)?pragma\b/is.test(maskSql(statement, sqlite))) database.prepare(statement);
     const length = countMarkers(subject.sql, sqlite);
     return Array.from({ length }, (_, index) => ({
       name: markerName(index),

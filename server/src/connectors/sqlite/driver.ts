@@ -14,7 +14,7 @@ import { runBatch } from './batch.ts';
 import { describe, listTables } from './describe.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
-import { confined, singleStatement } from './statements.ts';
+import { confined, singleStatement, wayOutIn } from './statements.ts';
 import { writerFor } from './values.ts';
 
 const lockWaitMilliseconds = 5000;
@@ -37,6 +37,15 @@ function explain(error: unknown): unknown {
   return new UserError(`SQLite says: ${message}`);
 }
 
+/** SQLite keeps views and triggers from reaching other files, but not a virtual table that names a function. */
+function refuseWaysOut(database: Database): void {
+  const sql = "SELECT sql FROM sqlite_schema WHERE sql LIKE 'create%virtual%table%using%'";
+  const wayOut = wayOutIn(database.prepare(sql).raw().all().join());
+  if (!wayOut) return;
+  database.close();
+  throw new UserError(`a virtual table in it uses ${wayOut}, which can reach other files`);
+}
+
 function open(connection: Connection, access: Access, { create }: OpenOptions): Database {
   const { path } = settingsOf(sqlite, connection);
   if (path === '')
@@ -49,10 +58,12 @@ function open(connection: Connection, access: Access, { create }: OpenOptions): 
   }
   try {
     const database = new Libsql(file, { timeout: lockWaitMilliseconds });
-    database.exec('PRAGMA foreign_keys = ON; SELECT count(*) FROM sqlite_schema');
+    database.exec('PRAGMA foreign_keys = ON');
+    refuseWaysOut(database);
     return database;
   } catch (cause) {
-    const reason = cause instanceof Libsql.SqliteError ? messageOf(cause) : 'it is not a file that can be read or made';
+    const isExplained = cause instanceof Libsql.SqliteError || cause instanceof UserError;
+    const reason = isExplained ? messageOf(cause) : 'it is not a file that can be read or made';
     throw new ConnectionError(`${path} cannot be opened as a SQLite database: ${reason}.`, { cause });
   }
 }

@@ -17,6 +17,9 @@ export const notAWorkbook = (path: string, cause: string): UserError =>
     `${basename(path)} is not a complete .xlsx workbook. If it is an .xls file or has a password, save it as .xlsx without one. (${cause})`,
   );
 
+/** In MB, unzipped. A sheet passes through as a stream, but what the other parts hold stays in memory. */
+const limits = { streamed: 16_384, kept: 1024 };
+
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 /** The XML parts of an .xlsx file, each read as a stream. */
@@ -41,9 +44,15 @@ export class Archive {
   }
 
   /** Calls the handlers for a part, and pauses after each piece of it. */
-  async *scan(part: string, handlers: XmlHandlers): AsyncGenerator<void> {
+  async *scan(part: string, handlers: XmlHandlers, megabytes = limits.streamed): AsyncGenerator<void> {
     const entry = this.entries.get(part.toLowerCase());
     if (!entry) throw notAWorkbook(this.path, `it lacks ${part}`);
+    // The stream fails if it gives more than this claims.
+    if (entry.uncompressedSize > megabytes * 2 ** 20) {
+      throw new UserError(
+        `Unzipped, ${part} in ${basename(this.path)} is larger than ${megabytes} MB, the most that Millrace reads. Split the workbook, or save it as CSV.`,
+      );
+    }
     const parser = new SaxesParser();
     let text = '';
     const addText = (more: string): void => {
@@ -69,7 +78,7 @@ export class Archive {
   }
 
   async read(part: string, handlers: XmlHandlers): Promise<void> {
-    for await (const _ of this.scan(part, handlers));
+    for await (const _ of this.scan(part, handlers, limits.kept));
   }
 
   close(): void {
