@@ -28,7 +28,13 @@ describe('the token', () => {
   });
 
   test('is needed whatever the path, and counts for nothing in an address under /api', async () => {
-    for (const path of ['/api/none', '/API/packages', '/api//packages', '/api/health/', `/api/packages?token=${token}`]) {
+    for (const path of [
+      '/api/none',
+      '/API/packages',
+      '/api//packages',
+      '/api/health/',
+      `/api/packages?token=${token}`,
+    ]) {
       const response = await fetch(server.origin + path, { method: path.includes('health') ? 'POST' : 'GET' });
       expect(response.status, path).toBe(401);
     }

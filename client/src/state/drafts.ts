@@ -39,3 +39,10 @@ export function writeDraft(file: string, draft: Draft | undefined): boolean {
   const own = draft ? [{ ...draft, opening: thisOpening }] : [];
   return keep(file, [...others, ...own]);
 }
+
+export const hasDraft = (file: string): boolean => draftsOf(file).length > 0;
+
+/** For a file that is gone: a new package of that name must not inherit its drafts. */
+export function dropDrafts(file: string): void {
+  keep(file, []);
+}

@@ -4,7 +4,7 @@ import { startHistory } from '@millrace/shared/editing';
 import { create } from 'zustand';
 import { call, messageOf } from './api.ts';
 import { awaitColumns, forgetAwaitedColumns, hasNoColumns } from './discovery.ts';
-import { readDraft, writeDraft } from './drafts.ts';
+import { dropDrafts, hasDraft, writeDraft } from './drafts.ts';
 import { loadRuns } from './runs.ts';
 import { beginSaving, endSaving, saveNow, useSaving } from './saving.ts';
 import { updateModel, useDesigner } from './store.ts';
@@ -69,7 +69,7 @@ export const currentFile = (): string | undefined => useDesigner.getState().file
 export async function createPackage(name: string, document?: PackageDocument): Promise<void> {
   const file = fileOf(name);
   await call(packageRoutes.create, { file, document });
-  writeDraft(file, undefined);
+  dropDrafts(file);
   await Promise.all([loadWorkspace(), openPackage(file)]);
 }
 
@@ -86,7 +86,7 @@ export async function renamePackage(file: string, name: string): Promise<void> {
   const [to, isCurrent] = [fileOf(name), file === currentFile()];
   if (to === file) return;
   await saveNow();
-  if (isCurrent ? useSaving.getState().status !== 'saved' : readDraft(file)) {
+  if (isCurrent ? useSaving.getState().status !== 'saved' : hasDraft(file)) {
     throw new Error(`${packageNameOf(file)} has edits that are not saved yet. Save them before you rename it.`);
   }
   await call(packageRoutes.rename, { file, to });
@@ -98,5 +98,5 @@ export async function deletePackage(file: string): Promise<void> {
   await call(packageRoutes.remove, { file });
   await loadWorkspace();
   if (file === currentFile()) await openPackage(useWorkspace.getState().packages[0]);
-  writeDraft(file, undefined);
+  dropDrafts(file);
 }

@@ -62,7 +62,9 @@ export async function valuesForTask(
     if (password !== undefined && 'connection' in formula.owner) given.set(formula.owner.connection, password);
   }
   const answered = new Formulas(formulas.document, { ...formulas.environment, values });
-  const passwords = [...given].map(([id, password]) => [loginOf(answered.connection(id) as Connection), password] as const);
+  const passwords = [...given].map(
+    ([id, password]) => [loginOf(answered.connection(id) as Connection), password] as const,
+  );
   return { environment: answered.environment, passwords: new Map(passwords) };
 }
 

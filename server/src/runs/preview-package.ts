@@ -26,7 +26,12 @@ function whyUnplanned({ components }: Analysis, task: Task, componentId: Id): st
 }
 
 /** The variables have their design-time values, whatever loop the data flow lies in. */
-async function preview(job: PreviewJob, workbenches: Workbenches, signal: AbortSignal, secrets: Secrets): Promise<Preview> {
+async function preview(
+  job: PreviewJob,
+  workbenches: Workbenches,
+  signal: AbortSignal,
+  secrets: Secrets,
+): Promise<Preview> {
   const { scope, componentId, output, rows } = job;
   const { document, workspace } = withSensitiveValues(job);
   secrets.addSensitive({ document, workspace });

@@ -39,7 +39,10 @@ export class Runner {
       throw new UserError(`${file} is already running. Wait for that run, or cancel it.`);
     }
     if (this.#live.size >= this.#limits.runs) {
-      throw new StatusError(429, `This server runs at most ${this.#limits.runs} packages at once. Wait for one to end, or cancel one.`);
+      throw new StatusError(
+        429,
+        `This server runs at most ${this.#limits.runs} packages at once. Wait for one to end, or cancel one.`,
+      );
     }
     const live = { run: newRun(file), cancellation: new AbortController() };
     const { id } = live.run;
@@ -86,7 +89,10 @@ export class Runner {
   /** A preview leaves nothing behind in its process, which therefore becomes the spare again. */
   async preview(job: PreviewJob, abandoned: AbortSignal): Promise<Preview> {
     if (this.#previews >= this.#limits.previews)
-      throw new StatusError(429, `This server makes at most ${this.#limits.previews} previews at once. Try again shortly.`);
+      throw new StatusError(
+        429,
+        `This server makes at most ${this.#limits.previews} previews at once. Try again shortly.`,
+      );
     const worker = this.#takeWorker();
     this.#previews++;
     const performing = worker.perform(job, AbortSignal.any([abandoned, this.#closing.signal]));

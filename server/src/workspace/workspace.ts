@@ -127,7 +127,10 @@ export class Workspace {
       for (const id of Object.keys({ ...workspace.connections, ...read.document.connections }))
         uses.add(sensitiveUseOf(formulas, id));
     }
-    return { secrets: secretsFromEnvironment(connections), sensitiveUses: [...uses].filter((use) => use !== undefined) };
+    return {
+      secrets: secretsFromEnvironment(connections),
+      sensitiveUses: [...uses].filter((use) => use !== undefined),
+    };
   }
 
   /** One unreadable file must not keep the server from starting. Whoever opens it is told the cause. */

@@ -11,7 +11,9 @@ async function givenRows(flow) {
   const values = rows.map((row) => `(${row.map((value) => (value === null ? 'NULL' : `'${value}'`))})`);
   const script = `CREATE TABLE given (id INT, grp TEXT, qty TEXT); INSERT INTO given VALUES ${values}`;
   const connection = flow.sqlite(script, 'given.sqlite');
-  const source = await flow.discover(flow.add('databaseSource', { name: 'Given', connection, table: { name: 'given' } }));
+  const source = await flow.discover(
+    flow.add('databaseSource', { name: 'Given', connection, table: { name: 'given' } }),
+  );
   const output = source.output('Output');
   for (const { id, name } of output.value.columns) output.setDataTypeProperties(id, columns[name]);
   return source;

@@ -46,7 +46,10 @@ function parseDocument<Document>(text: string, schema: z.ZodType<Document>): Loa
   if (version === undefined)
     return fault('invalid-package', 'The file has no formatVersion, so it is not a Millrace file.');
   if (isNestedTooDeeply(json))
-    return fault('invalid-package', `The file is nested more than ${nestingLimits.json} deep. Restore an earlier version.`);
+    return fault(
+      'invalid-package',
+      `The file is nested more than ${nestingLimits.json} deep. Restore an earlier version.`,
+    );
   const parsed = schema.safeParse(json);
   if (parsed.success) return { document: parsed.data };
   const causes = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${message} at /${path.join('/')}`);

@@ -28,7 +28,10 @@ export const noColumn = (flowKey: string): string => flowKey + noColumnSuffix;
 export const refIdOf = ({ attributes }: XmlElement): string | undefined => attributes.refId ?? attributes['DTS:refId'];
 
 export const nameOf = ({ attributes }: XmlElement): string | undefined =>
-  (attributes.name || attributes.cachedName) ?? attributes.name ?? attributes['DTS:ObjectName'] ?? attributes['DTS:EventName'];
+  (attributes.name || attributes.cachedName) ??
+  attributes.name ??
+  attributes['DTS:ObjectName'] ??
+  attributes['DTS:EventName'];
 
 const refIdAttribute = ({ tag }: XmlElement): string => (tag.startsWith('DTS:') ? 'DTS:refId' : 'refId');
 
