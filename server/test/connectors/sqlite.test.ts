@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { expect, test } from 'vitest';
@@ -113,6 +113,36 @@ onDatabases(['sqlite'], (database) => {
   test('text that is not UTF-8 gives an error, and no crash', async () => {
     const read = database.read(queryOf("SELECT CAST(x'636166E9' AS TEXT) AS name"));
     await expect(read).rejects.toThrow('not UTF-8');
+  });
+
+  test("a script's result gives the same error, unless that row is not wanted", async () => {
+    const session = await database.open();
+    const sql = `SELECT 'é' AS name, x'00FF', 1.5, NULL UNION ALL SELECT CAST(x'636166E9' AS TEXT), 1, 2, 3 ORDER BY 3 -- two`;
+    const run = (mostRows) => session.runBatch({ sql, parameters: [], mostRows });
+    await expect(run(2)).rejects.toThrow('The column name holds text that is not UTF-8');
+    expect((await run(1)).result.rows).toEqual([['é', '00FF', '1.5', null]]);
+  });
+
+  test.each([
+    ['TABLE t (a /* caf# */)', true],
+    ['VIRTUAL TABLE t USING fts4(a /* caf# */)', true],
+    ['TABLE caf# (a)', false],
+    ['TABLE t (caf#)', false],
+    ['TABLE t (a caf#)', false],
+    ["TABLE t (a DEFAULT 'caf#')", false],
+    ["VIEW t AS SELECT 'caf#'", false],
+  ])('%s, written in Latin-1, is read or explained', async (definition, isReadable) => {
+    const name = `${Buffer.from(definition).toString('hex')}.db`;
+    const create = (session) => session.execute(`CREATE ${definition.replace('#', 'Z')}`);
+    await withSession(at(name), database.access, create, { create: true });
+    const bytes = readFileSync(join(database.folder, name), 'latin1').replaceAll('cafZ', 'café');
+    writeFileSync(join(database.folder, `old ${name}`), bytes, 'latin1');
+    const describing = withSession(at(`old ${name}`), database.access, async (session) => {
+      await session.listTables();
+      return session.describe({ kind: 'table', table: { name: 't' } });
+    });
+    if (isReadable) expect((await describing).columns).toMatchObject([{ name: 'a' }]);
+    else await expect(describing).rejects.toThrow(/a name or default in .+ is not UTF-8/);
   });
 
   test('text keeps a NUL character', async () => {

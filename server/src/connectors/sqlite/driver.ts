@@ -15,6 +15,7 @@ import { describe, listTables } from './describe.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
 import { confined, singleStatement, wayOutIn } from './statements.ts';
+import { refuseUnreadableNames, virtualTableSql } from './text.ts';
 import { writerFor } from './values.ts';
 
 const lockWaitMilliseconds = 5000;
@@ -39,11 +40,8 @@ function explain(error: unknown): unknown {
 
 /** SQLite keeps views and triggers from reaching other files, but not a virtual table that names a function. */
 function refuseWaysOut(database: Database): void {
-  const sql = "SELECT sql FROM sqlite_schema WHERE sql LIKE 'create%virtual%table%using%'";
-  const wayOut = wayOutIn(database.prepare(sql).raw().all().join());
-  if (!wayOut) return;
-  database.close();
-  throw new UserError(`a virtual table in it uses ${wayOut}, which can reach other files`);
+  const wayOut = wayOutIn(virtualTableSql(database));
+  if (wayOut) throw new UserError(`a virtual table in it uses ${wayOut}, which can reach other files`);
 }
 
 function open(connection: Connection, access: Access, { create }: OpenOptions): Database {
@@ -56,12 +54,15 @@ function open(connection: Connection, access: Access, { create }: OpenOptions): 
       `The database file ${path} does not exist. Check the path, or create it with "New table…".`,
     );
   }
+  let database: Database | undefined;
   try {
-    const database = new Libsql(file, { timeout: lockWaitMilliseconds });
+    database = new Libsql(file, { timeout: lockWaitMilliseconds });
     database.exec('PRAGMA foreign_keys = ON');
+    refuseUnreadableNames(database);
     refuseWaysOut(database);
     return database;
   } catch (cause) {
+    database?.close();
     const isExplained = cause instanceof Libsql.SqliteError || cause instanceof UserError;
     const reason = isExplained ? messageOf(cause) : 'it is not a file that can be read or made';
     throw new ConnectionError(`${path} cannot be opened as a SQLite database: ${reason}.`, { cause });

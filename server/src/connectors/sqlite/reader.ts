@@ -3,36 +3,25 @@ import type { DescribedColumn } from '@millrace/shared/metadata';
 import { familyOf, type Value } from '@millrace/shared/types';
 import type { Database } from 'libsql';
 import type { Row } from '../../rows/row-stream.ts';
-import { UserError } from '../../user-error.ts';
 import { locateColumns, withChosenType } from '../columns.ts';
 import type { ReadRequest } from '../connector.ts';
 import { doubleQuoted as quote, withSourceSql } from '../sql.ts';
 import { describe } from './describe.ts';
 import { singleQuery } from './statements.ts';
+import { type Decode, fetchSql, textDecoderOf } from './text.ts';
 import { canonicalNumber, canonicalText, type Stored, writerFor } from './values.ts';
 
 const rowsPerBatch = 5000;
 
-/** libsql ends the process on text that is not UTF-8. So all but plain ASCII is fetched as bytes, and bytes as hex. */
-function fetchSql(column: string, { type }: DescribedColumn): string {
-  if (familyOf(type) === 'binary') return `iif(${column} IS NULL, NULL, hex(${column}))`;
-  const isPlain = `length(${column}) = octet_length(${column}) AND ${column} NOT GLOB '*[^ -~]*'`;
-  const text = `iif(${isPlain}, ${column}, CAST(${column} AS BLOB))`;
-  return `CASE typeof(${column}) WHEN 'text' THEN ${text} WHEN 'blob' THEN hex(${column}) ELSE ${column} END`;
-}
+const fetchSqlFor = (column: string, { type }: DescribedColumn): string =>
+  familyOf(type) === 'binary' ? `iif(${column} IS NULL, NULL, hex(${column}))` : fetchSql(column);
 
-function readerFor({ name, type }: DescribedColumn, encoding: string): (fetched: Stored) => Value {
-  const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+function readerFor({ name, type }: DescribedColumn, decode: Decode): (fetched: Stored) => Value {
   const [fromNumber, fromText] = [canonicalNumber(type), canonicalText(type)];
   return (fetched) => {
     if (fetched === null) return null;
     if (typeof fetched === 'string') return fromText(fetched);
-    if (typeof fetched !== 'object') return fromNumber(fetched);
-    try {
-      return fromText(decoder.decode(fetched));
-    } catch {
-      throw new UserError(`The column ${name} holds text that is not ${encoding}. Mend it, or read hex(${name}).`);
-    }
+    return typeof fetched === 'object' ? fromText(decode(fetched, name)) : fromNumber(fetched);
   };
 }
 
@@ -49,10 +38,10 @@ function abandon(database: Database, rows: Iterator<unknown>): void {
 export async function* readBatches(database: Database, request: ReadRequest): AsyncIterable<Row[]> {
   const { subject, limit = -1 } = request;
   const present = describe(database, subject);
-  const [{ encoding }] = database.prepare('PRAGMA encoding').all() as [{ encoding: string }];
+  const decode = textDecoderOf(database);
   const fields = locateColumns(request.columns, present, subject).map(({ designed, current, index }) => {
     const column = withChosenType(current, designed);
-    return { sql: fetchSql(`c${index}`, column), read: readerFor(column, encoding) };
+    return { sql: fetchSqlFor(`c${index}`, column), read: readerFor(column, decode) };
   });
   const source = subject.kind === 'table' ? `SELECT * FROM ${quote.table(subject.table)}` : singleQuery(subject.sql);
   const select = withSourceSql(
