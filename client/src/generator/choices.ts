@@ -22,7 +22,7 @@ export interface Increment {
 
 export const keyOf = ({ schema, name }: TableName): string => JSON.stringify([schema, name]);
 
-const spelled = (part: string): string => (/^[[" ]|\.| $/.test(part) ? `"${part.replaceAll('"', '""')}"` : part);
+const spelled = (part: string): string => (/^[["` ]|\.| $/.test(part) ? `"${part.replaceAll('"', '""')}"` : part);
 
 /** The source's namesake. It keeps its schema only where the destination has one of that name. */
 export function newChoice({ schema, name }: TableName, destinations: readonly TableName[]): Choice {

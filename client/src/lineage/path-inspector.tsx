@@ -1,7 +1,8 @@
-import { type Column, listOf } from '@millrace/shared/analysis';
+import type { Column } from '@millrace/shared/analysis';
 import type { Path } from '@millrace/shared/document';
 import { originsOf } from '@millrace/shared/lineage';
 import { formatType } from '@millrace/shared/types';
+import { listOf } from '@millrace/shared/wording';
 import { ArrowDown, ArrowUp, Search, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { VirtualList } from '../editor/controls/virtual-list.tsx';

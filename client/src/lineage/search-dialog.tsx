@@ -1,6 +1,6 @@
-import { listOf } from '@millrace/shared/analysis';
 import { searchRoutes } from '@millrace/shared/api';
 import type { Usage } from '@millrace/shared/lineage';
+import { listOf } from '@millrace/shared/wording';
 import { Code, Columns3, File, type LucideIcon, Search, Table2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useRequest } from '../editor/controls/use-request.ts';

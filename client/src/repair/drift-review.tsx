@@ -1,4 +1,4 @@
-import { analyze, type Environment, listOf } from '@millrace/shared/analysis';
+import { analyze, type Environment } from '@millrace/shared/analysis';
 import type { PackageDocument } from '@millrace/shared/document';
 import { Refusal, transact } from '@millrace/shared/editing';
 import type { Answer } from '@millrace/shared/metadata';
@@ -11,6 +11,7 @@ import {
   repairDrift,
   withFate,
 } from '@millrace/shared/repair';
+import { listOf } from '@millrace/shared/wording';
 import { CircleCheck, Unplug } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { VirtualList } from '../editor/controls/virtual-list.tsx';

@@ -1,7 +1,8 @@
-import { analyze, type Environment, listOf } from '@millrace/shared/analysis';
+import { analyze, type Environment } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
 import type { Answer, Description } from '@millrace/shared/metadata';
 import { driftsIn, isNeeded, listedChanges, removalsIn, repairDrift, sentenceOf } from '@millrace/shared/repair';
+import { listOf } from '@millrace/shared/wording';
 import { GitCompareArrows } from 'lucide-react';
 import type { UserCommand } from '../shell/commands.ts';
 import { reinitialize } from '../state/discovery.ts';

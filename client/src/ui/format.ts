@@ -1,9 +1,4 @@
-/** `120,000` */
-export const formatCount = (count: number): string => count.toLocaleString('en');
-
-/** `1 row`, `120,000 rows` */
-export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+export { counted, formatCount } from '@millrace/shared/wording';
 
 export function formatDuration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;

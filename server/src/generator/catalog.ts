@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { typedTableName } from '@millrace/shared/connections';
 import { formatTableName, type TableName } from '@millrace/shared/metadata';
-import { parseTableName } from '../authoring/table-names.ts';
 import { openSession, type Session } from '../connectors/index.ts';
 import { UserError } from '../user-error.ts';
 import type { Endpoint } from './job.ts';
@@ -54,7 +54,7 @@ export class Catalog {
 
   /** Text is first read as `schema.name`, and failing that as one name with a dot or a space in it. */
   async find(wanted: string | TableName): Promise<FoundTable> {
-    const parsed = typeof wanted === 'string' ? parseTableName(wanted) : wanted;
+    const parsed = typeof wanted === 'string' ? typedTableName(wanted) : wanted;
     for (const reading of typeof wanted === 'string' ? [parsed, { name: wanted }] : [parsed]) {
       const listed = this.#match(reading);
       if (!listed) continue;

@@ -1,5 +1,5 @@
-import { listOf } from '@millrace/shared/analysis';
 import { type TableEntry, tableEntrySchema } from '@millrace/shared/api';
+import { listOf } from '@millrace/shared/wording';
 
 export type Fields = Readonly<Record<string, unknown>>;
 

@@ -1,9 +1,9 @@
-import { listOf } from '@millrace/shared/analysis';
 import type { GeneratedTable, TableEntry } from '@millrace/shared/api';
 import { findByName } from '@millrace/shared/connections';
 import { pairByName, similarName } from '@millrace/shared/document';
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { fit, formatType } from '@millrace/shared/types';
+import { listOf } from '@millrace/shared/wording';
 import type { Findings } from './job.ts';
 
 export interface ColumnPair {

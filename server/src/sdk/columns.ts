@@ -1,4 +1,4 @@
-import { listOf, type Column as ModelColumn } from '@millrace/shared/analysis';
+import type { Column as ModelColumn } from '@millrace/shared/analysis';
 import { findByName } from '@millrace/shared/connections';
 import { refuse } from '@millrace/shared/editing';
 import {
@@ -9,6 +9,7 @@ import {
   typeKinds,
   unboundedText,
 } from '@millrace/shared/types';
+import { listOf } from '@millrace/shared/wording';
 import type { Column, DataType } from './contract/values.ts';
 
 export const typeText = (type: ModelType): DataType => formatType(type) as DataType;

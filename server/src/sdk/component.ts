@@ -1,10 +1,10 @@
-import { type ComponentAnalysis, listOf } from '@millrace/shared/analysis';
-import { connectionKindOf } from '@millrace/shared/connections';
+import type { ComponentAnalysis } from '@millrace/shared/analysis';
+import { connectionKindOf, typedTableName } from '@millrace/shared/connections';
 import { graphOf, type Id, type Json, type Task } from '@millrace/shared/document';
 import { type ComponentEditor, refuse } from '@millrace/shared/editing';
 import { fieldsOf } from '@millrace/shared/fields';
 import type { Description } from '@millrace/shared/metadata';
-import { parseTableName } from '../authoring/table-names.ts';
+import { listOf } from '@millrace/shared/wording';
 import { openSession } from '../connectors/index.ts';
 import { describeFile } from '../formats/index.ts';
 import { accessFor } from '../workspace/index.ts';
@@ -57,7 +57,7 @@ export class ComponentHandle implements Component, Site {
 
   setComponentProperty(name: string, value: PropertyValue): void {
     const { editor } = fieldsOf(this.analysis.definition.properties).find((field) => field.name === name) ?? {};
-    const stored = editor === 'table' && typeof value === 'string' ? parseTableName(value) : structuredClone(value);
+    const stored = editor === 'table' && typeof value === 'string' ? typedTableName(value) : structuredClone(value);
     this.edit((component) => component.setComponentProperty(name, stored as Json));
   }
 

@@ -1,6 +1,5 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { listOf } from '@millrace/shared/analysis';
 import {
   dataFlowKind,
   type Id,
@@ -11,6 +10,7 @@ import {
 } from '@millrace/shared/document';
 import { refuse, transact } from '@millrace/shared/editing';
 import { builtInTasks } from '@millrace/shared/tasks';
+import { listOf } from '@millrace/shared/wording';
 import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
 import { validatePackage } from '../metadata/index.ts';
 import { accessFor, moved } from '../workspace/index.ts';

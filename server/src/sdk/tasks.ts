@@ -1,6 +1,6 @@
-import { listOf } from '@millrace/shared/analysis';
 import { graphOf, type Id, type Json, type Task as ModelTask, type PortRef } from '@millrace/shared/document';
 import { refuse } from '@millrace/shared/editing';
+import { listOf } from '@millrace/shared/wording';
 import { named } from './columns.ts';
 import { ComponentHandle } from './component.ts';
 import type { Component, Input, Output } from './contract/component.ts';

@@ -1,15 +1,12 @@
-import { listOf } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
 import type { ColumnBinding } from '@millrace/shared/tasks';
+import { listOf } from '@millrace/shared/wording';
 import type { Row } from '../rows/row-stream.ts';
 import { asText } from '../runs/evaluator.ts';
 import { UserError } from '../user-error.ts';
 import type { TaskContext } from './context.ts';
 
 type Context = Omit<TaskContext, 'properties'>;
-
-export const countOf = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** By name, then by name in another letter case, then by position. */
 function placeOf(column: string, names: readonly string[]): number {

@@ -1,6 +1,7 @@
 import { foreachRow, forLoop, sequence } from '@millrace/shared/tasks';
+import { counted } from '@millrace/shared/wording';
 import { UserError } from '../user-error.ts';
-import { bindColumns, countOf } from './common.ts';
+import { bindColumns } from './common.ts';
 import { defineRunner } from './context.ts';
 
 export const sequenceRunner = defineRunner(sequence, async ({ runChildren }) => {
@@ -18,7 +19,7 @@ export const foreachRowRunner = defineRunner(foreachRow, async (context) => {
     await bindColumns(context, columns, names, row);
     if (!(await context.runChildren())) return `Stopped at row ${index + 1} of ${rows.length}`;
   }
-  return countOf(rows.length, 'row');
+  return counted(rows.length, 'row');
 });
 
 export const forLoopRunner = defineRunner(forLoop, async ({ id, properties, evaluator, runChildren }) => {
@@ -30,5 +31,5 @@ export const forLoopRunner = defineRunner(forLoop, async ({ id, properties, eval
     if (!(await runChildren())) return `Stopped in turn ${turns}`;
     if (step.trim()) await evaluator.assign(step, id);
   }
-  return countOf(turns, 'turn');
+  return counted(turns, 'turn');
 });

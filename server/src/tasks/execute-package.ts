@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { listOf } from '@millrace/shared/analysis';
 import { type PackageDocument, type Parameter, packageExtension } from '@millrace/shared/document';
 import { executePackage, type ParameterBinding } from '@millrace/shared/tasks';
 import type { Value } from '@millrace/shared/types';
+import { listOf } from '@millrace/shared/wording';
 import { packageNameOf } from '../runs/records.ts';
 import { assign } from '../runs/variables.ts';
 import { messageOf, UserError } from '../user-error.ts';

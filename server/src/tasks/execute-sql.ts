@@ -1,11 +1,12 @@
 import { type ConnectionKind, connectionKindOf, countMarkers, maskSql } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import { executeSql, markerMismatch, type SqlParameter } from '@millrace/shared/tasks';
+import { counted } from '@millrace/shared/wording';
 import type { z } from 'zod';
 import { type BatchParameter, type ResultSet, type Session, withSession } from '../connectors/index.ts';
 import { asText } from '../runs/evaluator.ts';
 import { messageOf, UserError } from '../user-error.ts';
-import { bindColumns, countOf, pathOfConnection } from './common.ts';
+import { bindColumns, pathOfConnection } from './common.ts';
 import { defineRunner, type TaskContext } from './context.ts';
 import { readSqlFile, splitBatches } from './sql-batches.ts';
 
@@ -91,7 +92,7 @@ async function keepResult(context: Context, result: ResultSet | undefined): Prom
   if (!result) throw new UserError('The SQL gave no result. End it with a query, or set Result to None.');
   if (resultSet === 'full') {
     context.evaluator.keepResultSet(resultVariable, context.id, result);
-    return countOf(result.rows.length, 'row');
+    return counted(result.rows.length, 'row');
   }
   const [row] = result.rows;
   if (!row) throw new UserError('The query gave no row, and a single row is expected.');

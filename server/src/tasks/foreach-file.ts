@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import { foreachFile } from '@millrace/shared/tasks';
+import { counted } from '@millrace/shared/wording';
 import { confinedMatch, matchesOf } from '../formats/paths.ts';
 import { asText } from '../runs/evaluator.ts';
 import { UserError } from '../user-error.ts';
-import { countOf, resolveOwnPath } from './common.ts';
+import { resolveOwnPath } from './common.ts';
 import { defineRunner } from './context.ts';
 
 const forms = {
@@ -30,5 +31,5 @@ export const foreachFileRunner = defineRunner(foreachFile, async (context) => {
     for (const name of variables) await evaluator.write(name, id, asText(forms[retrieve](path)));
     if (!(await context.runChildren())) return `Stopped at ${basename(path)}, file ${index + 1} of ${paths.length}`;
   }
-  return countOf(paths.length, 'file');
+  return counted(paths.length, 'file');
 });

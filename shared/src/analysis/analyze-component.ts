@@ -94,7 +94,7 @@ export function analyzeComponent(
   const key = question && questionKey(question);
   const answer = key === undefined ? undefined : answers.get(key);
   checkInputPaths(view, report);
-  checkConnection(view, report);
+  checkConnection(definition, component.connection, view.connection, report);
   checkProperties(view, report);
   if (question) checkSnapshot(view, question, answer, report);
   checkInputColumns(view, report);

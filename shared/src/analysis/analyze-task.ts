@@ -1,7 +1,7 @@
 import { enclosingTasks, type Id, isValidationDelayed, type Task, type VisibleVariable } from '../document/index.ts';
 import { placeholderTask, type TaskDefinition, taskDefinitionOf } from '../tasks/index.ts';
+import { checkConnection } from './checks/setup.ts';
 import { type Diagnostic, Report, type ValidationStatus, worstStatus } from './diagnostic.ts';
-import { connectionFault } from './environment.ts';
 import type { Formulas } from './formulas.ts';
 import { TaskView } from './task-view.ts';
 import { isUnsettled, staysDisabled } from './timing.ts';
@@ -20,18 +20,6 @@ export interface TaskAnalysis {
   /** Its own, without those of its components or of the tasks within it. */
   readonly diagnostics: readonly Diagnostic[];
   readonly status: ValidationStatus;
-}
-
-function checkConnection({ task, definition, connection, report }: TaskView): void {
-  if (!definition.connection) return;
-  const at = { connection: true } as const;
-  const fault = connection && connectionFault(definition, connection);
-  if (fault) report.error('wrong-connection', fault, { at });
-  if (connection) return;
-  if (task.connection === undefined)
-    report.error('no-connection', `Choose a ${definition.connection.join(' or ')} connection.`, { at });
-  else
-    report.error('connection-missing', `Its connection (${task.connection}) no longer exists. Choose another.`, { at });
 }
 
 /** A merge can leave a task where no run would reach it. */
@@ -59,7 +47,7 @@ export function analyzeTask(
   const report = new Report({ task: id });
   const view = new TaskView(formulas, id, definition, report);
   checkParent(view, formulas);
-  checkConnection(view);
+  checkConnection(definition, task.connection, view.connection, report);
   for (const { name, message } of view.propertyFaults)
     report.error('invalid-property', message, { at: { property: name } });
   definition.validate?.(view);

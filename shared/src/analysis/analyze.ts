@@ -9,13 +9,16 @@ import {
   type Task,
 } from '../document/index.ts';
 import { connectionIdsOf } from '../tasks/index.ts';
+import { listOf } from '../wording/index.ts';
 import { analyzeComponent, type ComponentAnalysis } from './analyze-component.ts';
 import { analyzeTask, type TaskAnalysis } from './analyze-task.ts';
-import { checkConstraints, checkFormula, checkInert } from './check-control-flow.ts';
+import { checkConstraints } from './checks/constraints.ts';
+import { checkFormula } from './checks/formulas.ts';
+import { checkInert } from './checks/inert.ts';
 import { checkPackage } from './checks/package.ts';
 import { type ColumnSet, noColumns } from './columns.ts';
 import type { Surroundings } from './component-view.ts';
-import { type Diagnostic, listOf } from './diagnostic.ts';
+import type { Diagnostic } from './diagnostic.ts';
 import { connectionOf, definitionOf, type Environment } from './environment.ts';
 import { type Formula, Formulas, setBy } from './formulas.ts';
 import { atOnce, timingOf } from './timing.ts';

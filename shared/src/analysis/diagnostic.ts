@@ -80,12 +80,3 @@ export const hasErrors = (diagnostics: readonly Pick<Diagnostic, 'severity'>[]):
 
 export const worstStatus = (diagnostics: readonly Diagnostic[]): ValidationStatus =>
   statuses.findLast((status) => diagnostics.some((diagnostic) => diagnostic.status === status)) ?? 'VS_ISVALID';
-
-let listFormat: Intl.ListFormat | undefined;
-
-/** `a, b, c and 4 more` */
-export function listOf(names: readonly string[], most = 4): string {
-  const shown = names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
-  listFormat ??= new Intl.ListFormat('en-GB');
-  return listFormat.format(shown);
-}

@@ -1,7 +1,7 @@
 export { type Analysis, analyze, analyzeAtStart } from './analyze.ts';
 export type { ComponentAnalysis } from './analyze-component.ts';
 export type { TaskAnalysis } from './analyze-task.ts';
-export { titleOfFormula } from './check-control-flow.ts';
+export { titleOfFormula } from './checks/formulas.ts';
 export { typedName } from './checks/mappings.ts';
 export * from './columns.ts';
 export * from './component-view.ts';

@@ -48,6 +48,13 @@ export class PlanContext<Values = Record<string, unknown>> extends ComponentView
     return { ...this.dispositionsOf(part), codes, column: name === undefined ? undefined : { name, number } };
   }
 
+  /** For the output `Errors`: the rows that any of the steps redirected, in the order in which they came. */
+  errorRows(steps: readonly Rows[]): Rows {
+    const ids = this.outputColumns('Errors').columns.map(({ id }) => id);
+    const rejects = steps.map((step) => step.rejects(this.errorColumns).keep(ids));
+    return this.builder.union(rejects, 'interleave');
+  }
+
   /** The component's connection, with a port's snapshot. The subject is by default the one that it has described. */
   endpoint(port: Input | Output, bindings: readonly FieldBinding[], subject?: Endpoint['subject']): Endpoint {
     const { connection, component, definition } = this.surroundings;

@@ -1,10 +1,10 @@
+import { variablesNamedBy } from '../analysis/index.ts';
 import {
   type Component,
   type Connection,
   formatVersion,
   type Id,
   type PackageDocument,
-  partsOf,
   type Task,
   variablesInScope,
   type WorkspaceDocument,
@@ -45,17 +45,8 @@ function connectionsOf(
 
 /** Each name by which these may refer to a variable or parameter: in an expression, or as a property's value. */
 function namesUsedBy(components: readonly Component[], connections: readonly Connection[]): Set<string> {
-  const expressions = [
-    ...[...components, ...connections].flatMap(({ propertyExpressions = {} }) => Object.values(propertyExpressions)),
-    ...components
-      .flatMap((component) => partsOf(component, 'expression'))
-      .flatMap(({ settings }) => settings.expression ?? []),
-  ];
-  const values = components
-    .flatMap(({ properties }) => Object.values(properties))
-    .flatMap((value) => (Array.isArray(value) ? value : [value]));
-  const qualified = values.filter((value) => typeof value === 'string').filter((value) => value.includes('::'));
-  return new Set([...expressions.flatMap(referencedVariables), ...qualified]);
+  const expressions = [...components, ...connections].flatMap((each) => Object.values(each.propertyExpressions ?? {}));
+  return new Set([...expressions.flatMap(referencedVariables), ...components.flatMap(variablesNamedBy)]);
 }
 
 function declarationsFor(names: Set<string>, { document, flowId }: Origin): Pick<Clipping, 'variables' | 'parameters'> {

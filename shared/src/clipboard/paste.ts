@@ -7,6 +7,7 @@ import {
   type Path,
   type Position,
   qualifiedName,
+  sortedEntries,
   variablesInScope,
 } from '../document/index.ts';
 import type { Transaction } from '../editing/index.ts';
@@ -22,11 +23,9 @@ interface Destination {
   readonly position: Position;
 }
 
-const sorted = (record: object = {}): unknown => Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
-
 /** Equal for connections that reach the same thing in the same way. */
-const targetOf = ({ kind, settings, secret, propertyExpressions }: Connection): string =>
-  JSON.stringify([kind, sorted(settings), secret, sorted(propertyExpressions)]);
+const targetOf = ({ kind, settings, secret, propertyExpressions = {} }: Connection): string =>
+  JSON.stringify([kind, sortedEntries(settings), secret, sortedEntries(propertyExpressions)]);
 
 /** The id of a connection that reaches what the copied one did. It is added if the package has none. */
 function adoptConnection(transaction: Transaction, id: Id, { shared, ...copied }: Connection, folder: string): Id {

@@ -14,8 +14,6 @@ export const sourceCapabilities: readonly Capability[] = [
 export const columnFailureSites = ({ name: port, columns }: Output): FailureSite[] =>
   columns.map(({ id, name }) => ({ side: 'output', port, column: id, label: name, canTruncate: true }));
 
-export const countOf = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** Reads the mapped fields of `Output` as text, each under its output column's lineage id. */
 export function readText(
   context: PlanContext<unknown>,

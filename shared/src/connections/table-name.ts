@@ -1,6 +1,6 @@
 import type { TableName } from '../metadata/index.ts';
 
-const part = String.raw`\s*(\[(?:[^\]]|\]\])+\]|"(?:[^"]|"")+"|\x60[^\x60]+\x60|[^.[\]"\s](?:[^.[\]"]*[^.[\]"\s])?)\s*`;
+const part = String.raw`\s*(\[(?:[^\]]|\]\])+\]|"(?:[^"]|"")+"|\x60[^\x60]+\x60|[^.["\x60\s](?:[^.]*[^.\s])?)\s*`;
 const qualifiedName = new RegExp(`^(?:${part}\\.)?${part}$`);
 
 function unquoted(name: string): string {
@@ -14,6 +14,9 @@ export function parseTableName(text: string): TableName | undefined {
   if (name === undefined) return undefined;
   return { ...(schema !== undefined && { schema: unquoted(schema) }), name: unquoted(name) };
 }
+
+/** For a name that a user typed: text of any other form is all one name. */
+export const typedTableName = (text: string): TableName => parseTableName(text) ?? { name: text };
 
 /** `[dbo].[Order Details]` */
 export const bracketTableName = ({ schema, name }: TableName): string =>

@@ -10,6 +10,10 @@ export type Properties = z.infer<typeof propertiesSchema>;
 export const idSchema = z.string().min(1);
 export type Id = string;
 
+/** In order of key, so that the order in which a document was edited never shows. */
+export const sortedEntries = <Item>(record: Readonly<Record<string, Item>>): [string, Item][] =>
+  Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1));
+
 /** An imported original's ids, text and unmodelled XML. Commands carry it along and never look inside. */
 export const foreign = jsonSchema.optional();
 

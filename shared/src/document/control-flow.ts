@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { foreign, type Id, idSchema } from './common.ts';
-import type { PackageDocument, Task } from './package.ts';
+import type { PackageDocument } from './package.ts';
 
 /** A precedence constraint. It joins two tasks of one container, and says when the second may follow the first. */
 export const constraintSchema = z.strictObject({
@@ -60,14 +60,9 @@ export const childrenOf = ({ tasks }: Tasks, parent: Id | undefined): Id[] =>
 export const tasksWithin = (document: Tasks, taskId: Id): Id[] =>
   Object.keys(document.tasks).filter((id) => enclosingTasks(document, id).includes(taskId));
 
-const inherits = (document: Tasks, taskId: Id, setting: keyof Task): boolean =>
-  enclosingTasks(document, taskId).some((id) => document.tasks[id]?.[setting]);
-
-/** By its own setting, or a container's. */
-export const isDisabled = (document: Tasks, taskId: Id): boolean => inherits(document, taskId, 'disabled');
-
 export const isValidationDelayed = (document: PackageDocument, taskId: Id): boolean =>
-  Boolean(document.delayValidation) || inherits(document, taskId, 'delayValidation');
+  Boolean(document.delayValidation) ||
+  enclosingTasks(document, taskId).some((id) => document.tasks[id]?.delayValidation);
 
 /** The task, and every task that waits for it, however indirectly. */
 export function tasksAfter(constraints: readonly Constraint[], taskId: Id): Set<Id> {

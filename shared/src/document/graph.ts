@@ -1,4 +1,5 @@
 import type { Id } from './common.ts';
+import { sortedEntries } from './common.ts';
 import { type Component, portsOf, type Side } from './component.ts';
 import type { Path, PortRef, Task } from './package.ts';
 
@@ -26,7 +27,7 @@ export class FlowGraph {
       const found = Object.hasOwn(components, component) && components[component];
       return found ? portsOf(found, side).some(({ name }) => name === port) : false;
     };
-    for (const [id, path] of Object.entries(paths).sort(([a], [b]) => (a < b ? -1 : 1))) {
+    for (const [id, path] of sortedEntries(paths)) {
       const edge = { ...path, id };
       if (!exists(edge.from, 'output') || !exists(edge.to, 'input')) this.brokenPaths.push({ edge, fault: 'dangling' });
       else if (this.pathAt('output', edge.from) || this.pathAt('input', edge.to)) {

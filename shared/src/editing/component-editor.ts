@@ -150,7 +150,7 @@ export class ComponentEditor<Values = Record<string, unknown>> {
 
   /** Adds the port named `Errors`, which gets the error columns by itself. */
   addErrorOutput(options: Pick<NewOutput, 'synchronousWith'> = {}): OutputEditor {
-    return this.addOutput(errorOutputName, { ...options, isErrorOut: true });
+    return this.addOutput('Errors', { ...options, isErrorOut: true });
   }
 
   renameOutput(name: string, newName: string): void {
@@ -209,5 +209,3 @@ export class ComponentEditor<Values = Record<string, unknown>> {
     refuse(`${this.name} has no ${side} named "${name}".${names.length > 0 ? ` It has ${names.join(', ')}.` : ''}`);
   }
 }
-
-export const errorOutputName = 'Errors';

@@ -1,7 +1,7 @@
 import { produce } from 'immer';
 import { noColumns } from '../analysis/columns.ts';
 import type { ComponentDefinition } from '../components/definition.ts';
-import { type Component, type IdMinter, type Properties, seededIds } from '../document/index.ts';
+import { type Component, type IdMinter, type Properties, remembered, seededIds } from '../document/index.ts';
 import { ComponentEditor } from './component-editor.ts';
 
 /**
@@ -29,11 +29,8 @@ export function newComponent(definition: ComponentDefinition, name: string, mint
   return component;
 }
 
-const templates = new WeakMap<ComponentDefinition, Component>();
-
 /** What a component of this kind starts out as. */
-export function templateOf(definition: ComponentDefinition): Component {
-  const template = templates.get(definition) ?? newComponent(definition, definition.title, seededIds(definition.kind));
-  templates.set(definition, template);
-  return template;
-}
+export const templateOf = remembered(
+  (definition: ComponentDefinition): Component =>
+    newComponent(definition, definition.title, seededIds(definition.kind)),
+);

@@ -1,6 +1,7 @@
 import type { ConversionRules, Scalar } from '../plan/scalar.ts';
 import { convert, literal } from '../plan/scalars.ts';
 import { type DataType, dt, fit, formatType, fractionDigits, textWidth, typeFault } from '../types/index.ts';
+import { counted } from '../wording/index.ts';
 import { canCast } from './casts.ts';
 import { datePartNamed, datePartNames } from './date-parts.ts';
 import { constantInteger } from './fold.ts';
@@ -156,7 +157,7 @@ class Checker {
     if (!definition) throw typeFaultAt(syntax.nameSpan, `There is no function ${syntax.name}.`);
     const { parameters, signature } = definition;
     const wrongCount = (): Refusal => {
-      const takes = `${parameters.length || 'no'} argument${parameters.length === 1 ? '' : 's'}`;
+      const takes = parameters.length > 0 ? counted(parameters.length, 'argument') : 'no arguments';
       const advice = name === 'ISNULL' && syntax.args.length === 2 ? ' To replace a NULL, use REPLACENULL.' : '';
       return typeFaultAt(syntax.span, `${signature} takes ${takes}, not ${syntax.args.length}.${advice}`);
     };

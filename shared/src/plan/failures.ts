@@ -17,6 +17,9 @@ export const errorCodesFrom = (conversion: number): ErrorCodes => ({
   overflow: conversion + 3,
 });
 
+/** Those of SSIS's Flat File Source, which serve for every kind of file. */
+export const fileErrorCodes = errorCodesFrom(-1071607676);
+
 export const oneErrorCode = (code: number): ErrorCodes => ({
   conversion: code,
   truncation: code,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { TaskView } from '../analysis/task-view.ts';
-import { countOf } from '../components/sources.ts';
 import { countMarkers } from '../connections/index.ts';
 import { field } from '../fields/index.ts';
+import { counted } from '../wording/index.ts';
 import { checkColumnBindings, columnBindingSchema } from './bindings.ts';
 import { defineTask } from './definition.ts';
 
@@ -21,7 +21,7 @@ export function markerMismatch(
 ): { message: string; isShort: boolean } | undefined {
   const given = parameters.filter(({ name }) => !name).length;
   if (given === markers) return undefined;
-  const counts = `The SQL has ${countOf(markers, '? marker')} and ${countOf(given, 'parameter')}.`;
+  const counts = `The SQL has ${counted(markers, '? marker')} and ${counted(given, 'parameter')}.`;
   const isShort = given < markers;
   return {
     isShort,

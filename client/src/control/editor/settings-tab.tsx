@@ -1,7 +1,8 @@
-import { connectionOf, listOf } from '@millrace/shared/analysis';
+import { connectionOf } from '@millrace/shared/analysis';
 import type { Task } from '@millrace/shared/document';
 import { fieldsOf } from '@millrace/shared/fields';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
+import { listOf } from '@millrace/shared/wording';
 import type { ReactElement } from 'react';
 import { ExpressionBox } from '../../editor/code/expression-editor.tsx';
 import { ConnectionPicker } from '../../editor/connection/connection-picker.tsx';

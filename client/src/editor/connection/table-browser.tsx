@@ -1,4 +1,5 @@
 import { connectionRoutes } from '@millrace/shared/api';
+import { typedTableName } from '@millrace/shared/connections';
 import { formatTableName, type TableName, tableNameSchema } from '@millrace/shared/metadata';
 import { CircleHelp, Eye, Plus, RefreshCw, Table2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
@@ -11,12 +12,6 @@ import type { ControlProps } from '../form/field-control.tsx';
 import { noteConnectionChange, useConnectionChanges } from './connections.ts';
 import { NewTableDialog } from './new-table-dialog.tsx';
 import { type SearchItem, SearchList } from './search-list.tsx';
-
-/** Takes the first dot as the end of a schema's name. */
-function typedTable(text: string): TableName {
-  const dot = text.indexOf('.');
-  return dot > 0 ? { schema: text.slice(0, dot), name: text.slice(dot + 1) } : { name: text };
-}
 
 /** The tables and views of the component's connection. A name that is not among them can be typed. */
 export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
@@ -53,7 +48,7 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
     const unlisted = chosen && !isListed ? [{ ...itemOf(chosen), icon: CircleHelp, detail }] : [];
     const known = [...unlisted, ...listed];
     const isKnown = known.some(({ text }) => text.toLowerCase().includes(search.toLowerCase()));
-    return search && !isKnown ? [{ ...itemOf(typedTable(search)), icon: Plus, detail: 'use this name' }] : known;
+    return search && !isKnown ? [{ ...itemOf(typedTableName(search)), icon: Plus, detail: 'use this name' }] : known;
   }
 
   const nothing = isOffline ? "You are working offline. Type the table's name." : 'No tables to show.';

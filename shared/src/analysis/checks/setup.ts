@@ -1,4 +1,4 @@
-import { partsOf } from '../../document/index.ts';
+import { type Connection, type Id, partsOf } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
 import type { ComponentView } from '../component-view.ts';
 import type { Report } from '../diagnostic.ts';
@@ -17,17 +17,20 @@ export function checkInputPaths(view: ComponentView, report: Report): void {
   }
 }
 
-export function checkConnection({ component, connection, surroundings }: ComponentView, report: Report): void {
-  const { definition } = surroundings;
+/** For a component or a task. `connection` is what its `connectionId` leads to, if anything. */
+export function checkConnection(
+  definition: Parameters<typeof connectionFault>[0],
+  connectionId: Id | undefined,
+  connection: Connection | undefined,
+  report: Report,
+): void {
   if (!definition.connection) return;
   const at = { connection: true } as const;
   if (connection) {
     const fault = connectionFault(definition, connection);
     if (fault) report.error('wrong-connection', fault, { at });
-  } else if (component.connection) {
-    report.error('connection-missing', `Its connection (${component.connection}) no longer exists. Choose another.`, {
-      at,
-    });
+  } else if (connectionId) {
+    report.error('connection-missing', `Its connection (${connectionId}) no longer exists. Choose another.`, { at });
   } else report.error('no-connection', `Choose a ${definition.connection.join(' or ')} connection.`, { at });
 }
 

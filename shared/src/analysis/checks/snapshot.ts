@@ -19,8 +19,9 @@ import {
 } from '../../metadata/index.ts';
 import { guessRenames } from '../../repair/renames.ts';
 import { fit } from '../../types/index.ts';
+import { listOf } from '../../wording/index.ts';
 import type { ComponentView } from '../component-view.ts';
-import { type Fix, listOf, type Place, type Report } from '../diagnostic.ts';
+import type { Fix, Place, Report } from '../diagnostic.ts';
 
 interface Snapshot extends ExternalMetadata {
   readonly side: Side;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { errorCodesFrom } from '../../plan/index.ts';
+import { fileErrorCodes } from '../../plan/index.ts';
 import { defineComponent } from '../definition.ts';
 import { readText, typeColumns } from '../sources.ts';
 import { cacheColumns, cacheSubject } from './contents.ts';
@@ -26,5 +26,5 @@ export const cacheSource = defineComponent({
     report.error('cache-undefined', message, { at: { connection: true } });
   },
 
-  plan: (context) => ({ Output: typeColumns(context, readText(context), errorCodesFrom(-1071607676)) }),
+  plan: (context) => ({ Output: typeColumns(context, readText(context), fileErrorCodes) }),
 });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { Fix } from '../../analysis/diagnostic.ts';
 import { type Connection, freeName } from '../../document/index.ts';
-import { errorCodesFrom } from '../../plan/index.ts';
+import { fileErrorCodes } from '../../plan/index.ts';
 import { defineComponent } from '../definition.ts';
 import { convertForFields } from '../destinations.ts';
 import { cacheColumns, cacheSubject } from './contents.ts';
@@ -61,7 +61,7 @@ export const cacheTransform = defineComponent({
   },
 
   plan(context) {
-    const { rows, bindings } = convertForFields(context, errorCodesFrom(-1071607676));
+    const { rows, bindings } = convertForFields(context, fileErrorCodes);
     return { Output: rows.write(context.endpoint(context.input('Input'), bindings)) };
   },
 });

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
-import type { PlanContext } from '../../analysis/plan-context.ts';
 import { connectionKindOf, countMarkers } from '../../connections/index.ts';
 import { field } from '../../fields/index.ts';
-import { errorCodesFrom, type Rows } from '../../plan/index.ts';
+import { errorCodesFrom } from '../../plan/index.ts';
 import type { FailureSite } from '../definition.ts';
 import { mappedFailureSites } from '../destinations.ts';
 
@@ -26,10 +25,3 @@ export const rejectionSites = (view: ComponentView<unknown>): FailureSite[] => [
   { ...wholeRow, label: 'Rows that the database rejects', canTruncate: false },
   ...mappedFailureSites(view),
 ];
-
-/** The rows that any of the steps redirected, in the order in which they came. */
-export function errorRows(context: PlanContext<unknown>, steps: readonly Rows[]): Rows {
-  const ids = context.outputColumns('Errors').columns.map(({ id }) => id);
-  const rejects = steps.map((step) => step.rejects(context.errorColumns).keep(ids));
-  return context.builder.union(rejects, 'interleave');
-}

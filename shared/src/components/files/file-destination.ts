@@ -1,12 +1,10 @@
 import type { z } from 'zod';
 import { freeName, type Properties } from '../../document/index.ts';
 import type { InputEditor } from '../../editing/input-editor.ts';
-import { errorCodesFrom } from '../../plan/index.ts';
+import { fileErrorCodes } from '../../plan/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
 import { convertForFields } from '../destinations.ts';
 import { fileNameOf } from './file-name.ts';
-
-const codes = errorCodesFrom(-1071607676);
 
 /**
  * Gives the file a column for each one that arrives, whose type follows it until the user chooses one. The columns
@@ -83,7 +81,7 @@ export const defineFileDestination = ({ format, ...own }: FileDestination): Comp
     },
 
     plan(context) {
-      const { rows, bindings } = convertForFields(context, codes);
+      const { rows, bindings } = convertForFields(context, fileErrorCodes);
       const layout = context.properties as Properties;
       rows.write(context.endpoint(context.input('Input'), bindings, { kind: 'file', format, layout }));
       return {};

@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { PlanContext } from '../../analysis/plan-context.ts';
 import type { Properties } from '../../document/index.ts';
-import { errorCodesFrom, type Rows } from '../../plan/index.ts';
+import { fileErrorCodes, type Rows } from '../../plan/index.ts';
 import { unboundedText } from '../../types/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
 import { columnFailureSites, readText, sourceCapabilities, typeColumns } from '../sources.ts';
@@ -11,7 +11,6 @@ import { fileNameColumn } from './layouts.ts';
 import { fieldParser } from './parse-field.ts';
 import { fileSubject, type SourceFormat } from './source-formats.ts';
 
-const codes = errorCodesFrom(-1071607676);
 const wholeRow = { side: 'output', port: 'Output' } as const;
 
 const rawId = (view: ComponentView): string => `${view.id}.raw`;
@@ -19,14 +18,13 @@ const fileNameId = (view: ComponentView): string => `${view.id}.fileName`;
 
 function planRead(context: PlanContext): Record<string, Rows> {
   const [raw, fileName] = [rawId(context), context.properties.fileNameColumn ? fileNameId(context) : undefined];
-  const read = readText(context, { rawColumn: raw, fileNameColumn: fileName, guard: context.guard(wholeRow, codes) });
-  const typed = typeColumns(context, read, codes, fieldParser(context.properties));
-  const errorIds = context.outputColumns('Errors').columns.map(({ id }) => id);
-  const rejects = [read, typed].map((step) => step.rejects(context.errorColumns).keep(errorIds));
-  return {
-    Output: typed,
-    Errors: context.builder.union(rejects, 'interleave'),
-  };
+  const read = readText(context, {
+    rawColumn: raw,
+    fileNameColumn: fileName,
+    guard: context.guard(wholeRow, fileErrorCodes),
+  });
+  const typed = typeColumns(context, read, fileErrorCodes, fieldParser(context.properties));
+  return { Output: typed, Errors: context.errorRows([read, typed]) };
 }
 
 interface FileSource

@@ -19,9 +19,6 @@ const parserWith =
     return isSpelled ? convert(present, type, { style: 'exact', spelling }) : usually(present, type);
   };
 
-/** A file's text as a value of a type, in its column's spelling. */
-export const parseSpelled: ParseField = parserWith(convert);
-
 const zeroes: Partial<Record<TypeFamily, string>> = {
   text: '',
   boolean: 'false',

@@ -1,8 +1,9 @@
-import { errorColumnIds, listOf } from '../../analysis/index.ts';
+import { errorColumnIds } from '../../analysis/index.ts';
 import { columnAt } from '../../components/transforms/common/columns.ts';
 import { graphOf, type Id, partsOf } from '../../document/index.ts';
 import { errorColumnKinds } from '../../plan/index.ts';
 import { type DataType, dt, familyOf, formatType, isUnboundedText } from '../../types/index.ts';
+import { listOf } from '../../wording/index.ts';
 import type { Preparation } from './preparation.ts';
 
 const longestText = dt('DT_WSTR', 4000);

@@ -1,7 +1,8 @@
-import { type ComponentView, listOf } from '../../analysis/index.ts';
+import type { ComponentView } from '../../analysis/index.ts';
 import { addCopy, copyOf, unusedName } from '../../components/transforms/common/columns.ts';
 import { setKey } from '../../components/transforms/common/keys.ts';
 import type { Id } from '../../document/index.ts';
+import { listOf } from '../../wording/index.ts';
 import { conversionsAt } from './conversions.ts';
 import { missingOrderAt } from './orders.ts';
 import type { Preparation } from './preparation.ts';

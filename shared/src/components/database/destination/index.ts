@@ -6,7 +6,7 @@ import { conversionProperties } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
 import { convertForFields } from '../../destinations.ts';
 import { checkSubject, subjectVariable, tableOf } from '../access-mode.ts';
-import { codes, commandTimeout, errorRows, rejectionSites, wholeRow } from '../common.ts';
+import { codes, commandTimeout, rejectionSites, wholeRow } from '../common.ts';
 import { checkLoadOptions } from './check-load-options.ts';
 
 export const databaseDestination = defineComponent({
@@ -69,6 +69,6 @@ export const databaseDestination = defineComponent({
       timeout: context.properties.commandTimeout,
       guard: context.guard(wholeRow, codes),
     });
-    return { Errors: errorRows(context, [rows, written]) };
+    return { Errors: context.errorRows([rows, written]) };
   },
 });

@@ -6,8 +6,9 @@ import { field } from '../../../fields/index.ts';
 import { formatTableName, tableNameSchema } from '../../../metadata/index.ts';
 import { variableValue } from '../../../plan/index.ts';
 import { unboundedText } from '../../../types/index.ts';
+import { counted } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
-import { columnFailureSites, countOf, readText, sourceCapabilities, typeColumns } from '../../sources.ts';
+import { columnFailureSites, readText, sourceCapabilities, typeColumns } from '../../sources.ts';
 import { checkSubject, readsQuery, sqlOf, subjectVariable, tableOf } from '../access-mode.ts';
 import { codes, commandTimeout, markersIn } from '../common.ts';
 
@@ -25,7 +26,7 @@ function checkParameters(view: Query, report: Report): void {
   const at = { property: 'parameters' };
   const markers = markersIn(sql, view);
   if (markers !== parameters.length) {
-    const counts = `The query has ${countOf(markers, '? marker')} and ${countOf(parameters.length, 'parameter')}.`;
+    const counts = `The query has ${counted(markers, '? marker')} and ${counted(parameters.length, 'parameter')}.`;
     const drop: Fix = {
       title: 'Remove the surplus parameters',
       apply: (edit) => edit.component(view.id).setComponentProperty('parameters', parameters.slice(0, markers)),

@@ -3,11 +3,11 @@ import type { PlanContext } from '../../../analysis/plan-context.ts';
 import { field } from '../../../fields/index.ts';
 import type { Endpoint, FieldBinding } from '../../../plan/index.ts';
 import { isUnboundedText } from '../../../types/index.ts';
+import { counted } from '../../../wording/index.ts';
 import { conversionProperties } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
 import { convertForFields } from '../../destinations.ts';
-import { countOf } from '../../sources.ts';
-import { codes, commandTimeout, errorRows, markersIn, rejectionSites, wholeRow } from '../common.ts';
+import { codes, commandTimeout, markersIn, rejectionSites, wholeRow } from '../common.ts';
 
 /** A marker whose type neither the database nor the user has named takes its column as it is: a number stays a number. */
 function endpointOf(context: PlanContext<unknown>, converted: readonly FieldBinding[]): Endpoint {
@@ -70,7 +70,7 @@ export const sqlCommand = defineComponent({
     const parameters = input.externalMetadata?.columns ?? [];
     const markers = markersIn(sql, view);
     if (parameters.length > 0 && parameters.length !== markers) {
-      const message = `The statement has ${countOf(markers, '? marker')}, but ${countOf(parameters.length, 'parameter')} to map. Refresh the columns.`;
+      const message = `The statement has ${counted(markers, '? marker')}, but ${counted(parameters.length, 'parameter')} to map. Refresh the columns.`;
       return report.error('parameter-count', message, { at, status: 'VS_NEEDSNEWMETADATA' });
     }
     if (view.mappingsOf(input).length === 0) return;
@@ -88,6 +88,6 @@ export const sqlCommand = defineComponent({
       timeout: context.properties.commandTimeout,
       guard: context.guard(wholeRow, codes),
     });
-    return { Output: done, Errors: errorRows(context, [rows, done]) };
+    return { Output: done, Errors: context.errorRows([rows, done]) };
   },
 });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { typedName } from '../../../analysis/checks/mappings.ts';
-import { listOf, type Report } from '../../../analysis/diagnostic.ts';
+import type { Report } from '../../../analysis/diagnostic.ts';
 import { nextNumberedName, type Output, type OutputColumn } from '../../../document/index.ts';
 import type { Measure, Rows } from '../../../plan/index.ts';
 import { isNumeric } from '../../../types/index.ts';
+import { listOf } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
 import type { Grid } from '../../worksheet.ts';
 import { Cells } from '../common/cells.ts';

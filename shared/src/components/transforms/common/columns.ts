@@ -1,9 +1,9 @@
 import type { Column } from '../../../analysis/columns.ts';
 import type { ComponentView } from '../../../analysis/component-view.ts';
-import { listOf } from '../../../analysis/diagnostic.ts';
 import { freeName, type Id, type Output, type OutputColumn, type Part } from '../../../document/index.ts';
 import type { ComponentEditor, InputEditor, NewColumn, OutputEditor } from '../../../editing/index.ts';
 import { type DataType, familyOf } from '../../../types/index.ts';
+import { listOf } from '../../../wording/index.ts';
 import type { FailureSite } from '../../definition.ts';
 
 export type View = ComponentView<unknown>;

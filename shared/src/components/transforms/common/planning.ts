@@ -99,10 +99,3 @@ export const rule = (
 });
 
 export const sharedType = (left: Scalar, right: Scalar): DataType => validated(commonType(left.type, right.type));
-
-/** The rows that any of the steps redirected, in the order in which they came. */
-export function errorRows(context: Context, steps: readonly Rows[]): Rows {
-  const ids = context.outputColumns('Errors').columns.map(({ id }) => id);
-  const rejects = steps.map((step) => step.rejects(context.errorColumns).keep(ids));
-  return context.builder.union(rejects, 'interleave');
-}

@@ -1,7 +1,8 @@
-import { listOf, type Report } from '../../../analysis/diagnostic.ts';
+import type { Report } from '../../../analysis/diagnostic.ts';
 import { type Input, pairByName, similarName } from '../../../document/index.ts';
 import type { ComponentEditor, InputEditor } from '../../../editing/index.ts';
 import type { Rows } from '../../../plan/index.ts';
+import { listOf } from '../../../wording/index.ts';
 import type { Grid } from '../../worksheet.ts';
 import type { Cells } from './cells.ts';
 import { checkCommonType, checkHasColumns, checkSources, fix, reportUnfilled } from './checks.ts';

@@ -5,14 +5,14 @@ import { freeName, nextNumberedName, type Output, type Part } from '../../../doc
 import type { ComponentEditor, OutputEditor } from '../../../editing/index.ts';
 import { choose, compare, failure, isNull, literal, oneErrorCode, type Rows } from '../../../plan/index.ts';
 import { dt, formatType } from '../../../types/index.ts';
+import { counted } from '../../../wording/index.ts';
 import { type CastSettings, inLocale, locale } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
-import { countOf } from '../../sources.ts';
 import type { Grid, GridRow } from '../../worksheet.ts';
 import { Cells } from '../common/cells.ts';
 import { fix } from '../common/checks.ts';
 import type { View } from '../common/columns.ts';
-import { errorRows, expressionCodes, truth, validated } from '../common/planning.ts';
+import { expressionCodes, truth, validated } from '../common/planning.ts';
 
 const nullCondition = oneErrorCode(-1071607764);
 const caseNumber = dt('DT_I4');
@@ -110,7 +110,7 @@ export const conditionalSplit = defineComponent({
 
   onOutputAdded: ({ component, output }) => makeCase(component, output),
 
-  subtitle: (view) => countOf(casesOf(view).length, 'case'),
+  subtitle: (view) => counted(casesOf(view).length, 'case'),
 
   worksheet: (view) => [casesGrid(view)],
 
@@ -152,7 +152,7 @@ export const conditionalSplit = defineComponent({
     return {
       ...Object.fromEntries(cases.map(({ name }, index) => [name, taking(index)])),
       [validated(context.component.outputs.find(isDefault)).name]: rows.filter(isNull(rows.column(route))),
-      Errors: errorRows(context, steps),
+      Errors: context.errorRows(steps),
     };
   },
 });

@@ -3,7 +3,7 @@ import { defineComponent } from '../../definition.ts';
 import { checkConversion, columnsHaveArrived, fix } from '../common/checks.ts';
 import { inputPart, outputPart, writtenSites } from '../common/columns.ts';
 import { checkComparable, checkPartner, keyNames, keyText, matchFirst } from '../common/matching.ts';
-import { conversionCodes, errorRows, rule, store, truth, validated } from '../common/planning.ts';
+import { conversionCodes, rule, store, truth, validated } from '../common/planning.ts';
 import { followConnection, referenceColumnProperties } from '../common/reference.ts';
 import { keysOf, lookupColumnSettings, lookupProperties, overwritesOf, referenceOf } from './settings.ts';
 import { lookupWorksheet } from './worksheet.ts';
@@ -94,7 +94,7 @@ export const lookup = defineComponent({
     const outputs = (match: Rows, missed: Rows): Record<string, Rows> => ({
       Match: match,
       'No Match': missed,
-      Errors: errorRows(context, [match]),
+      Errors: context.errorRows([match]),
     });
     if (noMatch === 'output') return outputs(rows.filter(isFound).project(stored), rows.filter(not(isFound)));
     const guard = context.guard(missSite, missCodes, keyNames(keys));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nextNumberedName } from '../../../document/index.ts';
+import { counted } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
-import { countOf } from '../../sources.ts';
 
 /** It always keeps one spare output to drag from. */
 export const multicast = defineComponent({
@@ -31,7 +31,7 @@ export const multicast = defineComponent({
     component.removeOutput(output.name);
   },
 
-  subtitle: ({ surroundings }) => countOf(surroundings.attachedOutputs.length, 'output'),
+  subtitle: ({ surroundings }) => counted(surroundings.attachedOutputs.length, 'output'),
 
   plan: (context) => Object.fromEntries(context.component.outputs.map(({ name }) => [name, context.rows('Input')])),
 });

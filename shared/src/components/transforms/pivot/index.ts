@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { listOf } from '../../../analysis/diagnostic.ts';
 import { field } from '../../../fields/index.ts';
+import { listOf } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
 import { checkSources, columnsHaveArrived } from '../common/checks.ts';
 import { addCopy, inputPart } from '../common/columns.ts';

@@ -14,16 +14,7 @@ import {
 } from '../../../plan/index.ts';
 import { unboundedText } from '../../../types/index.ts';
 import { inputPart, isText, outputPart } from '../common/columns.ts';
-import {
-  type Context,
-  errorRows,
-  failingGuard,
-  isTrue,
-  rule,
-  store,
-  validated,
-  wholeNumber,
-} from '../common/planning.ts';
+import { type Context, failingGuard, isTrue, rule, store, validated, wholeNumber } from '../common/planning.ts';
 import { columnsUsedAs, pivotedColumns, repeatSite } from './settings.ts';
 
 const unknownKeyCodes = oneErrorCode(-1071636336);
@@ -74,6 +65,6 @@ export function planPivot(context: Context, adjacentRowsOnly: boolean): Record<s
   const result = spread.aggregate({ groups: set.map((column) => ({ column })), measures });
   return {
     Output: result.select(measures.map(({ id }) => store(context, outputPart(id), result.column(id)))),
-    Errors: errorRows(context, [spread]),
+    Errors: context.errorRows([spread]),
   };
 }

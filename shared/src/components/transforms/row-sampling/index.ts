@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { field } from '../../../fields/index.ts';
+import { counted } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
-import { countOf } from '../../sources.ts';
 import { addSamplingPorts, sample, seed } from '../common/sampling.ts';
 
 export const rowSampling = defineComponent({
@@ -14,7 +14,7 @@ export const rowSampling = defineComponent({
 
   provideComponentProperties: ({ component }) => addSamplingPorts(component),
 
-  subtitle: ({ properties }) => countOf(properties.rows, 'row'),
+  subtitle: ({ properties }) => counted(properties.rows, 'row'),
 
   plan(context) {
     const { rows, seed } = context.properties;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { nextNumberedName } from '../../../document/index.ts';
+import { counted } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
-import { countOf } from '../../sources.ts';
 import { Cells } from '../common/cells.ts';
 import { attachedInputs, checkStack, mapNewInput, stack, stackGrid } from '../common/stacking.ts';
 
@@ -33,7 +33,7 @@ export const unionAll = defineComponent({
       if (!isAttached && name !== input.name) component.removeInput(name);
   },
 
-  subtitle: (view) => countOf(attachedInputs(view).length, 'input'),
+  subtitle: (view) => counted(attachedInputs(view).length, 'input'),
 
   worksheet: (view) => [stackGrid(new Cells(view))],
 

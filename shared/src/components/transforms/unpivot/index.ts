@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { listOf, type Report } from '../../../analysis/diagnostic.ts';
+import type { Report } from '../../../analysis/diagnostic.ts';
 import type { OutputColumn } from '../../../document/index.ts';
 import type { ComponentEditor } from '../../../editing/index.ts';
 import { field } from '../../../fields/index.ts';
 import { commonType, type DataType, dt } from '../../../types/index.ts';
+import { counted, listOf } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
-import { countOf } from '../../sources.ts';
 import {
   checkCommonType,
   checkConversion,
@@ -93,7 +93,7 @@ export const unpivot = defineComponent({
 
   onInputColumnSelected: ({ component, input, lineageId }) => addCopy(component.output('Output'), input, lineageId),
 
-  subtitle: (view) => countOf(unpivotedColumns(view).length, 'column'),
+  subtitle: (view) => counted(unpivotedColumns(view).length, 'column'),
 
   worksheet: unpivotWorksheet,
 
