@@ -1,14 +1,15 @@
 import type { Command } from 'commander';
 import { type ConversionOptions, printFailure } from './import.ts';
+import { print, printJson } from './output.ts';
 
 async function exportPaths(paths: string[], { out, overwrite, json }: ConversionOptions): Promise<void> {
   const { exportFiles } = await import('../ssis/index.ts');
   const packages = await exportFiles(paths, out, overwrite);
   for (const entry of packages) {
     if ('error' in entry) printFailure(entry);
-    else if (!json) console.log([entry.file, ...entry.notes.map((note) => `  ${note}`)].join('\n'));
+    else if (!json) print([entry.file, ...entry.notes.map((note) => `  ${note}`)].join('\n'));
   }
-  if (json) console.log(JSON.stringify({ packages }, null, 2));
+  if (json) printJson({ packages });
 }
 
 export function addExportCommand(program: Command): void {

@@ -1,12 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
+import { counted } from '@millrace/shared/wording';
 import type { Command } from 'commander';
 import type { FileOptions, Outcome } from '../generator/generate-from-file.ts';
 import { UserError } from '../user-error.ts';
-
-const counted = ({ length }: readonly unknown[], noun: string): string => `${length} ${noun}${length === 1 ? '' : 's'}`;
-
-/** Names come from a database, and must not get to steer the terminal. */
-const say = (line: string): void => console.error(line.replace(/\p{Cc}/gu, '\uFFFD'));
+import { printJson, tell } from './output.ts';
 
 function reportCheck({ packages, stale }: Outcome, out: string): void {
   const differences = [
@@ -15,9 +12,9 @@ function reportCheck({ packages, stale }: Outcome, out: string): void {
     ),
     ...stale.map((file) => `${file} is no longer in the metadata.`),
   ];
-  for (const line of differences) say(line);
+  for (const line of differences) tell(line);
   if (differences.length > 0) throw new UserError(`${out} is out of date. Run the same command without --check.`);
-  say(`${out} is up to date, with ${counted(packages, 'package')}.`);
+  tell(`${out} is up to date, with ${counted(packages.length, 'package')}.`);
 }
 
 function reportWritten({ packages, stale, secrets }: Outcome, out: string): void {
@@ -25,11 +22,13 @@ function reportWritten({ packages, stale, secrets }: Outcome, out: string): void
     packages.filter(({ state }) => state !== 'current'),
     packages.filter(({ createdTable }) => createdTable),
   ];
-  for (const file of stale) say(`Removed ${file}, which is no longer in the metadata.`);
-  if (created.length > 0) say(`Created ${counted(created, 'table')}.`);
+  for (const file of stale) tell(`Removed ${file}, which is no longer in the metadata.`);
+  if (created.length > 0) tell(`Created ${counted(created.length, 'table')}.`);
   const unchanged = packages.length - written.length;
-  say(`Wrote ${counted(written, 'package')} to ${out}${unchanged > 0 ? `; ${unchanged} had not changed` : ''}.`);
-  if (secrets.length > 0) say(`The packages hold no password. To run them, set ${secrets.join(' and ')}.`);
+  tell(
+    `Wrote ${counted(written.length, 'package')} to ${out}${unchanged > 0 ? `; ${unchanged} had not changed` : ''}.`,
+  );
+  if (secrets.length > 0) tell(`The packages hold no password. To run them, set ${secrets.join(' and ')}.`);
 }
 
 async function generate(file: string, options: FileOptions & { readonly json?: boolean }): Promise<void> {
@@ -40,10 +39,11 @@ async function generate(file: string, options: FileOptions & { readonly json?: b
     if (!(error instanceof UserError)) throw error;
     return { packages: [], stale: [], errors: [error.message], warnings: [], secrets: [] };
   });
-  if (options.json) console.log(JSON.stringify(outcome, null, 2));
-  for (const warning of outcome.warnings) say(`warning: ${warning}`);
-  for (const error of outcome.errors) say(`error: ${error}`);
-  if (outcome.errors.length > 0) throw new UserError(`${counted(outcome.errors, 'error')}, so no package was written.`);
+  if (options.json) printJson(outcome);
+  for (const warning of outcome.warnings) tell(`warning: ${warning}`);
+  for (const error of outcome.errors) tell(`error: ${error}`);
+  if (outcome.errors.length > 0)
+    throw new UserError(`${counted(outcome.errors.length, 'error')}, so no package was written.`);
   (options.check ? reportCheck : reportWritten)(outcome, options.out);
 }
 

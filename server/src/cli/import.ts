@@ -1,5 +1,6 @@
 import type { Imported } from '@millrace/shared/api';
 import type { Command } from 'commander';
+import { print, printJson, tell } from './output.ts';
 
 export interface ConversionOptions {
   readonly out: string;
@@ -9,7 +10,7 @@ export interface ConversionOptions {
 
 export function printFailure(failure: { source: string; error: string; wouldOverwrite?: boolean }): void {
   const wayOut = failure.wouldOverwrite ? ' Choose another --out, or pass --overwrite.' : '';
-  console.error(`${failure.source}: ${failure.error.replaceAll('\n', '\n  ')}${wayOut}`);
+  tell(`${failure.source}: ${failure.error.replaceAll('\n', '\n  ')}${wayOut}`);
   process.exitCode = 1;
 }
 
@@ -27,10 +28,10 @@ async function importPaths(paths: string[], { out, overwrite = false, json }: Co
   const packages = importProjects(projects.flat(), folderDestination(out, overwrite));
   for (const entry of packages) {
     if ('error' in entry) printFailure(entry);
-    else if (!json) console.log([entry.file, ...entry.report.map(({ message }) => `  ${message}`)].join('\n'));
+    else if (!json) print([entry.file, ...entry.report.map(({ message }) => `  ${message}`)].join('\n'));
   }
-  if (json) console.log(JSON.stringify({ packages }, null, 2));
-  console.error(summaryOf(packages));
+  if (json) printJson({ packages });
+  tell(summaryOf(packages));
 }
 
 export function addImportCommand(program: Command): void {

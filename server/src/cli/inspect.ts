@@ -1,6 +1,7 @@
 import type { FilePreview } from '@millrace/shared/api';
 import type { Value } from '@millrace/shared/types';
 import { type Command, InvalidArgumentError } from 'commander';
+import { printableLine } from './output.ts';
 
 interface InspectOptions {
   readonly rows: number;
@@ -12,13 +13,9 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-/** A file's text must not get to steer the terminal. */
-const printable = (text: string): string =>
-  text.replace(/\p{Cc}/gu, (control) => (control < ' ' ? JSON.stringify(control).slice(1, -1) : '\ufffd'));
-
 async function printTable({ description: { columns }, rows }: FilePreview): Promise<void> {
   const { formatType } = await import('@millrace/shared/types');
-  const shown = (value: Value): string => (value === null ? 'NULL' : printable(value));
+  const shown = (value: Value): string => (value === null ? 'NULL' : printableLine(value));
   const table = [columns.map(({ name }) => name), columns.map(({ type }) => formatType(type)), ...rows];
   const cells = table.map((row) => row.map(shown));
   const widths = columns.map((_, at) => cells.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
@@ -35,8 +32,8 @@ async function inspect(file: string, { rows, json, ...settings }: InspectOptions
   const preview = await inspectFile(file, settings, rows);
   const { columns, properties = {} } = preview.description;
   const suggested = Object.entries(properties).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
-  if (suggested.length > 0) console.error(printable(`Read with ${suggested.join(', ')}.`));
-  for (const { name, note } of columns) if (note) console.error(printable(`${name}: ${note}`));
+  if (suggested.length > 0) console.error(printableLine(`Read with ${suggested.join(', ')}.`));
+  for (const { name, note } of columns) if (note) console.error(printableLine(`${name}: ${note}`));
   if (json) printJson(preview);
   else await printTable(preview);
 }

@@ -9,6 +9,7 @@ import { addImportCommand } from './import.ts';
 import { addInitCommand } from './init.ts';
 import { addInspectCommand } from './inspect.ts';
 import { addMergeCommand } from './merge.ts';
+import { tell } from './output.ts';
 import { addRefreshCommand } from './refresh.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
@@ -38,7 +39,8 @@ for (const addCommand of commands) addCommand(program);
 /** Says what went wrong, unless commander already has, and gives the exit status. */
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  console.error(program.opts().stack ? error : `millrace: ${messageOf(error)}`);
+  if (program.opts().stack) console.error(error);
+  else tell(`millrace: ${messageOf(error)}`);
   return error instanceof UsageError ? 2 : 1;
 }
 

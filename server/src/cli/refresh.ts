@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { RefreshReport } from '../repair/refresh-file.ts';
+import { print, printJson } from './output.ts';
 
 interface Options {
   readonly check?: boolean;
@@ -16,13 +17,13 @@ const headlines: Record<RefreshReport['outcome'], string> = {
   unreadable: 'could not be checked',
 };
 
-function print({ file, outcome, changes, errors }: RefreshReport): void {
-  console.log(`${file}: ${headlines[outcome]}`);
+function printReport({ file, outcome, changes, errors }: RefreshReport): void {
+  print(`${file}: ${headlines[outcome]}`);
   for (const { component, subject, message, touches } of changes) {
-    console.log(`  ${component} (${subject}): ${message}`);
-    for (const touch of touches) console.log(`    ${touch}`);
+    print(`  ${component} (${subject}): ${message}`);
+    for (const touch of touches) print(`    ${touch}`);
   }
-  for (const error of errors) console.log(`  error: ${error}`);
+  for (const error of errors) print(`  error: ${error}`);
 }
 
 async function refresh(paths: string[], { check, json, rename, removed }: Options): Promise<void> {
@@ -32,10 +33,10 @@ async function refresh(paths: string[], { check, json, rename, removed }: Option
   for (const file of packageFilesAt(paths)) {
     const report = await refreshFile(file, { check, renames: rename, removed });
     packages.push(report);
-    if (!json) print(report);
+    if (!json) printReport(report);
     if (report.outcome === 'drifted' || report.errors.length > 0) process.exitCode = 1;
   }
-  if (json) console.log(JSON.stringify({ packages }, null, 2));
+  if (json) printJson({ packages });
 }
 
 function addRename(text: string, earlier: Options['rename']): Options['rename'] {

@@ -31,7 +31,7 @@ export function addRunCommand(program: Command): void {
       // The child loads the engine while this process reads the package.
       const worker = new (await import('../runs/worker.ts')).Worker();
       try {
-        await (await import('../runs/terminal.ts')).runInTerminal(worker, file, options);
+        await (await import('./run-in-terminal.ts')).runInTerminal(worker, file, options);
       } finally {
         await worker.stop();
       }

@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
 import type { Finding } from '../metadata/validate-files.ts';
+import { print, printJson } from './output.ts';
 
 interface ValidateOptions {
   readonly offline?: boolean;
   readonly json?: boolean;
 }
 
-function print(file: string, findings: readonly Finding[]): void {
-  console.log(findings.length === 0 ? `${file}: valid` : `${file}:`);
+function printReport(file: string, findings: readonly Finding[]): void {
+  print(findings.length === 0 ? `${file}: valid` : `${file}:`);
   for (const { severity, task, component, message, code } of findings) {
     const name = component ?? (task && !message.includes(task) ? task : undefined);
-    console.log(`  ${severity}: ${name ? `${name}: ` : ''}${message} [${code}]`);
+    print(`  ${severity}: ${name ? `${name}: ` : ''}${message} [${code}]`);
   }
 }
 
@@ -20,10 +21,10 @@ async function validate(paths: string[], { offline, json }: ValidateOptions): Pr
   for (const file of packageFilesAt(paths)) {
     const diagnostics = await validateFile(file, { offline });
     packages.push({ file, diagnostics });
-    if (!json) print(file, diagnostics);
+    if (!json) printReport(file, diagnostics);
     if (diagnostics.some(({ severity }) => severity === 'error')) process.exitCode = 1;
   }
-  if (json) console.log(JSON.stringify({ packages }, null, 2));
+  if (json) printJson({ packages });
 }
 
 export function addValidateCommand(program: Command): void {

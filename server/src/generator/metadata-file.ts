@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { findByName } from '@millrace/shared/connections';
 import { packageExtension, type WorkspaceDocument } from '@millrace/shared/document';
 import { unboundedText } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
 import { connectionFrom } from '../authoring/connection-from.ts';
 import { type Session, withSession } from '../connectors/index.ts';
+import { decodeUnicode } from '../unicode.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { workspaceRootOf } from '../workspace/document-files.ts';
 import { accessFor, environmentFor } from '../workspace/index.ts';
@@ -16,8 +16,7 @@ import type { Endpoint, Job } from './job.ts';
 
 function readFields(file: string): Fields {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new UserError(`There is no file ${file}.`);
-  const text = legacyHookDecode(readFileSync(file), 'utf-8');
-  if (/[\uFFFD\0]/.test(text)) throw new UserError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  const text = decodeUnicode(readFileSync(file), file);
   let json: unknown;
   try {
     json = JSON.parse(text);

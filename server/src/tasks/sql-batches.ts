@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { type ConnectionKind, maskSql } from '@millrace/shared/connections';
+import { decodeUnicode } from '../unicode.ts';
 import { UserError } from '../user-error.ts';
 
 export interface Batch {
@@ -29,14 +30,9 @@ export function splitBatches(sql: string, syntax: Pick<ConnectionKind, 'sqlLiter
   return batches;
 }
 
-/** SQL Server Management Studio saves scripts as UTF-16, with a byte-order mark. */
 export async function readSqlFile(path: string): Promise<string> {
   const bytes = await readFile(path).catch(() => {
     throw new UserError(`There is no file ${path} that can be read.`);
   });
-  try {
-    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new UserError(`${basename(path)} is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
-  }
+  return decodeUnicode(bytes, basename(path));
 }

@@ -5,6 +5,9 @@ export const formatCount = (count: number): string => count.toLocaleString('en')
 export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 
+/** Ends a message that came from elsewhere with a full stop, unless it has one. */
+export const asSentence = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
+
 let listFormat: Intl.ListFormat | undefined;
 
 /** `a, b, c and 4 more` */

@@ -1,5 +1,6 @@
 import { postgres } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
+import { asSentence } from '@millrace/shared/wording';
 import pg, { type Client, type ClientConfig } from 'pg';
 import type { Access } from '../../access.ts';
 import { rowStreamFromCsv } from '../../rows/row-stream.ts';
@@ -30,10 +31,8 @@ const refusalKinds: Readonly<Record<string, Refusal['kind']>> = {
   P0: 'other',
 };
 
-const sentence = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
-
 function explainServerError({ code = '', message, detail, hint, column }: pg.DatabaseError): UserError {
-  const text = [message, detail, hint].flatMap((part) => (part ? [sentence(part)] : [])).join(' ');
+  const text = [message, detail, hint].flatMap((part) => (part ? [asSentence(part)] : [])).join(' ');
   const kind = refusalKinds[code] ?? refusalKinds[code.slice(0, 2)];
   if (kind) return new Refusal(text, kind, column);
   return new UserError(`PostgreSQL says: ${text}`);

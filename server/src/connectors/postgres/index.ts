@@ -1,6 +1,7 @@
 import { postgres } from '@millrace/shared/connections';
+import { createTableSql } from '../create-table.ts';
 import type { Connector } from '../driver.ts';
-import { createTableSql, doubleQuoted } from '../sql.ts';
+import { doubleQuoted } from '../sql.ts';
 import { parseUrl } from './connection-string.ts';
 import { proposeType } from './types.ts';
 

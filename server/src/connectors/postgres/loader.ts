@@ -4,7 +4,8 @@ import type { Client } from 'pg';
 import { from as copyFrom } from 'pg-copy-streams';
 import { type Row, type RowStream, rowStreamOf } from '../../rows/row-stream.ts';
 import type { Load, LoadColumn, Loader } from '../driver.ts';
-import { isPlainInsert, doubleQuoted as quote, statementsFromStage } from '../sql.ts';
+import { doubleQuoted as quote } from '../sql.ts';
+import { isPlainInsert, statementsFromStage } from '../stage.ts';
 import { inputText } from './types.ts';
 
 const stage = 'pg_temp.millrace_stage';

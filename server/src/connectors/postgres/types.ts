@@ -2,18 +2,15 @@ import type { DescribedColumn } from '@millrace/shared/metadata';
 import {
   type DataType,
   dt,
-  exactRange,
   familyOf,
   fractionDigits,
   type TypeKind,
   textWidth,
-  totalDigits,
   unboundedText,
   type Value,
 } from '@millrace/shared/types';
-import type { ProposedType } from '../sql.ts';
-
-type Typing = Omit<DescribedColumn, 'name'>;
+import type { ProposedType } from '../create-table.ts';
+import { asText, decimalSize, decimalWithoutPrecision, type Typing } from '../typing.ts';
 
 const plainTypes: Readonly<Record<string, DataType>> = {
   boolean: dt('DT_BOOL'),
@@ -31,16 +28,8 @@ const plainTypes: Readonly<Record<string, DataType>> = {
   date: dt('DT_DBDATE'),
 };
 
-const asText = (nativeType: string): Typing => ({
-  type: unboundedText,
-  note: `No DT_* type matches ${nativeType}, so it is read and written as text.`,
-});
-
 function numericTyping(nativeType: string, precision?: number, scale = 0): Typing {
-  if (precision === undefined) {
-    const note = 'It is declared without a precision. Choose another type if DT_NUMERIC(38,10) does not suit it.';
-    return { type: dt('DT_NUMERIC', 38, 10), typeIsAssumed: true, note };
-  }
+  if (precision === undefined) return decimalWithoutPrecision;
   const digits = Math.max(precision, precision - scale, scale);
   return digits <= 38 ? { type: dt('DT_NUMERIC', digits, Math.max(scale, 0)) } : asText(nativeType);
 }
@@ -123,7 +112,7 @@ export function nativeTypeOf(type: DataType): string {
     case 'timestamp':
       return `${type.kind === 'DT_DBTIMESTAMPOFFSET' ? 'timestamptz' : 'timestamp'}(${digits})`;
     default:
-      return `numeric(${totalDigits(type)},${exactRange(type).scale})`;
+      return `numeric${decimalSize(type)}`;
   }
 }
 

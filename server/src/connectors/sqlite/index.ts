@@ -1,7 +1,8 @@
 import { sqlite } from '@millrace/shared/connections';
 import { UserError } from '../../user-error.ts';
+import { createTableSql } from '../create-table.ts';
 import type { Connector } from '../driver.ts';
-import { createTableSql, doubleQuoted } from '../sql.ts';
+import { doubleQuoted } from '../sql.ts';
 import { proposeType } from './types.ts';
 
 export const sqliteConnector: Connector = {

@@ -2,7 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import type { Database, Statement } from 'libsql';
 import type { Row } from '../../rows/row-stream.ts';
 import type { Load, Loader } from '../driver.ts';
-import { isPlainInsert, doubleQuoted as quote, statementsFromStage } from '../sql.ts';
+import { doubleQuoted as quote } from '../sql.ts';
+import { isPlainInsert, statementsFromStage } from '../stage.ts';
 import { type Stored, writerFor } from './values.ts';
 
 const stage = 'temp.millrace_stage';

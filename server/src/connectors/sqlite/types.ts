@@ -1,15 +1,14 @@
-import type { DescribedColumn } from '@millrace/shared/metadata';
 import {
   type DataType,
   dt,
-  exactRange,
   familyOf,
   fractionDigits,
   totalDigits,
   typeFault,
   unboundedText,
 } from '@millrace/shared/types';
-import type { ProposedType } from '../sql.ts';
+import type { ProposedType } from '../create-table.ts';
+import { decimalSize, decimalWithoutPrecision, type Typing } from '../typing.ts';
 
 /** The decimal digits that a REAL is sure to give back. */
 export const realDigits = 15;
@@ -41,21 +40,20 @@ const readings: readonly [RegExp, Reading][] = [
 ];
 
 /** The type of a column that was declared like this. An expression, like an undeclared column, has no declaration. */
-export function describeType(declared: string): Omit<DescribedColumn, 'name'> {
+export function describeType(declared: string): Typing {
   const [name = '', ...settings] = declared.split(/[(,)]/).map((part) => part.trim().toUpperCase());
   const [first, second] = settings.filter((part) => /^\d+$/.test(part)).map(Number);
   const type = readings.find(([pattern]) => pattern.test(name))?.[1](first, second);
   if (type && !typeFault(type)) return { type, nativeType: declared };
   if (/^(DEC|DECIMAL|NUMERIC|NUMBER)$/.test(name) && first === undefined) {
-    const note = 'It is declared without a precision. Choose another type if DT_NUMERIC(38,10) does not suit it.';
-    return { type: dt('DT_NUMERIC', 38, 10), typeIsAssumed: true, nativeType: declared, note };
+    return { ...decimalWithoutPrecision, nativeType: declared };
   }
   const note = 'SQLite fixes no type for it, so it is read as text until you choose one.';
   return { type: unboundedText, typeIsAssumed: true, ...(declared && { nativeType: declared }), note };
 }
 
 function proposeExact(type: DataType): ProposedType {
-  const size = `(${totalDigits(type)},${exactRange(type).scale})`;
+  const size = decimalSize(type);
   if (totalDigits(type) <= realDigits) return `DECIMAL${size}`;
   return { sql: `DECIMAL_TEXT${size}`, remark: `kept as text: a DECIMAL holds only ${realDigits} digits in SQLite` };
 }

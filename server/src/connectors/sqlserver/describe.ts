@@ -4,6 +4,7 @@ import { type DataType, unboundedText, type Value } from '@millrace/shared/types
 import type { Connection } from 'tedious';
 import { markerName, missingTable, returnsNoRows } from '../columns.ts';
 import type { DatabaseSubject, ListedTable } from '../connector.ts';
+import type { Typing } from '../typing.ts';
 import { declarationsOf, markerVariable, quote, standInFor, textLiteral, withVariables } from './sql-text.ts';
 import { describeType } from './types.ts';
 import { query } from './wire.ts';
@@ -28,7 +29,7 @@ export async function listTables(connection: Connection): Promise<ListedTable[]>
 }
 
 /** The two describing procedures report a type in the same fields, one of them with a prefix. */
-function typingOf(fields: Fields, prefix = '', codePage?: number): Omit<DescribedColumn, 'name'> {
+function typingOf(fields: Fields, prefix = '', codePage?: number): Typing {
   const field = (name: string): string => fields[prefix + name] ?? '';
   const isClr = field('system_type_id') === clrTypeId;
   return describeType({

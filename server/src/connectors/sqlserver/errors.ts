@@ -1,3 +1,4 @@
+import { asSentence } from '@millrace/shared/wording';
 import { UserError } from '../../user-error.ts';
 import { Refusal } from '../driver.ts';
 
@@ -21,7 +22,7 @@ function refusalKindOf(number = 0): Refusal['kind'] | undefined {
 
 /** One failure can bring several messages, of which the first gives the cause. */
 export function explainMessages(messages: readonly ServerMessage[]): UserError {
-  const text = messages.map(({ message }) => message.replace(/(?<![.?!])$/, '.')).join(' ');
+  const text = messages.map(({ message }) => asSentence(message)).join(' ');
   const kind = refusalKindOf(messages[0]?.number);
   return kind
     ? new Refusal(text, kind, /column ['"]([^'"]+)['"]/.exec(text)?.[1])

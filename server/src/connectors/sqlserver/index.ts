@@ -1,6 +1,6 @@
 import { sqlserver } from '@millrace/shared/connections';
+import { createTableSql } from '../create-table.ts';
 import type { Connector } from '../driver.ts';
-import { createTableSql } from '../sql.ts';
 import { addressOf, parseKeywords } from './connection-string.ts';
 import { quote } from './sql-text.ts';
 import { nativeTypeOf } from './types.ts';

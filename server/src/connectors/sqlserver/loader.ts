@@ -4,7 +4,8 @@ import { type Connection, TYPES } from 'tedious';
 import type { Row } from '../../rows/row-stream.ts';
 import { type Load, type LoadColumn, type Loader, Refusal } from '../driver.ts';
 import { catalogOf, objectIdOf } from './describe.ts';
-import { createStageSql, moveStatements, quote, stagedLength, stageName } from './sql-text.ts';
+import { quote } from './sql-text.ts';
+import { createStageSql, moveStatements, stagedLength, stageName } from './stage.ts';
 import { query, run } from './wire.ts';
 
 /** Refuses what would break the bulk stream, or end the whole transaction on the server. */

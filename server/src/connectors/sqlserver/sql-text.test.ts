@@ -1,6 +1,7 @@
 import { dt } from '@millrace/shared/types';
 import { expect, test } from 'vitest';
-import { bindMarkers, createStageSql, moveStatements, quote, standInFor } from './sql-text.ts';
+import { bindMarkers, quote, standInFor } from './sql-text.ts';
+import { createStageSql, moveStatements } from './stage.ts';
 
 test('any name is quoted whole', () => {
   expect(quote.table({ schema: 'a.b', name: 'Order "Details"]' })).toBe('[a.b]."Order ""Details""]"');

@@ -1,7 +1,6 @@
 import { maskSql, replaceMarkers, sqlserver } from '@millrace/shared/connections';
 import { type DataType, familyOf, type TypedValue } from '@millrace/shared/types';
-import type { Load, LoadColumn } from '../driver.ts';
-import { doubleQuoted, quotingBy, statementsFromStage } from '../sql.ts';
+import { doubleQuoted, quotingBy } from '../sql.ts';
 import { nativeTypeOf } from './types.ts';
 
 /** A name that holds `]` gets the standard quotes, which every TDS server reads. */
@@ -10,7 +9,7 @@ export const quote = quotingBy((name) => (name.includes(']') ? doubleQuoted.name
 export const textLiteral = (text: string): string => `N'${text.replaceAll("'", "''")}'`;
 
 /** Text and bytes travel as they are. The driver's encoders for other types lose digits, so those travel as text. */
-const travelsAsItself = (type: DataType): boolean => ['text', 'binary'].includes(familyOf(type));
+export const travelsAsItself = (type: DataType): boolean => ['text', 'binary'].includes(familyOf(type));
 
 export const markerVariable = (index: number): string => `@marker${index + 1}`;
 
@@ -59,37 +58,4 @@ export function standInFor(sql: string, types: readonly DataType[]): string {
   if (declared.length > 0) return `SELECT ${declared.join(', ')}`;
   const nulls = types.map((type) => `CAST(NULL AS ${nativeTypeOf(type)})`);
   return replaceMarkers(sql, sqlserver, (index) => nulls[index] ?? 'NULL');
-}
-
-export const stageName = '#millrace_stage';
-
-/** The longest value that a staged column takes. Bytes count as one each. */
-export function stagedLength({ type }: LoadColumn): number {
-  if (!travelsAsItself(type)) return 64;
-  return type.length && type.length <= 4000 ? type.length : Infinity;
-}
-
-export function createStageSql({ columns }: Load): string {
-  const definitions = columns.map((column, index) => {
-    const length = stagedLength(column) === Infinity ? 'max' : stagedLength(column);
-    return `c${index} ${familyOf(column.type) === 'binary' ? 'varbinary' : 'nvarchar'}(${length}) NULL`;
-  });
-  return `CREATE TABLE ${stageName} (n int NOT NULL, ${definitions.join(', ')})`;
-}
-
-/** `collations` is by column name. A text key is compared as its own column is, and not as tempdb would. */
-export function moveStatements(load: Load, collations: ReadonlyMap<string, string>): string[] {
-  function convert(staged: string, { name, type, isKey }: LoadColumn): string {
-    const collation = isKey && familyOf(type) === 'text' && collations.get(name);
-    if (travelsAsItself(type)) return collation ? `${staged} COLLATE ${collation}` : staged;
-    // As datetime itself, or a key would not equal the rounded value that was stored for it.
-    if (type.kind === 'DT_DBTIMESTAMP') return `CAST(CAST(${staged} AS datetime2(3)) AS datetime)`;
-    return `CAST(${staged} AS ${nativeTypeOf(type)})`;
-  }
-  return statementsFromStage(load, {
-    name: stageName,
-    quote,
-    convert,
-    tableHint: load.tableLock ? ' WITH (TABLOCKX)' : '',
-  });
 }

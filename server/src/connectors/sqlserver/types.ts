@@ -1,15 +1,13 @@
-import type { DescribedColumn } from '@millrace/shared/metadata';
 import {
   codePages,
   type DataType,
   dt,
-  exactRange,
   familyOf,
   fractionDigits,
   type TypeKind,
-  totalDigits,
   unboundedText,
 } from '@millrace/shared/types';
+import { asText, decimalSize, type Typing } from '../typing.ts';
 
 /** A type as the server reports it. */
 export interface ServerType {
@@ -22,8 +20,6 @@ export interface ServerType {
   readonly scale: number;
   readonly codePage?: number;
 }
-
-type Typing = Omit<DescribedColumn, 'name'>;
 
 const plainKinds = new Map<string, TypeKind>([
   ['bit', 'DT_BOOL'],
@@ -82,10 +78,8 @@ function sizedTyping({ name, isClr, maxLength, precision, scale, codePage = 0 }:
     case 'timestamp':
     case 'rowversion':
       return { type: dt('DT_BYTES', 8), nativeType: 'rowversion', computed: true };
-    default: {
-      const type = name === 'sql_variant' ? dt('DT_WSTR', 4000) : unboundedText;
-      return { type, note: `No DT_* type matches ${name}, so it is read and written as text.` };
-    }
+    default:
+      return asText(name, name === 'sql_variant' ? dt('DT_WSTR', 4000) : unboundedText);
   }
 }
 
@@ -130,6 +124,6 @@ export function nativeTypeOf(type: DataType): string {
     case 'timestamp':
       return `${type.kind === 'DT_DBTIMESTAMPOFFSET' ? 'datetimeoffset' : 'datetime2'}(${fractionDigits(type)})`;
     default:
-      return `decimal(${totalDigits(type)},${exactRange(type).scale})`;
+      return `decimal${decimalSize(type)}`;
   }
 }

@@ -1,35 +1,33 @@
 import { relative, resolve, sep } from 'node:path';
 import type { Run } from '@millrace/shared/api';
 import { dataFlowIds, graphOf, type PackageDocument, type Task } from '@millrace/shared/document';
-import type { RunOptions } from '../cli/run.ts';
-import { countOfRows } from '../engine/flow.ts';
+import { counted } from '@millrace/shared/wording';
 import { removeAbandonedScratch } from '../engine/scratch.ts';
+import { newRun } from '../runs/records.ts';
+import { declaredAs } from '../runs/settings.ts';
+import { supervise } from '../runs/supervise.ts';
+import type { Worker } from '../runs/worker.ts';
 import { UserError } from '../user-error.ts';
 import { openPackage } from '../workspace/index.ts';
-import { newRun } from './records.ts';
-import { declaredAs } from './settings.ts';
-import { supervise } from './supervise.ts';
-import type { Worker } from './worker.ts';
+import { printableLine, printJson, tell } from './output.ts';
+import type { RunOptions } from './run.ts';
 
-const { stderr, stdout } = process;
+const { stderr } = process;
 const stopSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 const seconds = ({ milliseconds }: { milliseconds: number }): string => `${(milliseconds / 1000).toFixed(1)} s`;
 
-/** Messages quote the user's data, which must not get to steer the terminal. */
-const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
-
 function showProgress(run: Run | undefined): void {
   if (!stderr.isTTY) return;
   const { text = '', rows, percent } = run?.activity ?? {};
-  const amount = rows === undefined ? percent && `${Math.floor(percent)}%` : countOfRows(rows);
+  const amount = rows === undefined ? percent && `${Math.floor(percent)}%` : counted(rows, 'row');
   const line = run ? [seconds(run), text, amount].filter(Boolean).join('  ') : '';
-  stderr.write(`\r${printable(line).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
+  stderr.write(`\r${printableLine(line).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
 }
 
 /** A line for each path that was counted, from the sources on. */
 function pathLines({ rowCounts }: Run, document: PackageDocument): string[] {
-  const counted = dataFlowIds(document).flatMap((taskId) => {
+  const routes = dataFlowIds(document).flatMap((taskId) => {
     const task = document.tasks[taskId] as Task;
     const graph = graphOf(task);
     const paths = graph.order.flatMap((id) => graph.pathsAt('output', id));
@@ -40,8 +38,8 @@ function pathLines({ rowCounts }: Run, document: PackageDocument): string[] {
       return count === undefined ? [] : { count, route };
     });
   });
-  const width = Math.max(...counted.map(({ count }) => count.length));
-  return counted.map(({ count, route }) => `  ${count.padStart(width)}  ${route}`);
+  const width = Math.max(...routes.map(({ count }) => count.length));
+  return routes.map(({ count, route }) => `  ${count.padStart(width)}  ${route}`);
 }
 
 /** A line for each task, unless the package is only one. A failure is told in full elsewhere. */
@@ -72,7 +70,7 @@ export async function runInTerminal(worker: Worker, file: string, options: RunOp
   for (const signal of stopSignals) process.on(signal, cancel);
   const { run, document } = await runToEnd().catch((error: unknown) => {
     if (options.json && error instanceof UserError) {
-      stdout.write(`${JSON.stringify({ file, status: 'failed', error: { message: error.message } }, null, 2)}\n`);
+      printJson({ file, status: 'failed', error: { message: error.message } });
     }
     throw error;
   });
@@ -87,13 +85,11 @@ export async function runInTerminal(worker: Worker, file: string, options: RunOp
     ...(options.json ? [] : taskLines(run)),
     ...(succeeded && !options.json ? pathLines(run, document) : []),
   ];
-  stderr.write(printable(lines.map((line) => `${line}\n`).join('')));
-  if (options.json) stdout.write(`${JSON.stringify(run, null, 2)}\n`);
+  for (const line of lines) tell(line);
+  if (options.json) printJson(run);
   if (succeeded) return;
   throw new UserError(
-    printable(
-      run.error?.message ??
-        'The run was cancelled. Tasks that had ended stay done, and a data flow under way saved nothing.',
-    ),
+    run.error?.message ??
+      'The run was cancelled. Tasks that had ended stay done, and a data flow under way saved nothing.',
   );
 }
