@@ -1,7 +1,7 @@
 import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
 import { RunnableFlow } from '../run-flow.ts';
-import { writing } from './helpers.ts';
+import { designedOn, writing } from './helpers.ts';
 
 const columns = { id: dt('DT_I2'), name: dt('DT_WSTR', 8), price: dt('DT_NUMERIC', 4, 2) };
 const rows = [
@@ -85,6 +85,17 @@ describe('appending', () => {
 test('a pattern, and unbounded text in a fixed width, are flagged while designing', () => {
   expect(writing('*.csv', columns, []).flow.codes()).toEqual(['no-file']);
   expect(writing('out.txt', { name: unboundedText }, [], { format: 'fixedWidth' }).flow.codes()).toEqual(['no-width']);
+});
+
+test('the file that the flow reads cannot be written, by its connection or by another', async () => {
+  const { flow, source } = await designedOn('in.csv', 'a,b\n1,2\n');
+  const { id } = flow.after(source, 'flatFileDestination', { connection: source.value.connection });
+  expect(flow.codes()).toEqual(['overwrites-source']);
+  const pointAt = (path) => flow.edit.putConnection({ name: `To ${path}`, kind: 'file', settings: { path } });
+  flow.edit.setConnection(id, pointAt('in.csv'));
+  expect(flow.codes()).toEqual(['overwrites-source']);
+  flow.edit.setConnection(id, pointAt('out.csv'));
+  expect(flow.codes()).toEqual([]);
 });
 
 test("a file's columns follow one that is widened upstream", async () => {

@@ -1,5 +1,6 @@
+import { dt } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
-import { inspected } from './helpers.ts';
+import { designedOn, inspected } from './helpers.ts';
 
 describe('a file as people save it gives the rows of a clean one', () => {
   const clean = 'id,day,price\n1,2024-01-31,1234.5\n2,2024-02-01,-0.25\n';
@@ -91,6 +92,28 @@ test.each([
   ["an accountant's minus", 'id,price\n1,2.50\n2,(3.00)\n', /"\(3\.00\)" among its numbers/],
 ])('%s draws a note', async (_, text, note) => {
   expect((await inspected('in.csv', text)).notes).toEqual([expect.stringMatching(note)]);
+});
+
+describe('a column that is text because of a stray value', () => {
+  test('keeps how the others are spelled, so only the stray fails once it has a type', async () => {
+    const text = 'day;price\n13.03.2024;1.234,50\n31.02.2024;2,00\n15.03.2024;k.A.\n';
+    const { read, retype, readRedirecting } = await designedOn('in.csv', text);
+    expect((await read())[0]).toEqual(['13.03.2024', '1.234,50']);
+    retype('day', dt('DT_DBDATE'));
+    retype('price', dt('DT_NUMERIC', 9, 2));
+    const { rows, errors } = await readRedirecting();
+    expect(rows).toEqual([['2024-03-13', '1234.50']]);
+    expect(errors.map(({ ErrorValue }) => ErrorValue)).toEqual(['31.02.2024', 'k.A.']);
+  });
+
+  test.each([
+    ['03/04/2024', '05/06/2024'],
+    ['13/04/2024', '04/13/2024'],
+    ['1,234', '5,678'],
+  ])('is given no spelling when the others, %s and %s, leave it in doubt', async (first, second) => {
+    const { external } = await designedOn('in.csv', `id;value\n1;${first}\n2;${second}\n3;n/a\n`);
+    expect(external('value').properties).toBeUndefined();
+  });
 });
 
 test('a decimal has room for its longest whole part and its longest fraction at once', async () => {

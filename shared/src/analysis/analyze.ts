@@ -20,6 +20,7 @@ import { type ColumnSet, noColumns } from './columns.ts';
 import type { Surroundings } from './component-view.ts';
 import type { Diagnostic } from './diagnostic.ts';
 import { connectionOf, definitionOf, type Environment } from './environment.ts';
+import { fileReaderOf } from './file-readers.ts';
 import { type Formula, Formulas, setBy } from './formulas.ts';
 import { atOnce, timingOf } from './timing.ts';
 
@@ -97,6 +98,7 @@ function analyzeComponents(
       component: own.length > 0 ? { ...component, properties: { ...component.properties, ...setBy(own) } } : component,
       definition: definitionOf(environment, component.kind),
       connection: formulas.connection(connectionId),
+      fileReader: fileReaderOf(formulas, flow, component),
       variables,
       arriving: new Map(arriving),
       attachedOutputs: graph.pathsAt('output', id).map(({ from }) => from.port),
@@ -105,7 +107,7 @@ function analyzeComponents(
     const ofFormulas = own.flatMap((formula) => checkFormula(formulas, formula));
     const ofConnection = component.connection === undefined ? [] : formulas.of({ connection: connectionId });
     const answers = [...own, ...ofConnection].map(({ answer }) => answer);
-    const givenKey = JSON.stringify([surroundings.timing, answers, ofFormulas]);
+    const givenKey = JSON.stringify([surroundings.timing, surroundings.fileReader, answers, ofFormulas]);
     const stored = [component, connectionOf(document, environment, connectionId), variablesKey, givenKey];
     analyses.set(id, analyzeOnce(surroundings, stored, ofFormulas, environment));
   }

@@ -30,6 +30,26 @@ const homes = [
   { value: 'workspace', label: 'The workspace, shared' },
 ];
 
+interface Login {
+  readonly connection: Connection;
+  /** One that has been typed, and is not yet stored. */
+  readonly password?: string;
+}
+
+function settingsOf({ kind, settings }: Connection): Connection['settings'] {
+  const schema = connectionKindOf(kind)?.settings;
+  return schema ? valuesOf(schema, settings) : settings;
+}
+
+function suggestName({ kind, settings }: Connection, takenNames: readonly string[]): string {
+  const stem = String(settings.database || settings.path || connectionKindOf(kind)?.title);
+  return freeName(stem.replace(/^.*\/|\.\w+$/g, '') || 'Connection', takenNames);
+}
+
+/** A test's verdict stands while this is unchanged. */
+const loginKey = (connection: Connection, password = ''): string =>
+  JSON.stringify([connection.kind, settingsOf(connection), connection.shared, password]);
+
 export function ConnectionDialog({ existing, families, isShared, choose, onClose }: Props): ReactElement {
   const file = useDesigner((state) => state.file);
   const takenNames = useConnections().flatMap(({ id, connection }) => (id === existing?.id ? [] : [connection.name]));
@@ -50,44 +70,50 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
   const action = useAction();
 
   const kind = connectionKindOf(draft.kind);
-  const settings = kind ? valuesOf(kind.settings, draft.settings) : draft.settings;
-  const secretLabel = kind?.secretLabel?.(settings);
-  const baseName = String(settings.database || settings.path || kind?.title).replace(/^.*\/|\.\w+$/g, '');
-  const suggestedName = freeName(baseName || 'Connection', takenNames);
-  const connection = { ...draft, name: draft.name.trim() || suggestedName, settings };
-  const newPassword = secretLabel && password ? password : undefined;
-  const tested = JSON.stringify([draft.kind, settings, draft.shared, password]);
+  const secretLabel = kind?.secretLabel?.(settingsOf(draft));
+  const suggestedName = suggestName(draft, takenNames);
   const update = (changes: Partial<Connection>): void => setDraft((current) => ({ ...current, ...changes }));
+  const completed = (entered: Connection): Connection => ({
+    ...entered,
+    name: entered.name.trim() || suggestName(entered, takenNames),
+    settings: settingsOf(entered),
+  });
 
-  async function fillIn(): Promise<void> {
-    const { secret, ...parsed } = await call(connectionRoutes.parse, { name: connection.name, text: pasted });
+  /** A pasted string counts whichever button is pressed, and takes the place of the form's values. */
+  async function fillIn(): Promise<Login> {
+    if (!pasted) return { connection: completed(draft), password: (secretLabel && password) || undefined };
+    const { secret, ...parsed } = await call(connectionRoutes.parse, { name: completed(draft).name, text: pasted });
     update({ ...parsed, secret });
     setPasted('');
     setPassword('');
+    return { connection: completed({ ...draft, ...parsed, secret }) };
   }
 
   async function test(): Promise<void> {
     setVerdict(undefined);
-    setVerdict({ ...(await call(connectionRoutes.test, { file, connection, password: newPassword })), about: tested });
+    const login = await fillIn();
+    const about = loginKey(login.connection, login.password);
+    setVerdict({ ...(await call(connectionRoutes.test, { file, ...login })), about });
   }
 
   async function save(): Promise<void> {
+    const { connection, password } = await fillIn();
     if (takenNames.includes(connection.name))
       throw new Error(`A connection named "${connection.name}" is already there.`);
-    const stored = newPassword && (await call(connectionRoutes.storePassword, { connection, password: newPassword }));
+    const stored = password && (await call(connectionRoutes.storePassword, { connection, password }));
     if (!(await saveConnection({ ...connection, ...(stored || {}) }, existing?.id, choose))) return;
     revalidate();
     onClose();
   }
 
-  const shownVerdict = verdict?.about === tested ? verdict : undefined;
+  const shownVerdict = !pasted && verdict?.about === loginKey(draft, secretLabel && password) ? verdict : undefined;
   const failure = action.error ?? (shownVerdict?.ok === false ? shownVerdict.message : undefined);
   return (
     <Dialog
       title={existing ? `Edit ${existing.connection.name}` : 'New connection'}
       width={520}
       onClose={onClose}
-      onSubmit={() => (pasted ? action.run('fill', fillIn) : action.run('save', save))}
+      onSubmit={() => action.run('save', save)}
       footer={
         <div className={styles.footer}>
           {failure && <Notice tone="error">{failure}</Notice>}
@@ -155,6 +181,11 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
             placeholder="Paste a connection string, or fill in the form"
             value={pasted}
             onChange={({ target }) => setPasted(target.value)}
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter') return;
+              event.preventDefault();
+              action.run('fill', fillIn);
+            }}
           />
           <Button disabled={!pasted} busy={action.busy === 'fill'} onClick={() => action.run('fill', fillIn)}>
             Fill in

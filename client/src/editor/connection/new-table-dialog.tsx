@@ -23,6 +23,14 @@ const bases = [
   { value: 'input', label: 'The input columns' },
 ] as const;
 
+/** After the destination if the user has named it, and otherwise after the source of its rows. */
+function suggestName({ component, definition, view }: ComponentAnalysis, port: string): string {
+  const { columns } = view.getVirtualInput(port);
+  const source = component.name.startsWith(definition.title) && columns[0]?.componentName;
+  const suffix = source && columns.some(({ name }) => name === 'ErrorReason') ? ' errors' : '';
+  return `${source || component.name}${suffix}`.replace(/[\s-]+/g, '_');
+}
+
 export function MissingTableDialog({ analysis, onClose }: Omit<Props, 'missing'>): ReactElement | null {
   const subject = analysis.question?.subject;
   return (
@@ -52,7 +60,7 @@ function TableForm({
   const [basis, setBasis] = useState<'stored' | 'input'>(stored.length > 0 ? 'stored' : 'input');
   const file = useDesigner((state) => state.file);
   const [schema, setSchema] = useState(missing?.schema ?? '');
-  const [name, setName] = useState(missing?.name ?? component.name.replace(/\s+/g, '_'));
+  const [name, setName] = useState(missing?.name ?? suggestName(analysis, port));
   const [edited, setEdited] = useState<string>();
   const action = useAction();
   const table = { ...(schema.trim() && { schema: schema.trim() }), name: name.trim() };

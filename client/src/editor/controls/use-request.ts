@@ -32,7 +32,7 @@ export interface Action {
   /** The name of the work in hand. */
   readonly busy?: string;
   readonly error?: string;
-  run(name: string, work: () => Promise<void>): void;
+  run(name: string, work: () => Promise<unknown>): void;
 }
 
 /** For buttons that call the server. A failure's message is kept until the next run. */

@@ -20,6 +20,12 @@ const total = (groups: Profile): number => groups.reduce((sum, { count }) => sum
 const fitting = (groups: Profile): Reading[] =>
   readings.filter((reading) => groups.every((group) => group.readings.includes(reading)));
 
+/** Leaves out values that are nothing but text, such as `n/a`, unless most are. */
+function withoutStrays(groups: Profile): Profile {
+  const readable = groups.filter((group) => group.readings.length > 0);
+  return total(readable) * 2 >= total(groups) ? readable : groups;
+}
+
 const markOf = ({ spelling }: Reading): DecimalMark => (spelling.decimalSeparator === ',' ? ',' : '.');
 
 /** The decimal marks under which a column is all numbers, leaving out a column in which the mark makes no difference. */
@@ -93,6 +99,13 @@ function totalsIn(groups: Profile): string | undefined {
   return label && `One row has ${quoted(label)} here. If it sums up the others, set Rows to skip at the end.`;
 }
 
+/** How most of a text column is spelled, so that only its strays fail once the user gives it a type. */
+function usualSpelling({ name, groups }: ColumnProfile, fileMark: DecimalMark | undefined): Partial<Suggestion> {
+  const readable = withoutStrays(groups);
+  const { properties } = readable.length < groups.length ? suggestType({ name, groups: readable }, fileMark) : text([]);
+  return properties ? { properties } : {};
+}
+
 function suggestType({ name, groups }: ColumnProfile, fileMark: DecimalMark | undefined): Suggestion {
   const [example] = groups.toSorted((a, b) => a.readings.length - b.readings.length);
   if (!example) return text(groups);
@@ -102,7 +115,8 @@ function suggestType({ name, groups }: ColumnProfile, fileMark: DecimalMark | un
     return text(groups, `${question} To say which, give the column a numeric type and set its separators.`);
   }
   const [reading, ...rivals] = fitting(groups).filter((each) => !isMarkInDoubt || markOf(each) === fileMark);
-  if (!reading) return text(groups, totalsIn(groups) ?? obstacleIn(groups));
+  if (!reading)
+    return { ...text(groups, totalsIn(groups) ?? obstacleIn(groups)), ...usualSpelling({ name, groups }, fileMark) };
   if (/^%d.%m/.test(String(reading.spelling.dateFormat)) && rivals.length > 0) {
     const question = `Read as text, because ${quoted(example)} may have the day or the month first.`;
     return text(groups, `${question} To say which, give the column a date type and set its Date format.`);

@@ -66,6 +66,11 @@ export const defineFileDestination = ({ format, ...own }: FileDestination): Comp
         const message = `The connection ${view.connection.name} must name one file to write. Change its path.`;
         report.error('no-file', message, { at: { connection: true } });
       }
+      const { fileReader } = view.surroundings;
+      if (fileReader !== undefined) {
+        const message = `This would write to the file that ${fileReader} reads. Give it a new connection, to another file.`;
+        report.error('overwrites-source', message, { at: { connection: true } });
+      }
       if (view.getVirtualInput('Input').isComplete && view.input('Input').externalMetadata?.columns.length === 0) {
         report.error('metadata-missing', "The file has no columns yet. Give it the input's.", {
           status: 'VS_NEEDSNEWMETADATA',

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { PlanContext } from '../../analysis/plan-context.ts';
-import type { Properties } from '../../document/index.ts';
+import type { ExternalColumn, Output, Properties } from '../../document/index.ts';
 import { fileErrorCodes, type Rows } from '../../plan/index.ts';
 import { unboundedText } from '../../types/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
@@ -15,6 +15,15 @@ const wholeRow = { side: 'output', port: 'Output' } as const;
 
 const rawId = (view: ComponentView): string => `${view.id}.raw`;
 const fileNameId = (view: ComponentView): string => `${view.id}.fileName`;
+
+/** Where a file fixes no type, its text goes straight to the type that the output column declares. */
+function columnsAsRead({ columns, externalMetadata }: Output): ExternalColumn[] {
+  const declared = new Map(columns.map(({ id, type }) => [id, type]));
+  return (externalMetadata?.columns ?? []).map((external) => {
+    const type = external.typeIsAssumed && declared.get(externalMetadata?.mappings[external.id] ?? '');
+    return type ? { ...external, type } : external;
+  });
+}
 
 function planRead(context: PlanContext): Record<string, Rows> {
   const [raw, fileName] = [rawId(context), context.properties.fileNameColumn ? fileNameId(context) : undefined];
@@ -56,8 +65,7 @@ export const defineFileSource = ({
       component.addErrorOutput();
     },
 
-    describe: (view) =>
-      fileSubject(format, view.properties as Properties, view.output('Output').externalMetadata?.columns ?? []),
+    describe: (view) => fileSubject(format, view.properties as Properties, columnsAsRead(view.output('Output'))),
 
     reinitializeMetadata({ component, description }) {
       const output = component.output('Output');
