@@ -17,7 +17,10 @@ const licenses = 'third-party-licenses.md';
 const commonJs = `import { createRequire as requireFrom } from 'node:module';
 const require = requireFrom(import.meta.url), __filename = import.meta.filename;`;
 
-/** Only `dependencies` are installed: native code, WebAssembly and drivers. The rest loads much faster bundled. */
+/**
+ * Only `dependencies` are installed: native code, WebAssembly, drivers, and large libraries that few runs need. The
+ * rest loads much faster bundled.
+ */
 async function buildServer() {
   for (const stale of globSync('dist/*.js')) rmSync(stale);
   const { metafile } = await bundle({
@@ -33,6 +36,7 @@ async function buildServer() {
     platform: 'node',
     target: 'node20',
     external: Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
+    alias: { sucrase: './scripts/sucrase-on-demand.mjs' },
     banner: { js: commonJs },
     minifyWhitespace: true,
     minifySyntax: true,

@@ -9,7 +9,7 @@ import {
 } from '@millrace/shared/document';
 import { fieldsOf } from '@millrace/shared/fields';
 import { builtInTasks } from '@millrace/shared/tasks';
-import { z } from 'zod';
+import * as z from 'zod';
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 

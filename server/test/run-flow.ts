@@ -8,7 +8,7 @@ import { columnValue, convert } from '@millrace/shared/plan';
 import { unboundedText } from '@millrace/shared/types';
 import Database from 'libsql';
 import { onTestFinished } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Flow } from '../../shared/test/flow.ts';
 import { withSession } from '../src/connectors/index.ts';
 import { executeFlow } from '../src/engine/execute-flow.ts';

@@ -1,6 +1,6 @@
 import { type Imported, importRoutes } from '@millrace/shared/api';
 import { formatOfFile } from '@millrace/shared/components/files';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { create } from 'zustand';
 import {
   call,

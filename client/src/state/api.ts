@@ -1,5 +1,5 @@
 import { apiErrorSchema, type Route } from '@millrace/shared/api';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { toast } from '../ui/toast.tsx';
 
 /** A request that failed. Its message is fit to show. */

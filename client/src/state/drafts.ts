@@ -1,5 +1,5 @@
 import { packageSchema } from '@millrace/shared/document';
-import { z } from 'zod';
+import * as z from 'zod';
 import { recall, remember } from './storage.ts';
 import { useWorkspace } from './workspace.ts';
 

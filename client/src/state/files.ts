@@ -1,5 +1,5 @@
 import { fileRoutes, uploadedSchema, uploadLimitMegabytes, uploadPath, uploadTooLarge } from '@millrace/shared/api';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { create } from 'zustand';
 import { apiUrl, call, fetchJson, messageOf } from './api.ts';
 

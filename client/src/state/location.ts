@@ -1,5 +1,5 @@
 import { dataFlowIds } from '@millrace/shared/document';
-import { z } from 'zod';
+import * as z from 'zod';
 import { messageOf } from './api.ts';
 import { currentFile, openPackage, packageNameOf, useOpening } from './packages.ts';
 import { reveal, showFlow } from './selection.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** What this browser has kept under a key, if it still has the right shape. */
 export function recall<Value>(key: string, schema: z.ZodType<Value>): Value | undefined {

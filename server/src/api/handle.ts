@@ -1,7 +1,7 @@
 import type { Route } from '@millrace/shared/api';
 import { isNestedTooDeeply, nestingLimits } from '@millrace/shared/document';
 import type { Router } from 'express';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from '../user-error.ts';
 
 /** Serves a route. The signal fires if the client goes away first. A `UserError` becomes a 400 with its message. */

@@ -13,7 +13,7 @@ import {
   unboundedText,
   type Value,
 } from '@millrace/shared/types';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Evaluation, evaluate } from '../engine/evaluate.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { messageOf, UserError } from '../user-error.ts';

@@ -1,7 +1,7 @@
 import type { ConnectionKind } from '@millrace/shared/connections';
 import type { Connection, Json, Properties } from '@millrace/shared/document';
 import { parseSettings } from '@millrace/shared/fields';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { ConnectionError, UserError } from '../user-error.ts';
 
 /** A setting that does not fit is never replaced by its default here: that could reach the wrong server. */

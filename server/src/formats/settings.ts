@@ -1,6 +1,6 @@
 import type { Properties } from '@millrace/shared/document';
 import { parseSettings } from '@millrace/shared/fields';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from '../user-error.ts';
 
 export function settingsFrom<Settings extends z.ZodObject>(schema: Settings, stored?: Properties): z.output<Settings> {

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Run, runSchema } from '@millrace/shared/api';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isAlive } from '../engine/scratch.ts';
 import { privateFolder } from '../workspace/confine.ts';
 import { ensurePrivateFolder } from '../workspace/private-files.ts';

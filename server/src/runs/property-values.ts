@@ -4,7 +4,7 @@ import type { Json } from '@millrace/shared/document';
 import { type FieldEntry, parseSettings } from '@millrace/shared/fields';
 import type { Evaluated } from '@millrace/shared/metadata';
 import type { Value } from '@millrace/shared/types';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseConnectionString, parseHost } from '../connectors/index.ts';
 import { UserError } from '../user-error.ts';
 

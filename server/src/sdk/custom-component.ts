@@ -5,7 +5,7 @@ import { type ComponentEditor, refuse } from '@millrace/shared/editing';
 import { bindExpression, canCast, columnReference } from '@millrace/shared/expressions';
 import { type Assignment, convert, oneErrorCode, type Rows } from '@millrace/shared/plan';
 import { formatType, unboundedText } from '@millrace/shared/types';
-import { z } from 'zod';
+import * as z from 'zod';
 import { publicColumn } from './columns.ts';
 import type {
   ComponentDesign,

@@ -4,7 +4,7 @@ import { analyze } from '@millrace/shared/analysis';
 import { type Imported, type importRoutes, type ReportItem, ssisExtensions } from '@millrace/shared/api';
 import { type PackageDocument, packageExtension } from '@millrace/shared/document';
 import { ZipFile } from 'yazl';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from '../user-error.ts';
 import { environmentFor, type Workspace } from '../workspace/index.ts';
 import { exportToSsis } from './export-package.ts';

@@ -1,7 +1,7 @@
 import type { Environment, Formulas } from '@millrace/shared/analysis';
 import type { Id, PackageDocument, Task } from '@millrace/shared/document';
 import type { TaskDefinition } from '@millrace/shared/tasks';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Access } from '../access.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import type { Evaluator } from '../runs/evaluator.ts';

@@ -2,7 +2,7 @@ import { type ConnectionKind, connectionKindOf, countMarkers, maskSql } from '@m
 import type { Connection } from '@millrace/shared/document';
 import { executeSql, markerMismatch, type SqlParameter } from '@millrace/shared/tasks';
 import { counted } from '@millrace/shared/wording';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { type BatchParameter, type ResultSet, type Session, withSession } from '../connectors/index.ts';
 import { asText } from '../runs/evaluator.ts';
 import { messageOf, UserError } from '../user-error.ts';

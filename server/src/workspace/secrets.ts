@@ -1,7 +1,7 @@
 import { connectionKindOf } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import { parseSettings } from '@millrace/shared/fields';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../user-error.ts';
 import { privateFolder } from './confine.ts';
 import { readPrivateFile, writePrivateFile } from './private-files.ts';

@@ -1,5 +1,5 @@
 import { defineComponent } from '@millrace/shared/components';
-import { z } from 'zod';
+import * as z from 'zod';
 import { RunnableFlow } from '../run-flow.ts';
 
 /** A flow in which a test can write a component as the plan that it lowers to. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { connectionKindOf } from '../connections/index.ts';
 import { flowIdOf, type Id, type PackageDocument, type Task } from '../document/index.ts';
 import { type FieldEntry, field, fieldsOf } from '../fields/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { connectionSchema as connection, propertiesSchema } from '../document/index.ts';
 import { answerSchema, questionSchema, tableNameSchema } from '../metadata/index.ts';
 import { dataTypeSchema } from '../types/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { descriptionSchema, questionSchema } from '../metadata/index.ts';
 import { nothing, packageFile, route } from './route.ts';
 

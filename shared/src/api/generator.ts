@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { idSchema } from '../document/index.ts';
 import { tableNameSchema } from '../metadata/index.ts';
 import { route } from './route.ts';

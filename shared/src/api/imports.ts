@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { packageSchema } from '../document/index.ts';
 import { packageFile, route } from './route.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { packageSchema } from '../document/index.ts';
 import { packageFile as file, route } from './route.ts';
 import { tableSchema } from './runs.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { packageSchema } from '../document/index.ts';
 import { evaluatedSchema } from '../metadata/index.ts';
 import { dataTypeSchema } from '../types/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { usageSchema } from '../lineage/search.ts';
 import { packageFile, route } from './route.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { workspaceSchema } from '../document/index.ts';
 import { version } from './packages.ts';
 import { nothing, route } from './route.ts';

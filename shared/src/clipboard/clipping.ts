@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { packageSchema, taskSchema } from '../document/index.ts';
 import { refuse } from '../editing/index.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { field } from '../fields/index.ts';
 import { type ConversionRules, choose, compare, convert, type Scalar } from '../plan/index.ts';
 import {

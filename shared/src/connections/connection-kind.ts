@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 
 /** What a component asks for. Every kind of one family can stand in for the others. */
 export type ConnectionFamily = 'database' | 'file' | 'cache';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { field } from '../fields/index.ts';
 
 /** How rows are stored in a table. The defaults change no value, and commit nothing early. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describedColumnSchema } from '../metadata/description.ts';
 import { dataTypeSchema } from '../types/index.ts';
 import { dispositionSchema, foreign, idSchema, propertiesSchema, propertyExpressions } from './common.ts';

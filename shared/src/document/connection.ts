@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { foreign, propertiesSchema, propertyExpressions } from './common.ts';
 
 /** A connection manager. Its kind gives the settings their meaning. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { foreign, type Id, idSchema } from './common.ts';
 import type { PackageDocument } from './package.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { foreign, type Id, idSchema, propertiesSchema, propertyExpressions } from './common.ts';
 import { componentSchema } from './component.ts';
 import { connectionSchema } from './connection.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type DataType, dataTypeSchema, dt, type Value } from '../types/index.ts';
 import { foreign, type Id, idSchema } from './common.ts';
 import { enclosingTasks } from './control-flow.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Json, Properties } from '../document/index.ts';
 import { parseSettings } from '../fields/index.ts';
 import { type DataType, normalizeType, typeFault } from '../types/index.ts';

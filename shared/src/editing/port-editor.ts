@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Capability } from '../components/definition.ts';
 import {
   type Component,

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Analysis, ComponentAnalysis } from '../analysis/index.ts';
 import type { PackageDocument, Properties } from '../document/index.ts';
 import { fieldsOf, parseSettings } from '../fields/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { propertiesSchema } from '../document/common.ts';
 import { dataTypeSchema } from '../types/index.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { idSchema, propertiesSchema } from '../document/common.ts';
 
 /** The engine's answer for a property expression or a computed variable. */

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { ComponentAnalysis, Place } from '../analysis/index.ts';
 import type { Json, Properties } from '../document/index.ts';
 import type { ComponentEditor } from '../editing/index.ts';

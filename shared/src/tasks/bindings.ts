@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { TaskView } from '../analysis/task-view.ts';
 
 /** Puts a column into a variable. The column goes by its name, or by its position from 0. */

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { TaskView } from '../analysis/task-view.ts';
 import type { ConnectionFamily } from '../connections/index.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { TaskView } from '../analysis/task-view.ts';
 import { countMarkers } from '../connections/index.ts';
 import { field } from '../fields/index.ts';

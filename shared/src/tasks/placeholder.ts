@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineTask } from './definition.ts';
 
 /** Stands for a kind that is not in the registry. It keeps the tasks within it, and refuses to run. */

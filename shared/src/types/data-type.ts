@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { kindRules, type SettingRange, type TypeFamily, type TypeKind, type TypeSetting, typeKinds } from './kinds.ts';
 
 /** An SSIS column type. Settings that the kind does not take are absent. */

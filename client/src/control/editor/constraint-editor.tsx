@@ -2,7 +2,7 @@ import type { Place } from '@millrace/shared/analysis';
 import type { Constraint, Id, Json } from '@millrace/shared/document';
 import { field } from '@millrace/shared/fields';
 import type { ReactElement } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ExpressionBox } from '../../editor/code/expression-editor.tsx';
 import { Labelled } from '../../editor/controls/labelled.tsx';
 import { Pane, Section } from '../../editor/controls/pane.tsx';

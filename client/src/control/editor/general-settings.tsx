@@ -2,7 +2,7 @@ import { type Id, type Json, type Properties, tasksWithin } from '@millrace/shar
 import type { TaskSettings } from '@millrace/shared/editing';
 import { field } from '@millrace/shared/fields';
 import type { ReactElement } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DraftInput } from '../../editor/controls/draft-input.tsx';
 import { Labelled } from '../../editor/controls/labelled.tsx';
 import { Pane } from '../../editor/controls/pane.tsx';

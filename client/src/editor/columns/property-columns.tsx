@@ -1,7 +1,7 @@
 import type { Json, Properties } from '@millrace/shared/document';
 import { fieldsOf } from '@millrace/shared/fields';
 import { Settings2, Trash2 } from 'lucide-react';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { IconButton } from '../../ui/index.ts';
 import { Flyout } from '../controls/flyout.tsx';
 import { iconTrack, type TableColumn } from '../controls/table.tsx';

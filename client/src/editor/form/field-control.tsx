@@ -2,7 +2,7 @@ import type { Place } from '@millrace/shared/analysis';
 import type { Json } from '@millrace/shared/document';
 import type { FieldContent, FieldEditor, FieldEntry } from '@millrace/shared/fields';
 import type { ComponentType, ReactElement } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Checkbox, Select } from '../../ui/index.ts';
 import { CodeEditor } from '../code/code-editor.tsx';
 import { PathInput } from '../connection/path-input.tsx';

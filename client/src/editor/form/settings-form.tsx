@@ -3,7 +3,7 @@ import type { Json, Properties } from '@millrace/shared/document';
 import { type FieldEntry, fieldsOf, parseSettings } from '@millrace/shared/fields';
 import clsx from 'clsx';
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Labelled, Remark } from '../controls/labelled.tsx';
 import { FieldControl, type FieldSurroundings, isWide } from './field-control.tsx';
 import styles from './form.module.css';

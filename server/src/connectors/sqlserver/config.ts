@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { sqlserver } from '@millrace/shared/connections';
 import type { config as Config } from 'mssql';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { ConnectionError } from '../../user-error.ts';
 
 export type Settings = z.output<typeof sqlserver.settings>;

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { parquetDestinationLayout } from '@millrace/shared/components/files';
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { type DataType, dataTypeSchema, unboundedText } from '@millrace/shared/types';
-import { z } from 'zod';
+import * as z from 'zod';
 import { quoteName, quotePath, quoteText } from '../../engine/sql.ts';
 import type { Workbench } from '../../engine/workbench.ts';
 import { messageOf, UserError } from '../../user-error.ts';

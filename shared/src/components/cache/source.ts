@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { fileErrorCodes } from '../../plan/index.ts';
 import { defineComponent } from '../definition.ts';
 import { readText, typeColumns } from '../sources.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { Report } from '../../analysis/diagnostic.ts';
 import { parseTableName } from '../../connections/index.ts';

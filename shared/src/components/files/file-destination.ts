@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { freeName, type Properties } from '../../document/index.ts';
 import type { InputEditor } from '../../editing/input-editor.ts';
 import { fileErrorCodes } from '../../plan/index.ts';

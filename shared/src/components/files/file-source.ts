@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { PlanContext } from '../../analysis/plan-context.ts';
 import type { ExternalColumn, Output, Properties } from '../../document/index.ts';

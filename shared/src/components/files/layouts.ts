@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Properties } from '../../document/index.ts';
 import { field } from '../../fields/index.ts';
 import { conversionProperties } from '../casting.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ExternalColumn, Properties } from '../../document/index.ts';
 import type { Subject } from '../../metadata/index.ts';
 import { familyOf } from '../../types/index.ts';

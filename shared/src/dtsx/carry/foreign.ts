@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { columnNumber, type Id, type Json } from '../../document/index.ts';
 import { importNoteSchema } from '../report.ts';
 import { withoutUndefined } from '../settings.ts';

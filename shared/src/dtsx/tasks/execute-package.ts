@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { packageExtension } from '../../document/index.ts';
 import type { executePackage as definition } from '../../tasks/index.ts';
 import { unsupported } from '../report.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { executeSql as definition, SqlParameter } from '../../tasks/index.ts';
 import { familyOf, type TypeFamily, unboundedText } from '../../types/index.ts';
 import { type Provider, providerOf } from '../connections/mapping.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { foreachFile as definition } from '../../tasks/index.ts';
 import { nameFor } from '../settings.ts';
 import { element, find, findAll, isTrue } from '../xml/element.ts';

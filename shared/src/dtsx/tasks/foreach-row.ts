@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { foreachRow as definition } from '../../tasks/index.ts';
 import { unsupported } from '../report.ts';
 import { element, find, integerIn } from '../xml/element.ts';

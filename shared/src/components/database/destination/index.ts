@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { loadOptionsSchema } from '../../../connections/index.ts';
 import { field } from '../../../fields/index.ts';
 import { formatTableName, tableNameSchema } from '../../../metadata/index.ts';

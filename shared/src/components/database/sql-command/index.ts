@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlanContext } from '../../../analysis/plan-context.ts';
 import { field } from '../../../fields/index.ts';
 import type { Endpoint, FieldBinding } from '../../../plan/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { typedName } from '../../../analysis/checks/mappings.ts';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import { nextNumberedName, type Output, type OutputColumn } from '../../../document/index.ts';

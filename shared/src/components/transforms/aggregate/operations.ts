@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { field } from '../../../fields/index.ts';
 import { type DataType, dt, exactRange, familyOf, isNumeric } from '../../../types/index.ts';
 import { comparison } from '../common/settings.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { OutputColumn, SystemVariable, VisibleVariable } from '../../../document/index.ts';
 import { field } from '../../../fields/index.ts';
 import { variableValue } from '../../../plan/index.ts';

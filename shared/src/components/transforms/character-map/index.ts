@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { typedName } from '../../../analysis/checks/mappings.ts';
 import type { Column } from '../../../analysis/columns.ts';
 import type { PartSettings } from '../../../document/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ComponentView, type Surroundings } from '../../../analysis/component-view.ts';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import { PlanContext } from '../../../analysis/plan-context.ts';

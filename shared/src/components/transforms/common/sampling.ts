@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ComponentEditor } from '../../../editing/index.ts';
 import { field } from '../../../fields/index.ts';
 import { compare, not, type Rows } from '../../../plan/index.ts';

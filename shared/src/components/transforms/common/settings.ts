@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Id, Json, PartSettings } from '../../../document/index.ts';
 import type { InputEditor, OutputEditor } from '../../../editing/index.ts';
 import { field, parseSettings } from '../../../fields/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { defineComponent } from '../../definition.ts';
 import { Cells } from '../common/cells.ts';
 import { checkSources } from '../common/checks.ts';

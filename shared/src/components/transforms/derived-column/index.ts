@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PartSettings } from '../../../document/index.ts';
 import { columnReference } from '../../../expressions/index.ts';
 import { inLocale, locale } from '../../casting.ts';

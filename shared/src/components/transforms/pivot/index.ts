@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { field } from '../../../fields/index.ts';
 import { listOf } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Column } from '../../../analysis/columns.ts';
 import type { OutputColumn, PartSettings } from '../../../document/index.ts';
 import { field } from '../../../fields/index.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ComponentView } from '../../../analysis/component-view.ts';
 import { field } from '../../../fields/index.ts';
 import type { Pair } from '../common/matching.ts';

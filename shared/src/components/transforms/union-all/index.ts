@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { nextNumberedName } from '../../../document/index.ts';
 import { counted } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';

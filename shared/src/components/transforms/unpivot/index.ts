@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import type { OutputColumn } from '../../../document/index.ts';
 import type { ComponentEditor } from '../../../editing/index.ts';
