@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { restsOnUnresolved } from '../../../analysis/output-columns.ts';
 import type { PlanContext } from '../../../analysis/plan-context.ts';
 import { freeName, nextNumberedName, type Output, type Part } from '../../../document/index.ts';
@@ -80,16 +80,15 @@ function tryCase(
   const value = isFirst ? condition : choose(isNull(rows.column(route)), condition, truth(false));
   const tested = rows.project([{ id, value, guard: context.guard(partOf(output), expressionCodes, output.name) }]);
   const holds = tested.column(id);
-  const chosen = choose(
-    isNull(holds),
-    failure(
-      caseNumber,
-      'The condition is NULL, and so neither true nor false. Test for NULL with ISNULL or REPLACENULL.',
-    ),
-    choose(holds, literal(caseNumber, String(index)), isFirst ? noCase : tested.column(route)),
-  );
-  const guard = context.guard(partOf(output), nullCondition, output.name);
-  return [tested, tested.project([{ id: route, value: chosen, guard }])];
+  const reason = 'The condition is NULL, and so neither true nor false. Test for NULL with ISNULL or REPLACENULL.';
+  // The check stands apart from the route, which each output works out again and so must be cheap.
+  const check = {
+    id: context.builder.scratchId(),
+    value: choose(isNull(holds), failure(caseNumber, reason), noCase),
+    guard: context.guard(partOf(output), nullCondition, output.name),
+  };
+  const chosen = choose(holds, literal(caseNumber, String(index)), isFirst ? noCase : tested.column(route));
+  return [tested, tested.project([check, { id: route, value: chosen }])];
 }
 
 export const conditionalSplit = defineComponent({
