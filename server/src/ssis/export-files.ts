@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { packageExtension } from '@millrace/shared/document';
 import { UserError } from '../user-error.ts';
 import { packageFilesIn } from '../workspace/document-files.ts';
-import { openPackage } from '../workspace/index.ts';
+import { type OpenedPackage, openPackage } from '../workspace/index.ts';
 import { exportToSsis } from './export-package.ts';
 import { clashesAmong, reachingSameFiles, WouldOverwrite, writeFiles } from './output.ts';
 import { withoutExtension } from './source-file.ts';
@@ -28,24 +28,28 @@ function jobsAt(path: string, out: string): Job[] {
   });
 }
 
+/** The files that a package becomes, by path, with its relative paths leading from there to the same files. */
+export function filesFor(
+  { document, environment, scope }: OpenedPackage,
+  target: string,
+): { texts: Map<string, string>; notes: string[]; refusals: string[] } {
+  const [folder, { workspace }] = [dirname(target), environment];
+  const own = reachingSameFiles(document.connections, scope.file ? dirname(scope.file) : scope.root, folder);
+  const { files, ...words } = exportToSsis({ ...document, connections: own }, basename(target, '.dtsx'), {
+    ...environment,
+    workspace: { ...workspace, connections: reachingSameFiles(workspace.connections, scope.root, folder) },
+  });
+  return { texts: new Map([...files].map(([name, text]) => [join(folder, name), text])), ...words };
+}
+
 /** `written` has the text of the files that this export has made so far, by path. */
 async function exportFile(
   { source, target }: Job,
   overwrite: boolean,
   written: Map<string, string>,
 ): Promise<ExportOutcome> {
-  const { document, environment, scope } = await openPackage(source);
-  const [folder, { workspace }] = [dirname(target), environment];
-  const { files, notes, refusals } = exportToSsis(
-    { ...document, connections: reachingSameFiles(document.connections, dirname(source), folder) },
-    basename(target, '.dtsx'),
-    {
-      ...environment,
-      workspace: { ...workspace, connections: reachingSameFiles(workspace.connections, scope.root, folder) },
-    },
-  );
+  const { texts, notes, refusals } = filesFor(await openPackage(source), target);
   if (refusals.length > 0) throw new UserError(refusals.join('\n'));
-  const texts = new Map([...files].map(([name, text]) => [join(folder, name), text]));
   const [disputed] = [...texts].find(([path, text]) => (written.get(path) ?? text) !== text) ?? [];
   if (disputed) throw new UserError(`Another package needs a different ${disputed}. Export them to separate folders.`);
   writeFiles(texts, overwrite);

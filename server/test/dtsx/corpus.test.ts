@@ -66,6 +66,19 @@ describe.skipIf(!existsSync(corpusFolder))('real packages', () => {
     expect(found.sort()).toEqual(Object.entries(faultsInFiles).sort());
   });
 
+  // A round trip cannot show this, since it puts back whatever the file had.
+  it('have no property, in a component that Millrace has, that one made in Millrace would be exported without', () => {
+    const unwritten = packages
+      .flatMap(({ document }) => Object.values(document.tasks).flatMap(({ components }) => Object.values(components)))
+      .filter(({ kind }) => kind !== 'placeholder')
+      .flatMap(({ foreign }) =>
+        Object.entries(foreign.xml?.['properties[]'] ?? {}).flatMap(([key, kept]) =>
+          typeof kept === 'string' ? `${foreign.class} ${key}` : [],
+        ),
+      );
+    expect([...new Set(unwritten)]).toEqual([]);
+  });
+
   it("open WideWorldImporters' daily load with no placeholder and no error", () => {
     const daily = packages.filter(({ name }) => name === 'DailyETLMain');
     expect(daily).not.toEqual([]);

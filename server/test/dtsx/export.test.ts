@@ -5,7 +5,7 @@ import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, it } from 'vitest';
 import { Flow } from '../../../shared/test/flow.ts';
 import { RunnableFlow } from '../run-flow.ts';
-import { orders } from './fixtures.ts';
+import { dts, orders, packageOf, task } from './fixtures.ts';
 import {
   componentOf,
   danglingReferences,
@@ -87,6 +87,23 @@ describe('an imported package', () => {
     const { text } = afterEdit((edit, id) => edit.addComponent(id('Flow'), 'sort'), orders.replace('">8<', '">6<'));
     expect(text).toContain('DTS:Name="PackageFormatVersion">6<');
     expect(text).toContain('componentClassID="DTSTransform.Sort.3"');
+  });
+
+  it('keeps apart the constraints that share a name', () => {
+    const names = ['A', 'B', 'C', 'D', 'E'];
+    const constraints = names.slice(1).map((name, index) =>
+      dts('PrecedenceConstraint', {
+        refId: `Package.PrecedenceConstraints[Then${index || ''}]`,
+        From: 'Package\\A',
+        ObjectName: 'Then',
+        To: `Package\\${name}`,
+      }),
+    );
+    const tasks = names.map((name) => task(name, 'STOCK:SEQUENCE', ''));
+    const original = packageOf([dts('Executables', {}, tasks), dts('PrecedenceConstraints', {}, constraints)]);
+    const pairsIn = (text) =>
+      Array.from(text.matchAll(/\[(Then\d?)\][^>]*DTS:To="([^"]*)/g), ([, refId, to]) => `${refId} ${to}`).sort();
+    expect(pairsIn(exported(imported(original).document).text)).toEqual(pairsIn(original));
   });
 
   it('gives a second connection manager to a second layout of one file', () => {

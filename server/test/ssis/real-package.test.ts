@@ -31,7 +31,11 @@ function expectSavedRows(folder, file) {
 }
 
 describe.skipIf(!hasRealPackages)("ProductTransformations.dtsx gives its author's saved rows", () => {
-  it('when it is run as it is', () => expectSavedRows(folderWith(), join(project, 'ProductTransformations.dtsx')));
+  it('when it is run as it is', () => {
+    // A copy, since a run keeps its history beside the package.
+    const file = 'ProductTransformations.dtsx';
+    expectSavedRows(folderWith({ [file]: readFileSync(join(project, file)) }), file);
+  });
 
   it('once it is imported', () => {
     const folder = folderWith();

@@ -131,7 +131,9 @@ export function replaceRefIds(root: XmlElement, outside: ReadonlyMap<string, str
     replaceTargets(flow, (component) => [writtenTarget(component), componentTarget(keyOf(component))]);
   deriveRefIds(root, (xml, derived) => {
     const refId = refIdOf(xml) ?? derived;
-    if (refId === derived) assign(xml, { [refIdAttribute(xml)]: undefined });
+    // Constraints of one name are numbered by their order, which the model does not keep.
+    const isNumbered = xml.tag === 'DTS:PrecedenceConstraint' && !refId.endsWith(`[${nameOf(xml)}]`);
+    if (refId === derived && !isNumbered) assign(xml, { [refIdAttribute(xml)]: undefined });
     return refId;
   });
   // Only the layout refers to a path, and that is written afresh.

@@ -11,6 +11,7 @@ export const characterMap: ComponentMapping = {
   title: 'Character Map',
   classes: ['CharacterMap'],
   guid: 'C86C867A',
+  version: 2,
   ...portsWithErrors('Character Map'),
 
   read(reader) {

@@ -62,6 +62,9 @@ export const rowByRow = {
   commitSize: 0,
 };
 
+/** The commit size that stands for all rows at once. */
+export const oneCommit = 2 ** 31 - 1;
+
 /** The OLE DB components can be pointed at a workbook, or at a cube. */
 export function requireDatabase(reader: ComponentReader): void {
   const connection = reader.package.connection(reader.component.connection);
@@ -72,7 +75,7 @@ export function requireDatabase(reader: ComponentReader): void {
 export function readTable(text: string | undefined): Settings {
   const table = text === undefined ? undefined : parseTableName(text);
   if (text !== undefined && !table)
-    unsupported(`It uses the table ${text}, in another database than its connection's.`);
+    unsupported(`Its table ${text} names a database, and Millrace takes that from the connection.`);
   return { accessMode: 'table', table: table && { ...table } };
 }
 
@@ -131,11 +134,4 @@ export function refuseMode(writer: ComponentWriter<Load>): void {
   if (mode === 'upsert') writer.refuse('updates rows by key, which SSIS cannot. Use a Lookup and a SQL Command.');
   if (mode === 'replace')
     writer.refuse('replaces all rows, which SSIS cannot. Empty the table in an Execute SQL task.');
-}
-
-/** ADO.NET and ODBC have no access modes for variables, and no parameters. */
-export function refuseVariables(writer: ComponentWriter<Subject & Partial<Query>>): void {
-  const { accessMode, parameters = [] } = writer.properties;
-  if (accessMode.endsWith('Variable') || (accessMode === 'sql' && parameters.length > 0))
-    writer.refuse(`uses variables, which an ${writer.mapping.title} cannot. Use a property expression.`);
 }

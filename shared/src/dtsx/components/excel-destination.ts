@@ -3,13 +3,12 @@ import type { ComponentMapping } from '../flow/mapping.ts';
 import { CustomProperties } from '../flow/properties.ts';
 import { unsupported } from '../report.ts';
 import { childOf, element } from '../xml/element.ts';
-import { destinationShape } from './database.ts';
+import { destinationShape, oneCommit } from './database.ts';
 import { readSheet, writeSheet } from './excel.ts';
 
 export const excelDestination: ComponentMapping<{ sheet: string; header: boolean }> = {
   ...destinationShape('Excel Destination', 'excelDestination'),
   classes: ['ExcelDestination'],
-  version: 2,
   connection: ['OleDbConnection', 'file'],
 
   read(reader) {
@@ -19,11 +18,18 @@ export const excelDestination: ComponentMapping<{ sheet: string; header: boolean
     if (range) unsupported('It writes into a range of a sheet, and Millrace writes whole sheets.');
     reader.set({ sheet, header });
     reader.component.outputs = [];
-    reader.notes.push('replaces the whole workbook. In SSIS it adds rows to a sheet, and leaves the other sheets.');
+    reader.notes.push(
+      'fails if its sheet already has rows, or its workbook has other sheets. In SSIS it adds to them. Give it a workbook of its own.',
+    );
   },
 
   write(writer) {
     writeSheet(writer, writer.properties.sheet, '', writer.properties.header);
+    writer
+      .add('FastLoadKeepIdentity', false)
+      .add('FastLoadKeepNulls', false)
+      .add('FastLoadOptions', '')
+      .add('FastLoadMaxInsertCommitSize', oneCommit);
     writer.dispose(writer.input(), 'Insert', 'errors');
     const errors = element('output', {
       exclusionGroup: 1,

@@ -9,6 +9,7 @@ export const flatFileDestination: ComponentMapping<FlatFile & { append: boolean;
     classes: ['FlatFileDestination'],
     guid: '8DA75FED',
     version: 1,
+    legacyVersion: 0,
     hasSideEffects: true,
     inputs: { Input: 'Flat File Destination Input' },
     connection: ['FlatFileConnection', 'file'],

@@ -8,7 +8,6 @@ export const merge: ComponentMapping = {
   classes: ['Merge'],
   guid: '36E0E750',
   version: 1,
-  hasSideEffects: true,
   inputs: { 'Input 1': 'Merge Input 1', 'Input 2': 'Merge Input 2' },
   outputs: { Output: 'Merge Output 1' },
 

@@ -7,6 +7,7 @@ import {
   bracketed,
   destinationShape,
   type Load,
+  oneCommit,
   readRejections,
   readTable,
   refuseMode,
@@ -16,7 +17,6 @@ import {
 } from './database.ts';
 
 const modes = { table: 0, tableVariable: 1, sql: 2, fastTable: 3, fastTableVariable: 4 };
-const oneCommit = 2 ** 31 - 1;
 
 const name = String.raw`(?:\[[^\]]+\]|"[^"]+"|\w+)`;
 /** A query that only lists columns of one table, so that loading into it is loading into the table. */

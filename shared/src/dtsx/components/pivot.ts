@@ -10,6 +10,7 @@ export const pivot: ComponentMapping = {
   classes: ['Pivot'],
   version: 1,
   usesDispositions: true,
+  hasSideEffects: true,
   inputs: { Input: 'Pivot Default Input' },
   outputs: { Output: 'Pivot Default Output', Errors: 'Pivot Error Output' },
   fixed: { adjacentRowsOnly: true },

@@ -1,6 +1,5 @@
 import type { ComponentMapping } from '../flow/mapping.ts';
-import { adoNetDestination } from './ado-net-destination.ts';
-import { adoNetSource } from './ado-net-source.ts';
+import { adoNetDestination, adoNetSource, odbcDestination, odbcSource } from './ado-net-and-odbc.ts';
 import { aggregate } from './aggregate.ts';
 import { audit } from './audit.ts';
 import { cacheTransform } from './cache-transform.ts';
@@ -17,8 +16,6 @@ import { lookup } from './lookup.ts';
 import { merge } from './merge.ts';
 import { mergeJoin } from './merge-join.ts';
 import { multicast } from './multicast.ts';
-import { odbcDestination } from './odbc-destination.ts';
-import { odbcSource } from './odbc-source.ts';
 import { oleDbCommand } from './ole-db-command.ts';
 import { oleDbDestination } from './ole-db-destination.ts';
 import { oleDbSource } from './ole-db-source.ts';

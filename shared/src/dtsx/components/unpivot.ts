@@ -4,7 +4,7 @@ export const unpivot: ComponentMapping = {
   kind: 'unpivot',
   title: 'Unpivot',
   classes: ['UnPivot'],
-  version: 1,
+  hasSideEffects: true,
   inputs: { Input: 'Unpivot Input' },
   outputs: { Output: 'Unpivot Output' },
   lacks: { nullValues: 'skipButKeepRow' },

@@ -12,6 +12,20 @@ export function excelConnectionString(path: string, hasHeader: boolean): string 
   return joinPairs({ Provider: 'Microsoft.ACE.OLEDB.12.0', 'Data Source': path, 'Extended Properties': properties });
 }
 
+/**
+ * In SSIS an expression can give a workbook's whole connection string. Between these two, it gives the path that the
+ * string holds. No Windows path has a bar.
+ */
+const [beforeString, afterString] = ['TOKEN(TOKEN(REPLACE(";" + (', '), "Data Source=", "|"), "|", 2), ";", 1)'];
+
+export const pathExpressionFrom = (connectionString: string): string => beforeString + connectionString + afterString;
+
+/** The reverse, for as long as the path's expression has that form. */
+export const connectionStringWithin = (path: string): string | undefined =>
+  path.startsWith(beforeString) && path.endsWith(afterString)
+    ? path.slice(beforeString.length, -afterString.length)
+    : undefined;
+
 /** Only the path. A component that reads or writes the file gives its connection manager the rest. */
 export const file: ConnectionMapping = {
   classes: ['FILE', 'FLATFILE', 'MULTIFLATFILE', 'EXCEL'],

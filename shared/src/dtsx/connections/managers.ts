@@ -17,15 +17,30 @@ import { assign, dts, dtsAttribute, find, type XmlElement } from '../xml/element
 import { printElement } from '../xml/print.ts';
 import { cache } from './cache.ts';
 import { database } from './database.ts';
-import { file, pathOf } from './file.ts';
+import { connectionStringWithin, file, pathExpressionFrom, pathOf } from './file.ts';
 import type { ConnectionMapping } from './mapping.ts';
 
 const mappings = [database, file, cache];
 const mappingOf = ({ kind }: Connection): ConnectionMapping | undefined =>
   mappings.find(({ kinds }) => kinds.includes(kind));
 
+const ofWorkbook = { path: 'ExcelFilePath' };
+
 const expressible = (mapping: ConnectionMapping | undefined, className: string | undefined): ExpressibleProperties =>
-  className === 'EXCEL' ? { path: 'ExcelFilePath' } : (mapping?.expressions ?? {});
+  className === 'EXCEL' ? ofWorkbook : (mapping?.expressions ?? {});
+
+/** Those on a setting that the kind lacks, such as the user of a database with no driver, stay unclaimed. */
+function claimExpressions(
+  expressions: PropertyExpressions,
+  properties: ExpressibleProperties,
+  settings: object = {},
+): Record<string, string> {
+  const has = (name: string): boolean => name in settings || /^(connectionString|password)$/.test(name);
+  const claimed = expressions.claim(Object.fromEntries(Object.entries(properties).filter(([name]) => has(name))));
+  if (properties !== ofWorkbook || claimed.path) return claimed;
+  const { whole } = expressions.claim({ whole: 'ConnectionString' });
+  return whole ? { path: pathExpressionFrom(whole) } : claimed;
+}
 
 /** Adds the connection, and gives back its property expressions that have no effect. */
 export function readManager(reader: PackageReader, xml: XmlElement, project?: 'imported'): Inert[] {
@@ -36,7 +51,9 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
   const kind = connectionKindOf(read?.kind ?? '');
   const { values: settings } = kind ? parseSettings(kind.settings, stored(read?.settings ?? {})) : { values: {} };
   const expressions = new PropertyExpressions(xml);
-  const propertyExpressions = unlessEmpty(expressions.claim(expressible(mapping, className)));
+  const propertyExpressions = unlessEmpty(
+    claimExpressions(expressions, expressible(mapping, className), kind?.settings.shape),
+  );
   const hadSecret = reader.claimSecret(xml, name);
   const needsSecret = kind?.secretLabel?.(settings) !== undefined && !propertyExpressions?.password;
   const id = reader.identify(xml);
@@ -92,7 +109,11 @@ export function writeManager(writer: PackageWriter, id: Id, connection: Connecti
   const xml = managerElement(connection, layout, (message) => writer.note(message, place));
   const properties = expressible(mapping, dtsAttribute(xml, 'CreationName'));
   const expressions = ssisExpressions(writer, connection, properties, place);
-  xml.children.unshift(...expressions.map(([name, text]) => expressionElement(name, text)));
+  const elements = expressions.map(([name, text]) => {
+    const whole = properties === ofWorkbook ? connectionStringWithin(text) : undefined;
+    return whole ? expressionElement('ConnectionString', whole) : expressionElement(name, text);
+  });
+  xml.children.unshift(...elements);
   return keyed(assign(xml, { 'DTS:DTSID': dtsidOf(id, connection) }), id, connection);
 }
 

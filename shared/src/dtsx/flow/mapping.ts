@@ -18,7 +18,10 @@ export interface ComponentMapping<Values = unknown> {
   readonly managed?: readonly [type: string, assembly: string];
   /** The first group of its GUID in SSIS 2012. */
   readonly guid?: string;
+  /** As Visual Studio saves it. SSIS upgrades a lower one, and cannot load a higher. */
   readonly version?: number;
+  /** In SSIS 2012, where that differs. */
+  readonly legacyVersion?: number;
   readonly usesDispositions?: boolean;
   readonly hasSideEffects?: boolean;
   /** The name of its runtime connection, and the kind of connection that it usually has. */

@@ -67,7 +67,8 @@ function writeConnection(writer: ComponentWriter): void {
 function writeIdentity(writer: ComponentWriter<Properties>): void {
   const { mapping, component, properties } = writer;
   const { isLegacy, document } = writer.package;
-  const { title, version } = mapping;
+  const { title, legacyVersion = mapping.version } = mapping;
+  const version = (isLegacy ? legacyVersion : mapping.version) || undefined;
   assign(writer.xml, {
     description: component.description ?? title,
     name: legalName(component.name),

@@ -1,0 +1,152 @@
+import type { ComponentWriter } from '../flow/component-writer.ts';
+import type { ComponentMapping } from '../flow/mapping.ts';
+import { expressible, multiline } from '../flow/properties.ts';
+import {
+  destinationShape,
+  doubleQuoted,
+  type Load,
+  type Query,
+  readErrorCopies,
+  readRejections,
+  readSourceTable,
+  readTable,
+  refuseMode,
+  rowByRow,
+  type Subject,
+  sourceShape,
+  writeRejections,
+  writeSourceColumns,
+} from './database.ts';
+
+// ADO.NET and ODBC do the same work, under their own names and numbers.
+
+interface Driver {
+  readonly traits: Pick<ComponentMapping, 'connection' | 'provider'>;
+  /** Its names for two properties. */
+  readonly table: string;
+  readonly timeout: string;
+  /** The AccessMode of a query. A table's is 0. */
+  readonly sqlMode: number;
+}
+
+const adoNet: Driver = {
+  traits: { connection: ['IDbConnection', 'sqlserver'], provider: 'ADO.NET' },
+  table: 'TableOrViewName',
+  timeout: 'CommandTimeout',
+  sqlMode: 2,
+};
+
+const odbc: Driver = {
+  traits: { connection: ['ODBCConnection', 'otherDatabase'], provider: 'ODBC' },
+  table: 'TableName',
+  timeout: 'StatementTimeout',
+  sqlMode: 1,
+};
+
+type Mapping<Values> = Omit<ComponentMapping<Values>, 'classes'>;
+
+/** Neither has access modes for variables, or parameters. */
+function refuseVariables(writer: ComponentWriter<Subject & Partial<Query>>): void {
+  const { accessMode, parameters = [] } = writer.properties;
+  if (accessMode.endsWith('Variable') || (accessMode === 'sql' && parameters.length > 0))
+    writer.refuse(`uses variables, which an ${writer.mapping.title} cannot. Use a property expression.`);
+}
+
+/** `addOwn` writes the properties that only this driver's component has. */
+const source = (title: string, driver: Driver, addOwn: (writer: ComponentWriter) => void): Mapping<Query> => ({
+  ...sourceShape(title),
+  ...driver.traits,
+  expressions: { sql: 'SqlCommand', table: driver.table, commandTimeout: driver.timeout },
+
+  read(reader) {
+    const [table, sql] = [reader.text(driver.table), reader.text('SqlCommand')];
+    const isTable = (reader.number('AccessMode') ?? (sql ? driver.sqlMode : 0)) === 0;
+    reader.set(isTable ? readSourceTable(table) : { accessMode: 'sql', sql });
+    reader.set({ commandTimeout: reader.number(driver.timeout) });
+    readErrorCopies(reader);
+  },
+
+  write(writer) {
+    const { accessMode, table, sql, commandTimeout } = writer.properties;
+    const isTable = accessMode === 'table';
+    const typeConverter =
+      driver === odbc ? 'AccessMode' : 'Microsoft.SqlServer.Dts.Pipeline.DataReaderSourceAdapter+EnumToStringConverter';
+    const editor = { ...expressible, ...(driver === adoNet && multiline) };
+    writer
+      .add('AccessMode', isTable ? 0 : driver.sqlMode, { typeConverter })
+      .add(driver.table, isTable ? doubleQuoted(table) : '', editor)
+      .add('SqlCommand', isTable ? '' : sql, editor)
+      .add(driver.timeout, commandTimeout, driver === odbc ? expressible : {});
+    addOwn(writer);
+    refuseVariables(writer);
+    writeSourceColumns(writer);
+  },
+});
+
+const destination = (title: string, driver: Driver, addOwn: (writer: ComponentWriter) => void): Mapping<Load> => ({
+  ...destinationShape(title),
+  ...driver.traits,
+  expressions: { table: driver.table, commandTimeout: driver.timeout },
+
+  read(reader) {
+    reader.set({ ...readTable(reader.text(driver.table)), commandTimeout: reader.number(driver.timeout) });
+    readRejections(reader);
+  },
+
+  write(writer) {
+    const { table, commandTimeout } = writer.properties;
+    writer
+      .add(driver.table, doubleQuoted(table), { ...expressible, ...(driver === adoNet && multiline) })
+      .add(driver.timeout, commandTimeout, expressible);
+    addOwn(writer);
+    refuseMode(writer);
+    refuseVariables(writer);
+    writeRejections(writer, driver === odbc ? 'Insert' : undefined);
+  },
+});
+
+export const adoNetSource: ComponentMapping<Query> = {
+  ...source('ADO NET Source', adoNet, (writer) => writer.add('AllowImplicitStringConversion', true)),
+  classes: ['DataReaderSourceAdapter'],
+  managed: ['DataReaderSourceAdapter', 'ADONETSrc'],
+  version: 4,
+};
+
+export const adoNetDestination: ComponentMapping<Load> = {
+  ...destination('ADO NET Destination', adoNet, (writer) =>
+    writer.add('BatchSize', 0, expressible).add('UseBulkInsertWhenPossible', true, expressible),
+  ),
+  classes: ['ADONETDestination'],
+  managed: ['ADONETDestination', 'ADONETDest'],
+  version: 2,
+  fixed: { ...rowByRow, keepIdentity: false },
+};
+
+const addChoice = (writer: ComponentWriter, name: string, value: number): ComponentWriter =>
+  writer.add(name, value, { ...expressible, typeConverter: name });
+
+function addOdbcBuffers(writer: ComponentWriter): void {
+  writer.add('BatchSize', 1000, expressible).add('LobChunkSize', 32768, expressible);
+  writer.add('DefaultCodePage', 1252, expressible);
+  addChoice(writer, 'BindNumericAs', 0);
+  addChoice(writer, 'BindCharColumnsAs', 0);
+}
+
+export const odbcSource: ComponentMapping<Query> = {
+  ...source('ODBC Source', odbc, (writer) => {
+    addChoice(writer, 'FetchMethod', 1).add('ExposeCharColumnsAsUnicode', false, expressible);
+    addOdbcBuffers(writer);
+  }),
+  classes: ['SSISODBCSrc'],
+  version: 1,
+};
+
+export const odbcDestination: ComponentMapping<Load> = {
+  ...destination('ODBC Destination', odbc, (writer) => {
+    addChoice(writer, 'InsertMethod', 1).add('TransactionSize', 0, expressible);
+    addOdbcBuffers(writer);
+  }),
+  classes: ['SSISODBCDst'],
+  version: 1,
+  fixed: rowByRow,
+};
