@@ -7,12 +7,13 @@ import { installationFolder } from '../installation.ts';
 import { StatusError, UserError } from '../user-error.ts';
 import type { Workspace } from '../workspace/index.ts';
 import { connectionRouter } from './connections.ts';
-import { answerErrors, requestLimitMegabytes } from './errors.ts';
+import { answerErrors } from './errors.ts';
 import { fileRouter } from './files.ts';
 import { acceptTokenInUrl, refuseStrangers, requireToken } from './gate.ts';
 import { generatorRouter } from './generator.ts';
 import { importRouter } from './imports.ts';
 import { packageRouter } from './packages.ts';
+import { readJson } from './read-json.ts';
 import { runRouter } from './runs.ts';
 import { searchRouter } from './search.ts';
 
@@ -65,7 +66,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const app = express();
   app.use(securityHeaders, refuseStrangers([hostInUrl, ...hostNames]));
   app.get('/api/health', (_request, response) => void response.json({ status: 'ok' }));
-  app.use('/api', requireToken(token), express.json({ limit: `${requestLimitMegabytes}mb` }));
+  app.use('/api', requireToken(token), readJson);
   const routers = [packageRouter, connectionRouter, searchRouter, fileRouter, generatorRouter, importRouter];
   app.use('/api', ...routers.map((routerFor) => routerFor(workspace)), runs.router);
   app.use('/api', () => {

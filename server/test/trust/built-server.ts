@@ -1,0 +1,43 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+const token = 'test-token';
+
+/** `millrace serve` as a process of its own, until the test ends. `launcher` goes in front of its command line. */
+export async function serveBuilt(root, { env = {}, launcher = [], dist = resolve('dist') } = {}) {
+  const [program, ...args] = [
+    ...launcher,
+    process.execPath,
+    resolve(dist, 'millrace.js'),
+    'serve',
+    root,
+    '--port',
+    '0',
+  ];
+  const server = spawn(program, args, { env: { ...process.env, ...env, MILLRACE_TOKEN: token } });
+  const ended = once(server, 'close');
+  const log = [];
+  for (const stream of [server.stdout, server.stderr]) stream.on('data', (text) => log.push(text));
+  function stop(signal = 'SIGTERM') {
+    server.kill(signal);
+    return ended;
+  }
+  onTestFinished(() => stop());
+  const [address] = await Promise.race([
+    once(server.stdout, 'data'),
+    ended.then(() => Promise.reject(new Error(log.join('')))),
+  ]);
+  const { origin } = new URL(String(address));
+
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const send = ({ method, path }, body) => fetch(`${origin}/api${path}`, { method, headers, body });
+  async function call({ method, path }, request) {
+    const response = await (method === 'GET'
+      ? send({ method, path: `${path}?${new URLSearchParams(request)}` }, undefined)
+      : send({ method, path }, JSON.stringify(request)));
+    return response.json();
+  }
+  return { send, call, stop, log: () => log.join('') };
+}
