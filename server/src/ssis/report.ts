@@ -2,7 +2,7 @@ import type { Analysis, Diagnostic } from '@millrace/shared/analysis';
 import type { ReportItem } from '@millrace/shared/api';
 import { connectionKindOf, otherDatabase } from '@millrace/shared/connections';
 import type { Connection, Id, Json, PackageDocument, Parameter, WorkspaceDocument } from '@millrace/shared/document';
-import { importNotes } from '@millrace/shared/dtsx';
+import { importNotes, projectNotes } from '@millrace/shared/dtsx';
 import { parseSettings } from '@millrace/shared/fields';
 import { connectionIdsOf } from '@millrace/shared/tasks';
 import type { Scope } from '../workspace/scope.ts';
@@ -87,9 +87,11 @@ function projectParametersIn(document: PackageDocument, workspace: WorkspaceDocu
   return new Set(Array.from(text.matchAll(/\$Project::([\p{L}\d_]+)/gu), ([, name]) => name));
 }
 
-function parameterFindings({ name, value, sensitive }: Parameter): Finding[] {
+function parameterFindings(parameter: Parameter): Finding[] {
+  const { name, value, sensitive } = parameter;
   const message = `The parameter ${name} is sensitive, so it has no value here. Give it to each run with --set, or in the environment.`;
-  return sensitive ? [{ code: 'secret-removed', message }] : windowsPath(`The parameter ${name}`, value);
+  if (sensitive) return [{ code: 'secret-removed', message }];
+  return value ? windowsPath(`The parameter ${name}`, value) : projectNotes(parameter);
 }
 
 const pathsInValues = ({ variables, tasks }: PackageDocument): ReportItem[] => [
@@ -138,7 +140,7 @@ export function importReport(
   return [
     ...placeholders.map((diagnostic) => ({ ...itemOf(diagnostic), code: 'placeholder' })),
     ...usedConnections(document, workspace).flatMap(([connection, each]) =>
-      at({ connection }, connectionFindings(each, secrets)),
+      at({ connection }, [...connectionFindings(each, secrets), ...projectNotes(each)]),
     ),
     ...parametersOf(document, workspace).flatMap(([parameter, each]) => at({ parameter }, parameterFindings(each))),
     ...pathsInValues(document),

@@ -172,6 +172,15 @@ describe('a component that the real packages lack', () => {
     expect(rows.flat().filter((word) => word !== 'bo')).toEqual(['Tea', 'Ham', 'Ham', 'Al', 'Al']);
   });
 
+  it('a date that is read with FastParse is noted, and an integer is not', () => {
+    const fast = (type) => made(type, { SourceInputColumnLineageID: ref(who), FastParse: true });
+    const outputs = { Out: { through: 'In', columns: { day: fast({ dataType: 'dbDate' }), number: fast(int) } } };
+    const it = component('It', 'Microsoft.DataConvert', { inputs: { In: { columns: { [who]: {} } } }, outputs });
+    expect(imported(flowPackage([sales, it], ['Sales.Out > It.In'])).notes).toMatchObject([
+      { message: expect.stringContaining('It reads day with FastParse') },
+    ]);
+  });
+
   it('a use that Millrace lacks makes a placeholder that says why, and goes back unchanged', () => {
     const inputs = { In: { columns: { [who]: { usageType: 'readWrite', properties: { MapFlags: 0x100000 } } } } };
     const { document } = imported(

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectionRoutes, importRoutes, packageRoutes } from '@millrace/shared/api';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { serveSample } from '../serve.ts';
 import { conmgr, dtsx } from './files.ts';
 
@@ -11,9 +11,9 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-async function send(files) {
+async function send(files, to = server) {
   const sent = Object.entries(files).map(([path, text]) => ({ path, base64: Buffer.from(text).toString('base64') }));
-  return (await server.call(importRoutes.import, { files: sent })).body.packages;
+  return (await to.call(importRoutes.import, { files: sent })).body.packages;
 }
 
 const documentOf = async (file) => (await server.call(packageRoutes.open, { file })).body.document;
@@ -25,6 +25,30 @@ test('an item leaves the report once it is mended', async () => {
   const connection = (await documentOf(file)).connections[report[0].place.connection];
   await server.call(connectionRoutes.storePassword, { connection, password: 'typed' });
   expect((await server.call(importRoutes.report, { file })).body.items).toEqual([]);
+});
+
+test("what is lost of a project's connection or parameter is reported for each package that uses it", async () => {
+  const expression = (name, text) => `<DTS:PropertyExpression DTS:Name="${name}">${text}</DTS:PropertyExpression>`;
+  const manager = conmgr('Initial Catalog=Shop;User ID=etl;')
+    .replace('DTS:ConnectionString=', 'DTS:Retain="True" $&')
+    .replace('<DTS:ObjectData>', (start) =>
+      [expression('ConnectRetryCount', '3'), expression('Password', '@[$Project::DbPassword]'), start].join(''),
+    );
+  const parameters = `<SSIS:Parameters xmlns:SSIS="www.microsoft.com/SqlServer/SSIS"><SSIS:Parameter SSIS:Name="DbPassword">
+    <SSIS:Properties><SSIS:Property SSIS:Name="Value">opensesame</SSIS:Property><SSIS:Property SSIS:Name="DataType">18</SSIS:Property></SSIS:Properties>
+  </SSIS:Parameter></SSIS:Parameters>`;
+  const own = await serveSample();
+  onTestFinished(() => own.close());
+  const [{ file, report }] = await send(
+    { 'A.dtsx': dtsx(), 'Sales.conmgr': manager, 'Project.params': parameters },
+    own,
+  );
+  expect(report.map(({ message }) => message)).toEqual([
+    expect.stringContaining('Sales has RetainSameConnection'),
+    expect.stringContaining('[Sales].ConnectRetryCount is kept, but has no effect'),
+    expect.stringContaining('DbPassword held a password'),
+  ]);
+  expect((await own.call(importRoutes.report, { file })).body.items).toEqual(report);
 });
 
 test('a missing .conmgr is reported until its stand-in is filled in', async () => {

@@ -1,6 +1,6 @@
 import { createEnvironment } from '../analysis/index.ts';
 import { type Connection, emptyWorkspace, type Id, type Parameter } from '../document/index.ts';
-import { dtsidOf, foreignOf, variableGuidOf } from './carry/foreign.ts';
+import { dtsidOf, foreignOf, remember, variableGuidOf } from './carry/foreign.ts';
 import { keepDifferences, restoreDifferences } from './carry/patch.ts';
 import { keyed, removeKeys } from './carry/references.ts';
 import { readManager, writeManager } from './connections/managers.ts';
@@ -25,7 +25,6 @@ export interface ProjectFile {
 export interface ImportedProject {
   readonly connections: Record<Id, Connection>;
   readonly parameters: Record<Id, Parameter>;
-  readonly notes: ImportNote[];
   readonly secrets: FoundSecret[];
   readonly faults: { readonly file: string; readonly fault: ImportFault }[];
 }
@@ -94,19 +93,25 @@ function importFile(text: string): Omit<ImportedProject, 'faults'> {
   const writer = new PackageWriter(document, createEnvironment(), 'import');
   const [manager] = Object.entries(connections);
   keepDifferences(manager ? managerFile(writer, ...manager) : parametersElement(parameters), root);
-  return { connections, parameters, notes: reader.notes, secrets: reader.secrets };
+  for (const note of reader.notes) {
+    const owner = parameters[note.place.parameter ?? ''] ?? manager?.[1];
+    if (owner) remember(owner, { notes: [...projectNotes(owner), note] });
+  }
+  return { connections, parameters, secrets: reader.secrets };
 }
+
+/** What the import had to say of a project's connection or parameter. It concerns each package that uses it. */
+export const projectNotes = (owner: Connection | Parameter): ImportNote[] => foreignOf(owner).notes ?? [];
 
 /** A file that cannot be read does not stop the others. Ids follow from names, so a second import gives the same. */
 export function importProject(files: readonly ProjectFile[]): ImportedProject {
-  const project: ImportedProject = { connections: {}, parameters: {}, notes: [], secrets: [], faults: [] };
+  const project: ImportedProject = { connections: {}, parameters: {}, secrets: [], faults: [] };
   for (const { name, text } of files) {
     const read = orFault(() => importFile(text));
     if ('fault' in read) project.faults.push({ file: name, fault: read.fault });
     else {
       Object.assign(project.connections, read.connections);
       Object.assign(project.parameters, read.parameters);
-      project.notes.push(...read.notes);
       project.secrets.push(...read.secrets);
     }
   }

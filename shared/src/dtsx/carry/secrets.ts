@@ -31,7 +31,7 @@ const assignedLiteral = new RegExp(
   'gi',
 );
 const inCredential = /(NetworkCredential\s*\([^,\n]{1,200},\s*@?")([^"\n]+)(?=")/g;
-const inUrl = /(?<=:\/\/[^\s/:@"]{1,100}):([^\s/@"]+)(?=@)/g;
+const inUrl = /:(?<=:\/\/[^\s/:@"]{1,100}:)([^\s/@"]+)(?=@)/g;
 const inCommand = /(\b(?:sqlcmd|bcp|osql)\b[^\n]{0,500}?\s-P\s*|(?<![\w-])--password[= ])([^\s"]+)/g;
 
 export function unquote(value: string): string {

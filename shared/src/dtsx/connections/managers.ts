@@ -13,7 +13,7 @@ import {
   ssisExpressions,
 } from '../property-expressions.ts';
 import { byName, stored, unlessEmpty } from '../settings.ts';
-import { assign, dts, dtsAttribute, find, type XmlElement } from '../xml/element.ts';
+import { assign, dts, dtsAttribute, find, isTrue, type XmlElement } from '../xml/element.ts';
 import { printElement } from '../xml/print.ts';
 import { cache } from './cache.ts';
 import { database } from './database.ts';
@@ -47,7 +47,8 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
   const [name, creationName] = [dtsAttribute(xml, 'ObjectName') ?? '', dtsAttribute(xml, 'CreationName') ?? ''];
   const className = creationName.split(':')[0] ?? '';
   const mapping = mappings.find(({ classes }) => classes.includes(className));
-  const read = mapping?.read(find(xml, 'ObjectData/ConnectionManager'), creationName);
+  const inner = find(xml, 'ObjectData/ConnectionManager');
+  const read = mapping?.read(inner, creationName);
   const kind = connectionKindOf(read?.kind ?? '');
   const { values: settings } = kind ? parseSettings(kind.settings, stored(read?.settings ?? {})) : { values: {} };
   const expressions = new PropertyExpressions(xml);
@@ -72,6 +73,11 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
       project,
     }),
   };
+  if (mapping === database && isTrue(dtsAttribute(inner, 'Retain'))) {
+    const cause = `${name} has RetainSameConnection, but in Millrace each task connects anew.`;
+    const message = `${cause} Keep a transaction within one task, and use a real table in place of a temporary one.`;
+    reader.note('behaviour', message, { connection: id });
+  }
   return mapping ? expressions.inert(`[${name}].`) : [];
 }
 

@@ -1,6 +1,7 @@
 import { builtInComponents, placeholder, ssisBehaviour } from '../../components/index.ts';
 import type { Id, Properties } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
+import { listOf } from '../../wording/index.ts';
 import { removeKeys } from '../carry/references.ts';
 import { placeholderMapping } from '../components/placeholder.ts';
 import { componentMappings } from '../components/registry.ts';
@@ -13,6 +14,17 @@ import { ComponentReader } from './component-reader.ts';
 import type { FlowReader } from './flow-reader.ts';
 import type { ComponentMapping } from './mapping.ts';
 
+/** Integers that FastParse takes are read the same without it. */
+function noteFastParse(reader: ComponentReader): void {
+  const names = reader.outputs
+    .flatMap(({ columns }) => columns)
+    .filter((column) => column.flag('FastParse') && /DATE|TIME/.test(column.model.type?.kind ?? ''))
+    .map(({ model }) => model.name);
+  if (names.length === 0) return;
+  const remedy = 'Text such as 20240331 will fail, unless the file source has that date format.';
+  reader.notes.push(`reads ${listOf(names)} with FastParse, which Millrace lacks. ${remedy}`);
+}
+
 function readAs(flow: FlowReader, xml: XmlElement, id: Id, mapping: ComponentMapping): ComponentReader {
   const definition = builtInComponents.find(({ kind }) => kind === mapping.kind) ?? placeholder;
   const reader = new ComponentReader(flow, xml, id, mapping, definition);
@@ -23,8 +35,10 @@ function readAs(flow: FlowReader, xml: XmlElement, id: Id, mapping: ComponentMap
   mapping.read?.(reader);
   const { values, faults } = parseSettings(definition.properties, component.properties);
   if (faults[0]) unsupported(`It has a setting that Millrace cannot take. ${faults[0].message}`);
+  if (definition === placeholder) return reader;
   // As in a new component, defaults are stored, so that a later change of default cannot change what it does.
-  if (definition !== placeholder) component.properties = stored(values as Properties);
+  component.properties = stored(values as Properties);
+  noteFastParse(reader);
   return reader;
 }
 
