@@ -60,3 +60,11 @@ test.each([
   [['serve', '--port', 'x']],
   [['run', 'sample/Copy customers.mill.json', '--connection', 'Nope=a']],
 ])('the wrong call %j gives status 2', (args) => expect(millrace(...args).status).toBe(2));
+
+test.each([
+  ['sample', 'is a folder'],
+  ['sample/Load orders', 'Add its extension'],
+  ['sample/millrace.json', 'is not a package'],
+])('running %s says that it is not the file of a package', (path, cause) => {
+  expect(millrace('run', path)).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+});

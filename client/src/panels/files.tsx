@@ -81,7 +81,7 @@ export function FilesPanel(): ReactElement {
         </EmptyState>
       )}
       <ul className={styles.list} aria-label="Files">
-        {[...new Set(shown.map(({ path }) => folderOf(path)))].map((folder) => (
+        {[...new Set(shown.map(({ path }) => folderOf(path)))].sort().map((folder) => (
           <li key={folder}>
             <h2 className={styles.folder}>{folder}/</h2>
             {shown.flatMap((file) => (folderOf(file.path) === folder ? <FileRow key={file.path} {...file} /> : []))}

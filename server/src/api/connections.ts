@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { connectionRoutes } from '@millrace/shared/api';
 import { connectionKindOf } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
@@ -8,12 +9,15 @@ import { expandPattern } from '../formats/index.ts';
 import { withDescriber } from '../metadata/index.ts';
 import { UserError } from '../user-error.ts';
 import { accessFor, type Workspace } from '../workspace/index.ts';
-import { storeSecret } from '../workspace/secrets.ts';
+import { secretKey, storedSecrets, storeSecret } from '../workspace/secrets.ts';
 import { handle } from './handle.ts';
 
 async function testConnection(connection: Connection, access: Access): Promise<string> {
   if (connectionKindOf(connection.kind)?.family !== 'file')
     return withSession(connection, access, async () => 'Connected.');
+  const path = String(connection.settings.path ?? '');
+  if (/^[^*?]+$/.test(path) && !existsSync(access.resolvePath(connection, path)))
+    throw new UserError(`There is no file ${path} yet. A source needs one, and a destination creates it.`);
   const { length } = await expandPattern(connection, access);
   return length === 1 ? 'Found the file.' : `Found ${length} files.`;
 }
@@ -34,6 +38,10 @@ export function connectionRouter(workspace: Workspace): Router {
 
   handle(router, connectionRoutes.storePassword, ({ connection, password }) => ({
     secret: storeSecret(workspace.root, connection, password),
+  }));
+
+  handle(router, connectionRoutes.hasPassword, ({ file, connection }) => ({
+    hasPassword: secretKey(connection) in { ...storedSecrets(workspace.root), ...workspace.scopeFor(file).secrets },
   }));
 
   handle(router, connectionRoutes.parse, ({ name, text }) => {

@@ -13,6 +13,8 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+const withTabs = (text: string): string => text.replaceAll('\\t', '\t');
+
 async function printTable({ description: { columns }, rows }: FilePreview): Promise<void> {
   const { formatType } = await import('@millrace/shared/types');
   const shown = (value: Value): string => (value === null ? 'NULL' : printableLine(value));
@@ -44,7 +46,7 @@ export function addInspectCommand(program: Command): void {
     .description('show a data file as a new source would read it')
     .argument('<file>', 'a flat file, an .xlsx workbook, or a JSON or Parquet file')
     .option('--encoding <name>', 'of a text file, if not utf-8')
-    .option('--delimiter <text>', 'of a flat file, in place of the suggested one')
+    .option('--delimiter <text>', 'of a flat file, in place of the suggested one; \\t is a tab', withTabs)
     .option('--skip-rows <n>', 'lines above the table of a flat file', wholeNumber)
     .option('--sheet <name>', 'of a workbook, in place of the suggested one')
     .option('--range <cells>', 'of a sheet, such as B3:F100')

@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import type { FilePreview } from '@millrace/shared/api';
 import { fileSubject, flatFileFormat, formatOfFile } from '@millrace/shared/components/files';
 import type { Properties } from '@millrace/shared/document';
@@ -10,7 +11,13 @@ const unconfined: Access = { resolvePath: (_, path) => resolve(path), secretOf: 
 
 /** A file as a new source would read it, given only these settings. A row that would fail a run is an error. */
 export async function inspectFile(path: string, settings: Properties, rows: number): Promise<FilePreview> {
-  const { format } = formatOfFile(path) ?? flatFileFormat;
+  const { format, layout } = formatOfFile(path) ?? flatFileFormat;
+  const foreign = Object.keys(settings).find((name) => !(name in layout.shape));
+  if (foreign) {
+    const flag = foreign.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new UserError(`--${flag} does not apply to a file such as ${basename(path)}. Leave it out.`);
+  }
+  if (!/[*?]/.test(path) && !existsSync(path)) throw new UserError(`There is no file ${path}.`);
   const connection = { name: path, kind: 'file', settings: { path } };
   const preview = await previewFile(connection, fileSubject(format, settings, []), unconfined, rows);
   if (preview.problems[0]) throw new UserError(preview.problems[0].message);

@@ -42,7 +42,9 @@ function headerNames(header: FileRecord | undefined, width: number): string[] {
 }
 
 export const emptyFile = (path: string): UserError =>
-  new UserError(`${basename(path)} is empty where its table should be. Check that it was saved completely.`);
+  new UserError(
+    `${basename(path)} is empty where its table should be. Check that it was saved completely, and that its rows are not skipped.`,
+  );
 
 /** The columns of a table, given its first records. */
 export function tableColumns(

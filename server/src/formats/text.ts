@@ -10,10 +10,21 @@ export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[
 export const unknownEncoding = (encoding: string): UserError =>
   new UserError(`"${encoding}" is not a known encoding. Set Encoding to one such as utf-8 or windows-1252.`);
 
-export const wrongEncoding = (path: string, encoding: string): UserError =>
-  new UserError(
-    `${basename(path)} is not ${encoding} text. Set Encoding to the one that it was saved in, such as windows-1252 or utf-16le.`,
-  );
+/** By extension: what to do with a file that no encoding makes text. */
+const binaryAdvice: readonly [RegExp, string][] = [
+  [/\.xls[xm]$/i, 'Read it with an Excel Source.'],
+  [/\.(xlsb?|ods|numbers)$/i, 'Save it as .xlsx, and read that with an Excel Source.'],
+  [/\.(parquet|pq)$/i, 'Read it with a Parquet Source.'],
+  [/\.(db|sqlite3?)$/i, 'If it is a SQLite database, read it with a Database Source.'],
+  [/\.(zip|gz|bz2|zst|7z)$/i, 'Unpack it first.'],
+];
+
+export function wrongEncoding(path: string, encoding: string): UserError {
+  const advice =
+    binaryAdvice.find(([extension]) => extension.test(path))?.[1] ??
+    'Set Encoding to the one that it was saved in, such as windows-1252 or utf-16le.';
+  return new UserError(`${basename(path)} is not ${encoding} text. ${advice}`);
+}
 
 function decoderOf(encoding: string): TextDecoder {
   try {

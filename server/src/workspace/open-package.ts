@@ -1,10 +1,11 @@
-import { extname, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, extname, resolve } from 'node:path';
 import type { Environment } from '@millrace/shared/analysis';
 import { connectionKindOf } from '@millrace/shared/connections';
 import type { Connection, Id, LoadFault, PackageDocument } from '@millrace/shared/document';
 import { parseConnectionString } from '../connectors/index.ts';
 import { UsageError, UserError } from '../user-error.ts';
-import { readPackageFile, workspaceRootOf } from './document-files.ts';
+import { readPackageFile, workspaceFile, workspaceRootOf } from './document-files.ts';
 import { environmentFor, type Scope } from './scope.ts';
 import { secretKey, secretsFromEnvironment, withSecretName } from './secrets.ts';
 
@@ -38,7 +39,15 @@ function redirect(original: Connection, text: string): { connection: Connection;
   return { connection: isInEnvironment ? redirected : { ...redirected, secret: undefined } };
 }
 
+function checkIsFile(file: string): void {
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (found?.isDirectory()) throw new UserError(`${file} is a folder. Name a .mill.json or .dtsx file in it.`);
+  if (!found && existsSync(`${file}.mill.json`))
+    throw new UserError(`There is no package ${file}. Add its extension: "${file}.mill.json".`);
+}
+
 async function readAnyPackage(file: string): Promise<OpenedPackage> {
+  checkIsFile(file);
   const scope = { root: workspaceRootOf(file), file: resolve(file) };
   if (extname(file).toLowerCase() === '.dtsx') {
     const [{ openDtsx }, environment] = await Promise.all([import('../ssis/open-dtsx.ts'), environmentFor(scope)]);
@@ -46,6 +55,8 @@ async function readAnyPackage(file: string): Promise<OpenedPackage> {
     return { document, environment: { ...environment, workspace }, scope: { ...scope, secrets } };
   }
   const read = readPackageFile(file);
+  if ('fault' in read && (extname(file) !== '.json' || basename(file) === workspaceFile))
+    throw new UserError(`${file} is not a package. Name a .mill.json or .dtsx file.`);
   if ('fault' in read) throw new DamagedPackageError(file, read.fault);
   return { document: read.document, environment: await environmentFor(scope), scope };
 }

@@ -18,6 +18,14 @@ onDatabases(['postgres'], (database) => {
     return { session, failure };
   }
 
+  test("another database's habits are answered with the way out", async () => {
+    await database.execute('CREATE TABLE "SalesHigh" (id int)');
+    const session = await database.open();
+    await expect(session.execute('TRUNCATE dbo.SalesHigh')).rejects.toThrow('Name another schema or none');
+    await expect(session.execute('TRUNCATE SalesHigh')).rejects.toThrow('put it in double quotes');
+    await expect(session.execute('TRUNCATE "SalesLow"')).rejects.toThrow(/does not exist\.$/);
+  });
+
   test("PostgreSQL's own types are mapped, read and written", async () => {
     await database.execute('CREATE DOMAIN code AS varchar(4)');
     const cases = [

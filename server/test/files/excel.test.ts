@@ -44,6 +44,15 @@ describe('reading', () => {
     expect((await inspected('in.xlsx', bytes)).rows.flat()).toEqual(cells.map(([, , text]) => text));
   });
 
+  test('a note beside the table is read, in a column that the header leaves unnamed', async () => {
+    const bytes = await workbookOf({ Data: [...table, [2, 'Bob', 'left in May']] });
+    const { read } = await designedOn('in.xlsx', bytes);
+    expect(await read()).toEqual([
+      ['1', 'Ann', null],
+      ['2', 'Bob', 'left in May'],
+    ]);
+  });
+
   test('a 1904 workbook has the same dates', async () => {
     const bytes = await workbookOf({ Data: [['day'], [45352 - 1462]] }, (sheet, workbook) => {
       workbook.properties.date1904 = true;

@@ -29,6 +29,11 @@ test('prints one JSON value, and keeps its notes out of it', async () => {
   expect(errors).toMatch(/delimiter ";".*\nday: Read as text/);
 });
 
+test('takes a tab as a shell leaves it', async () => {
+  const { output } = await inspect('a\tb\n1\t2\n', '--json', '--delimiter', '\\t');
+  expect(JSON.parse(output).rows).toEqual([['1', '2']]);
+});
+
 test('prints a table, in which control characters are spelled out', async () => {
   const { output } = await inspect('id,text\n1,"a\n\x1b[31m"\n2,\n');
   expect(output.split('\n')).toEqual(['id     text', 'DT_I4  DT_WSTR(50)', '1      a\\n\\u001b[31m', '2      NULL']);

@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { dt } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
 import { designedOn, inspected } from './helpers.ts';
@@ -88,6 +89,8 @@ test.each([
   ['a unit', 'id,price\n1,€2.50\n2,3 EUR\n', /"3 EUR" has a unit/],
   ['a short year', 'id,day\n1,31/12/24\n', /"31\/12\/24" is not plainly a date/],
   ['a day number', 'id,order_date\n1,45352\n', /"45352" may be a spreadsheet's day number/],
+  ['a leading zero', 'id,zip\n1,01067\n2,10115\n', /keep the leading zero of "01067"/],
+  ['a rounded code', 'id,ean\n1,4.00638E+12\n', /"4\.00638E\+12" may be a long code/],
   ['a row of totals', 'name,n\nAnn,1\nBob,2\nTotal,3\n', /"Total" here.*Rows to skip at the end/],
   ["an accountant's minus", 'id,price\n1,2.50\n2,(3.00)\n', /"\(3\.00\)" among its numbers/],
 ])('%s draws a note', async (_, text, note) => {
@@ -124,6 +127,14 @@ test('a decimal has room for its longest whole part and its longest fraction at 
 
 test('a row that would fail a run is reported with its line', async () => {
   await expect(inspected('in.csv', 'a,b,c\n1,2\n3,4,5\n')).rejects.toThrow(/in\.csv, line 2: The row has 2 values/);
+});
+
+test('a packed file is not blamed on its encoding', async () => {
+  await expect(inspected('in.csv.gz', gzipSync('a\n1\n'))).rejects.toThrow(/text\. Unpack it first\.$/);
+});
+
+test('a setting of another format is refused, not ignored', async () => {
+  await expect(inspected('in.json', '[]', { skipRows: 1 })).rejects.toThrow('--skip-rows does not apply');
 });
 
 test('an unknown encoding is named', async () => {

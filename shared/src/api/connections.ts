@@ -22,6 +22,8 @@ export const connectionRoutes = {
     z.object({ connection, password: z.string() }),
     z.object({ secret: z.string() }),
   ),
+  /** Whether the server has a password for this login. A connection may name a secret that it has never been given. */
+  hasPassword: route('POST', '/connection/has-password', located, z.object({ hasPassword: z.boolean() })),
   /** A password in the pasted string is stored at once, and only its secret's name comes back. */
   parse: route(
     'POST',

@@ -7,7 +7,7 @@ import { type ReactElement, useState } from 'react';
 import { call, revalidate, useDesigner } from '../../state/index.ts';
 import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
 import { Labelled } from '../controls/labelled.tsx';
-import { useAction } from '../controls/use-request.ts';
+import { useAction, useRequest } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
 import { SettingsForm, valuesOf } from '../form/settings-form.tsx';
 import styles from './connection.module.css';
@@ -71,6 +71,9 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
 
   const kind = connectionKindOf(draft.kind);
   const secretLabel = kind?.secretLabel?.(settingsOf(draft));
+  const stored = useRequest(draft.secret && loginKey(draft), (signal) =>
+    call(connectionRoutes.hasPassword, { file, connection: draft }, signal),
+  );
   const suggestedName = suggestName(draft, takenNames);
   const update = (changes: Partial<Connection>): void => setDraft((current) => ({ ...current, ...changes }));
   const completed = (entered: Connection): Connection => ({
@@ -100,8 +103,8 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
     const { connection, password } = await fillIn();
     if (takenNames.includes(connection.name))
       throw new Error(`A connection named "${connection.name}" is already there.`);
-    const stored = password && (await call(connectionRoutes.storePassword, { connection, password }));
-    if (!(await saveConnection({ ...connection, ...(stored || {}) }, existing?.id, choose))) return;
+    const named = password && (await call(connectionRoutes.storePassword, { connection, password }));
+    if (!(await saveConnection({ ...connection, ...(named || {}) }, existing?.id, choose))) return;
     revalidate();
     onClose();
   }
@@ -214,7 +217,7 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
                     type="password"
                     autoComplete="new-password"
                     value={password}
-                    placeholder={draft.secret && 'Stored. Type to replace it.'}
+                    placeholder={stored.value?.hasPassword ? 'Stored. Type to replace it.' : undefined}
                     onChange={({ target }) => setPassword(target.value)}
                   />
                 )}

@@ -9,7 +9,7 @@ import { SqlEditor } from '../code/sql-editor.tsx';
 import { Labelled } from '../controls/labelled.tsx';
 import { useAction, useRequest } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
-import { noteConnectionChange } from './connections.ts';
+import { noteConnectionChange, summaryOf } from './connections.ts';
 
 interface Props {
   readonly analysis: ComponentAnalysis;
@@ -97,7 +97,7 @@ function TableForm({
   return (
     <Dialog
       title="New table"
-      description={`The statement runs on ${connection.name} at once. Undo does not drop the table.`}
+      description={`The statement runs at once on ${summaryOf(connection)}. Undo does not drop the table.`}
       width={660}
       onClose={onClose}
       onSubmit={() => action.run('create', create)}

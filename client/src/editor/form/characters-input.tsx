@@ -16,7 +16,7 @@ export function CharactersInput({ id, field, value, onChange }: ControlProps): R
   const isOther = wantsOther || (preset < 0 && value !== undefined);
   const options = presets.map(([, label], index) => ({ value: String(index), label }));
   return (
-    <div className={styles.row}>
+    <div className={styles.characters}>
       <Select
         id={id}
         aria-label={field.label}

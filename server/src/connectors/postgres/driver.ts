@@ -31,11 +31,18 @@ const refusalKinds: Readonly<Record<string, Refusal['kind']>> = {
   P0: 'other',
 };
 
+/** What most often trips up SQL that was written for another database. */
+function adviceOn(code: string, message: string): string[] {
+  if (code === '3F000') return ['Name another schema or none, or make it with CREATE SCHEMA.'];
+  const isFolded = ['42P01', '42703'].includes(code) && /"[^"\p{Lu}]+" does not exist/u.test(message);
+  return isFolded ? ['If the name has capitals, put it in double quotes.'] : [];
+}
+
 function explainServerError({ code = '', message, detail, hint, column }: pg.DatabaseError): UserError {
   const text = [message, detail, hint].flatMap((part) => (part ? [asSentence(part)] : [])).join(' ');
   const kind = refusalKinds[code] ?? refusalKinds[code.slice(0, 2)];
   if (kind) return new Refusal(text, kind, column);
-  return new UserError(`PostgreSQL says: ${text}`);
+  return new UserError([`PostgreSQL says: ${text}`, ...(hint ? [] : adviceOn(code, message))].join(' '));
 }
 
 async function openClient(config: ClientConfig, isTlsOptional: boolean): Promise<Client> {

@@ -26,6 +26,12 @@ const sampleOf = (workbook: Workbook, sheet: Sheet, range?: string): Promise<Fil
 
 const widthOf = (records: readonly FileRecord[]): number => Math.max(0, ...records.map(extentOf));
 
+/** A sheet's rows end at their last cell, so a header would not reach a column that it leaves unnamed. */
+function squared(records: readonly FileRecord[], leastWidth = 0): FileRecord[] {
+  const length = Math.max(widthOf(records), leastWidth);
+  return records.map((record) => ({ ...record, values: Array.from({ length }, (_, at) => record.values[at] ?? null) }));
+}
+
 /** The named sheet, or else the first visible one that has a table, and not just a column of notes. */
 async function chooseSheet(workbook: Workbook, path: string, name: string | undefined): Promise<Sheet> {
   const { sheets } = workbook;
@@ -76,7 +82,8 @@ async function bodyOf(workbook: Workbook, file: LaidOutFile, open: ExcelSourceLa
   const layout = { ...open, header: open.header ?? true };
   const sheet = await chooseSheet(workbook, file.path, layout.sheet);
   const range = rangeOf(layout.range);
-  const binding = await bindFields(file, layout, await sampleOf(workbook, sheet, layout.range), async () => {
+  const sample = squared(await sampleOf(workbook, sheet, layout.range));
+  const binding = await bindFields(file, layout, sample, async () => {
     const header = (await sampleOf(workbook, sheet)).find((record) => namesFields(record, file.fields));
     const cell = header && `${columnLetters(leftEdgeOf([header]))}${header.line}`;
     return cell && `Its column names start in ${cell}. Start Range there.`;
@@ -100,12 +107,8 @@ export const excel: FileFormat = {
       const sample = await sampleOf(workbook, sheet, range);
       const header = open.header ?? hasHeader(sample.filter((record) => !hasNoText(record)));
       const layout = { ...open, sheet: sheet.name, range, header };
-      const width = Math.max(widthOf(sample), header ? 0 : file.fields.length);
-      const padded = sample.map((record) => ({
-        ...record,
-        values: Array.from({ length: width }, (_, at) => record.values[at] ?? null),
-      }));
-      return { columns: tableColumns(file, layout, padded), properties: suggested(open, layout) };
+      const columns = tableColumns(file, layout, squared(sample, header ? 0 : file.fields.length));
+      return { columns, properties: suggested(open, layout) };
     }),
   read: (request) =>
     Workbook.use(request.path, async (workbook) =>

@@ -86,6 +86,7 @@ function obstacleIn(groups: Profile): string | undefined {
   const likeliest = readings.reduce((best, reading) => (share(reading) > share(best) ? reading : best));
   const misfit = groups.find((group) => !group.readings.includes(likeliest));
   if (misfit && share(likeliest) * 2 >= total(groups)) {
+    if (/^0\d+$/.test(misfit.example)) return `Read as text, to keep the leading zero of ${quoted(misfit)}.`;
     return `Read as text, because it has ${quoted(misfit)} among its ${nouns[likeliest.kind]}.`;
   }
   const usual = groups.find(({ count }) => count * 2 > total(groups));
@@ -97,6 +98,15 @@ function obstacleIn(groups: Profile): string | undefined {
 function totalsIn(groups: Profile): string | undefined {
   const label = groups.find(({ hint, count }) => hint === 'total' && count === 1);
   return label && `One row has ${quoted(label)} here. If it sums up the others, set Rows to skip at the end.`;
+}
+
+/** What a spreadsheet does to dates and long codes when it saves them as plain numbers. */
+function spreadsheetTraceIn(name: string, { kind }: DataType, group: ValueGroup): string | undefined {
+  if (kind === 'DT_I4' && /date/i.test(name) && /^[2-5]\d{4}$/.test(group.example)) {
+    return `${quoted(group)} may be a spreadsheet's day number. To read dates, format the cells as such.`;
+  }
+  if (!/^\d\.\d{1,5}E\+1\d$/.test(group.example)) return undefined;
+  return `${quoted(group)} may be a long code that a spreadsheet has rounded. If so, export it again as text.`;
 }
 
 /** How most of a text column is spelled, so that only its strays fail once the user gives it a type. */
@@ -123,13 +133,12 @@ function suggestType({ name, groups }: ColumnProfile, fileMark: DecimalMark | un
   }
   const type = typeOf(groups, reading);
   if (!type) return text(groups, 'Read as text, because its numbers have more than 38 digits.');
-  if (type.kind === 'DT_I4' && /date/i.test(name) && /^[2-5]\d{4}$/.test(example.example)) {
-    return {
-      type,
-      note: `${quoted(example)} may be a spreadsheet's day number. To read dates, format the cells as such.`,
-    };
-  }
-  return { type, ...(Object.keys(reading.spelling).length > 0 && { properties: reading.spelling }) };
+  const note = spreadsheetTraceIn(name, type, example);
+  return {
+    type,
+    ...(note && { note }),
+    ...(Object.keys(reading.spelling).length > 0 && { properties: reading.spelling }),
+  };
 }
 
 /**

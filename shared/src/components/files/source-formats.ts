@@ -52,12 +52,12 @@ export const sourceFormats: readonly SourceFormat[] = [flatFileFormat, excelForm
 export const formatOfFile = (path: string): SourceFormat | undefined =>
   sourceFormats.find(({ extensions }) => extensions.some((extension) => path.toLowerCase().endsWith(`.${extension}`)));
 
-/** A note says why a column is text, so it goes once the user has chosen another type. */
+/** A note on why a column is text goes once the user has chosen another type. */
 const knownColumn = ({ name, type, typeIsAssumed, note, properties }: ExternalColumn): Properties => ({
   name,
   type: { ...type },
   ...(typeIsAssumed && { typeIsAssumed }),
-  ...(note && familyOf(type) === 'text' && { note }),
+  ...(note && (familyOf(type) === 'text' || !note.startsWith('Read as text')) && { note }),
   ...(properties && { properties }),
 });
 
