@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { chainOfDerivedColumns } from './chain.ts';
 import { generateMany } from './generator.ts';
+import { underLoad } from './load.ts';
 import { type BenchOptions, inBench } from './measure.ts';
 import { againstBaselines, underMemoryLimit } from './orders.ts';
 import { previewAfterLookup } from './preview.ts';
@@ -26,6 +27,7 @@ const suites = new Map<string, Suite>([
   ['script', standalone('script.ts')],
   ['databases', standalone('databases.ts')],
   ['generator', generateMany],
+  ['load', underLoad],
   ['designer', standalone('designer.ts')],
 ]);
 

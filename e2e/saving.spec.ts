@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Designer } from './support/designer.ts';
 import { expect, savedNames, test, writePackage } from './support/index.ts';
 
 const file = 'Work.mill.json';
@@ -65,6 +66,35 @@ test('a file that changed on disk is never written over until the user chooses',
   await page.goBack();
   await expect(designer.node('Theirs 3')).toBeVisible();
   await designer.saved();
+});
+
+test('of two tabs that edit one package while the server is down, neither loses its edit', async ({
+  designer,
+  context,
+  server,
+  workspace,
+}) => {
+  writeWork(workspace, 'Start');
+  const tabs = { One: designer, Two: new Designer(await context.newPage(), server) };
+  for (const tab of Object.values(tabs)) {
+    await tab.open(file);
+    await expect(tab.node('Start')).toBeVisible();
+  }
+  await server.stop();
+  for (const [name, tab] of Object.entries(tabs)) {
+    await tab.rename('Start', name);
+    await expect(tab.saveState).toHaveText('Not saved');
+    await tab.page.goto('about:blank');
+  }
+  await server.start();
+
+  await tabs.Two.open(file);
+  await expect.poll(() => savedNames(workspace, file)).toEqual(['Two']);
+  await tabs.One.open(file);
+  await expect(tabs.One.saveState).toHaveText('Conflict');
+  await tabs.One.page.getByRole('button', { name: 'Save mine as a copy' }).click();
+  await expect(tabs.One.page).toHaveURL(/Work\+copy/);
+  expect([savedNames(workspace, file), savedNames(workspace, 'Work copy.mill.json')]).toEqual([['Two'], ['One']]);
 });
 
 test('a damaged package is explained and left alone, and others can be made, renamed and deleted', async ({

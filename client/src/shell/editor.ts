@@ -4,7 +4,8 @@ const editors = (): Promise<typeof import('../editor/index.ts')> => import('../e
 
 /** The editors are most of the client's code. They load once a package has been drawn, and so do not hold it up. */
 export function preloadEditors(): void {
-  requestAnimationFrame(() => setTimeout(editors, 100));
+  // If the server has gone away, that is said where an editor is first wanted.
+  requestAnimationFrame(() => setTimeout(() => editors().catch(() => undefined), 100));
 }
 
 export const AdvancedEditor = lazy(async () => ({ default: (await editors()).AdvancedEditor }));

@@ -21,6 +21,8 @@ let thisOpening = 0;
 
 const draftsOf = (file: string): z.infer<typeof draftsSchema> => recall(keyOf(file), draftsSchema) ?? [];
 
+const draftsBeside = (file: string, own: number): Draft[] => draftsOf(file).filter(({ opening }) => opening !== own);
+
 const keep = (file: string, drafts: readonly Draft[]): boolean =>
   remember(keyOf(file), drafts.length > 0 ? drafts : undefined);
 
@@ -35,9 +37,14 @@ export function takeDraft(file: string): Draft | undefined {
 
 /** Replaces this tab's draft. It gives false when the browser has no room for it. */
 export function writeDraft(file: string, draft: Draft | undefined): boolean {
-  const others = draftsOf(file).filter(({ opening }) => opening !== thisOpening);
   const own = draft ? [{ ...draft, opening: thisOpening }] : [];
-  return keep(file, [...others, ...own]);
+  return keep(file, [...draftsBeside(file, thisOpening), ...own]);
+}
+
+/** Gives a function that drops this tab's draft of the open package, even once another package has been opened. */
+export function draftDropper(file: string): () => void {
+  const own = thisOpening;
+  return () => void keep(file, draftsBeside(file, own));
 }
 
 export const hasDraft = (file: string): boolean => draftsOf(file).length > 0;

@@ -4,7 +4,7 @@ import { startHistory } from '@millrace/shared/editing';
 import { create } from 'zustand';
 import { call, messageOf } from './api.ts';
 import { awaitColumns, forgetAwaitedColumns, hasNoColumns } from './discovery.ts';
-import { dropDrafts, hasDraft, writeDraft } from './drafts.ts';
+import { draftDropper, dropDrafts, hasDraft } from './drafts.ts';
 import { loadRuns } from './runs.ts';
 import { beginSaving, endSaving, saveNow, useSaving } from './saving.ts';
 import { updateModel, useDesigner } from './store.ts';
@@ -78,8 +78,9 @@ export async function saveAsCopy(): Promise<void> {
   const { file, history } = useDesigner.getState();
   if (file === undefined) return;
   const taken = useWorkspace.getState().packages.map(packageNameOf);
+  const dropDraft = draftDropper(file);
   await createPackage(freeName(`${packageNameOf(file)} copy`, taken), history.present);
-  writeDraft(file, undefined);
+  dropDraft();
 }
 
 export async function renamePackage(file: string, name: string): Promise<void> {
