@@ -1,6 +1,7 @@
-import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import type { Connection } from '@millrace/shared/document';
 import { parseConnectionString } from '../connectors/index.ts';
+import { portablePath } from '../portable-path.ts';
 import { type Secrets, secretKey, secretsFromEnvironment, withSecretName } from '../workspace/secrets.ts';
 
 export interface Folders {
@@ -11,7 +12,7 @@ export interface Folders {
 }
 
 export const savedPath = (path: string, { typedIn, savedIn }: Folders): string =>
-  isAbsolute(path) ? path : relative(savedIn, resolve(typedIn, path)).split(sep).join(posix.sep);
+  isAbsolute(path) ? path : portablePath(savedIn, resolve(typedIn, path));
 
 /** A connection manager for a string. Its password, from the string or the environment, comes back apart from it. */
 export function connectionFrom(

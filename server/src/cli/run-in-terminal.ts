@@ -1,8 +1,9 @@
-import { relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import type { Run } from '@millrace/shared/api';
 import { dataFlowIds, graphOf, type PackageDocument, type Task } from '@millrace/shared/document';
-import { counted } from '@millrace/shared/wording';
+import { counted, formatCount } from '@millrace/shared/wording';
 import { removeAbandonedScratch } from '../engine/scratch.ts';
+import { portablePath } from '../portable-path.ts';
 import { newRun } from '../runs/records.ts';
 import { declaredAs } from '../runs/settings.ts';
 import { supervise } from '../runs/supervise.ts';
@@ -34,8 +35,8 @@ function pathLines({ rowCounts }: Run, document: PackageDocument): string[] {
     return paths.flatMap(({ id, from, to }) => {
       const port = from.port === 'Output' ? '' : ` (${from.port})`;
       const route = `${task.components[from.component]?.name}${port} → ${task.components[to.component]?.name}`;
-      const count = rowCounts[id]?.toLocaleString('en-US');
-      return count === undefined ? [] : { count, route };
+      const rows = rowCounts[id];
+      return rows === undefined ? [] : { count: formatCount(rows), route };
     });
   });
   const width = Math.max(...routes.map(({ count }) => count.length));
@@ -62,7 +63,7 @@ export async function runInTerminal(worker: Worker, file: string, options: RunOp
     const { document, environment, scope } = await openPackage(file, options.connection);
     const { workspace } = environment;
     for (const name of Object.keys(options.set ?? {})) declaredAs({ document, workspace }, name);
-    const run = newRun(relative(scope.root, scope.file ?? resolve(file)).replaceAll(sep, '/'));
+    const run = newRun(portablePath(scope.root, scope.file ?? resolve(file)));
     const job = { document, workspace, scope, run, settings: options.set, memoryLimit: options.memory };
     return { document, run: await supervise(worker, { ...job, kind: 'run' }, cancellation.signal, showProgress) };
   };

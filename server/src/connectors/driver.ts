@@ -24,7 +24,7 @@ export const refusalCodes = {
 } as const;
 
 /** A failure that a row caused, so that other rows may well succeed. */
-export class Refusal extends UserError {
+export class RowRefusal extends UserError {
   constructor(
     message: string,
     readonly kind: keyof typeof refusalCodes,
@@ -74,7 +74,7 @@ export interface Driver {
   execute(sql: string): Promise<void>;
   runBatch(request: BatchRequest): Promise<BatchResult>;
   isInTransaction(): Promise<boolean>;
-  /** Turns an error of the driver's library into a `Refusal`, `ConnectionError` or `UserError`. Others stay as they are. */
+  /** Turns an error of the driver's library into a `RowRefusal`, `ConnectionError` or `UserError`. Others stay as they are. */
   explain(error: unknown): unknown;
   cancel(): Promise<void>;
   close(): Promise<void>;

@@ -4,7 +4,7 @@ import { formatTableName } from '@millrace/shared/metadata';
 import type { Row } from '../rows/row-stream.ts';
 import { UserError } from '../user-error.ts';
 import type { CommandRequest, LoadRequest, Rejection } from './connector.ts';
-import { type Driver, type Load, Refusal, refusalCodes } from './driver.ts';
+import { type Driver, type Load, RowRefusal, refusalCodes } from './driver.ts';
 import { resolveLoad } from './resolve-load.ts';
 import { refusalOf, type Watch } from './watch.ts';
 
@@ -14,7 +14,7 @@ const batchLimits = { rows: 20_000, characters: 16_000_000 };
 /** The mode of each table's first load in this transaction. Several destinations can then replace one table together. */
 export type LoadedTables = Map<string, LoadOptions['mode']>;
 
-function rejectionOf(row: number, { message, kind, column }: Refusal): Rejection {
+function rejectionOf(row: number, { message, kind, column }: RowRefusal): Rejection {
   return { row, reason: message, code: refusalCodes[kind], ...(column !== undefined && { column }) };
 }
 
@@ -42,7 +42,7 @@ async function* batchesOf(
 function refuseNullKeys({ columns }: Load, rows: readonly Row[]): void {
   for (const [index, { name, isKey, whenNull }] of columns.entries()) {
     if (isKey && whenNull === undefined && rows.some((row) => row[index] === null)) {
-      throw new Refusal(`The key column ${name} is NULL, so the row cannot be matched.`, 'integrity', name);
+      throw new RowRefusal(`The key column ${name} is NULL, so the row cannot be matched.`, 'integrity', name);
     }
   }
 }

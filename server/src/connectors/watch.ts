@@ -1,5 +1,5 @@
 import { UserError } from '../user-error.ts';
-import { type Driver, Refusal } from './driver.ts';
+import { type Driver, RowRefusal } from './driver.ts';
 
 /** Every call to a driver goes through its watch, which times it, lets it be stopped, and explains its failure. */
 export class Watch {
@@ -43,7 +43,7 @@ export class Watch {
   }
 
   /** Does the work under a savepoint. If the database refuses a row, the work is undone and that refusal returned. */
-  async attempt(work: () => Promise<void>, timeout?: number): Promise<Refusal | undefined> {
+  async attempt(work: () => Promise<void>, timeout?: number): Promise<RowRefusal | undefined> {
     await this.control('save');
     const refusal = await refusalOf(this.run(work, timeout));
     if (!refusal) {
@@ -72,12 +72,12 @@ export class Watch {
   }
 }
 
-export async function refusalOf(work: Promise<void>): Promise<Refusal | undefined> {
+export async function refusalOf(work: Promise<void>): Promise<RowRefusal | undefined> {
   try {
     await work;
     return undefined;
   } catch (error) {
-    if (error instanceof Refusal) return error;
+    if (error instanceof RowRefusal) return error;
     throw error;
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { typedTableName } from '@millrace/shared/connections';
+import { groupedBy } from '@millrace/shared/document';
 import { formatTableName, type TableName } from '@millrace/shared/metadata';
 import { openSession, type Session } from '../connectors/index.ts';
 import { UserError } from '../user-error.ts';
@@ -24,14 +25,12 @@ function isMissingFile({ connection, access }: Endpoint): boolean {
 /** One session for all of a database's tables, and their names. It must be closed. */
 export class Catalog {
   readonly #session: Session | undefined;
-  readonly #byName = new Map<string, TableName[]>();
+  readonly #byName: ReadonlyMap<string, TableName[]>;
 
   private constructor(session: Session | undefined, tables: readonly TableName[]) {
     this.#session = session;
-    for (const { schema, name } of tables) {
-      const key = name.toLowerCase();
-      this.#byName.set(key, [...(this.#byName.get(key) ?? []), { schema: schema ?? 'main', name }]);
-    }
+    const qualified = tables.map(({ schema = 'main', name }) => ({ schema, name }));
+    this.#byName = groupedBy(qualified, ({ name }) => name.toLowerCase());
   }
 
   /** With `mayBeNew`, a database file that is not there yet counts as an empty one. */

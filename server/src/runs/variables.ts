@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { hostname, userInfo } from 'node:os';
 import type { Analysis } from '@millrace/shared/analysis';
 import type { Id, PackageDocument, Parameter, SystemVariable, WorkspaceDocument } from '@millrace/shared/document';
+import { remembered } from '@millrace/shared/document';
 import type { TypedValue, Value } from '@millrace/shared/types';
 
 /** What the `System::` variables are made from. */
@@ -27,13 +28,7 @@ const guidOf = (text: string): string =>
     .toUpperCase()
     .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '{$1-$2-$3-$4-$5}');
 
-const versions = new WeakMap<object, string>();
-
-function versionOf(tasks: PackageDocument['tasks']): string {
-  const version = versions.get(tasks) ?? guidOf(JSON.stringify(tasks));
-  versions.set(tasks, version);
-  return version;
-}
+const versionOf = remembered((tasks: PackageDocument['tasks']): string => guidOf(JSON.stringify(tasks)));
 
 /** A container may run under a user id that has no name. */
 function userName(): string {

@@ -1,5 +1,5 @@
-import { relative, sep } from 'node:path';
 import type { Run } from '@millrace/shared/api';
+import { portablePath } from '../portable-path.ts';
 import { History } from '../runs/history.ts';
 import { newRun } from '../runs/records.ts';
 import { runPackage } from '../runs/run-package.ts';
@@ -22,7 +22,7 @@ function rowsByName({ components }: Run): Record<string, number> {
 export async function runDraft({ document, environment, scope, file }: Draft, options: RunOptions): Promise<RunResult> {
   const { workspace, components } = environment;
   const { set: settings, signal = new AbortController().signal } = options;
-  const started = newRun(relative(scope.root, file).replaceAll(sep, '/'));
+  const started = newRun(portablePath(scope.root, file));
   const workbenches = new Workbenches();
   const run = await runPackage(
     { kind: 'run', document, workspace, scope, run: started, settings },

@@ -1,10 +1,11 @@
-import { basename, relative, sep } from 'node:path';
+import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { analyze } from '@millrace/shared/analysis';
 import { type Imported, type importRoutes, type ReportItem, ssisExtensions } from '@millrace/shared/api';
 import { type PackageDocument, packageExtension } from '@millrace/shared/document';
 import { ZipFile } from 'yazl';
 import type * as z from 'zod';
+import { portablePath } from '../portable-path.ts';
 import { UserError } from '../user-error.ts';
 import { environmentFor, type Workspace } from '../workspace/index.ts';
 import { exportToSsis } from './export-package.ts';
@@ -32,7 +33,7 @@ export async function importUploads(
     root,
     overwrite,
     resolve: (path) => workspace.resolve(path),
-    show: (path) => relative(root, path).split(sep).join('/'),
+    show: (path) => portablePath(root, path),
   });
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, posix, relative, resolve, sep, win32 } from 'node:path';
+import { dirname, resolve, win32 } from 'node:path';
 import type { Connection, Id } from '@millrace/shared/document';
+import { portablePath } from '../portable-path.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
 
@@ -63,7 +64,7 @@ export function reachingSameFiles(
     if (typeof path !== 'string' || path === '' || win32.isAbsolute(path)) return connection;
     const real = resolve(from, path.replaceAll('\\', '/'));
     if (!existsSync(real.replace(/[^\\/]*[*?].*/, ''))) return connection;
-    return { ...connection, settings: { ...connection.settings, path: relative(to, real).split(sep).join(posix.sep) } };
+    return { ...connection, settings: { ...connection.settings, path: portablePath(to, real) } };
   };
   return Object.fromEntries(Object.entries(connections).map(([id, connection]) => [id, rebased(connection)]));
 }

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { realpathSync, rmSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { createEnvironment, Formulas } from '@millrace/shared/analysis';
 import { emptyWorkspace, newPackage, type PackageDocument, packageExtension } from '@millrace/shared/document';
+import { portablePath } from '../portable-path.ts';
 import { UserError } from '../user-error.ts';
 import { confine } from './confine.ts';
 import {
@@ -30,7 +31,7 @@ export function moved(document: PackageDocument, from: string, to: string): Pack
   const connections = Object.entries(document.connections).map(([id, connection]) => {
     const { path } = connection.settings;
     if (from === to || typeof path !== 'string' || path === '' || isAbsolute(path)) return [id, connection];
-    const rebased = relative(to, resolve(from, path)).split(sep).join(posix.sep);
+    const rebased = portablePath(to, resolve(from, path));
     return [id, { ...connection, settings: { ...connection.settings, path: rebased } }];
   });
   return { ...document, connections: Object.fromEntries(connections) };

@@ -3,6 +3,7 @@ export * from './component.ts';
 export * from './connection.ts';
 export * from './control-flow.ts';
 export * from './graph.ts';
+export * from './grouped.ts';
 export * from './ids.ts';
 export * from './names.ts';
 export * from './nesting.ts';

@@ -1,3 +1,5 @@
+import { groupedBy } from './grouped.ts';
+
 /** `base`, or else the first of `base 2`, `base 3`… that is free. */
 export function freeName(base: string, taken: Iterable<string>): string {
   const used = new Set(taken);
@@ -29,11 +31,8 @@ export const sameName: readonly Spelling[] = [exactly, ignoringCase];
 /** For auto-mapping: `Order_ID` goes with `order id`. */
 export const similarName: readonly Spelling[] = [...sameName, ignoringSeparators];
 
-function bySpelling<Item extends Named>(items: Iterable<Item>, spell: Spelling): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(spell(item.name), [...(groups.get(spell(item.name)) ?? []), item]);
-  return groups;
-}
+const bySpelling = <Item extends Named>(items: Iterable<Item>, spell: Spelling): Map<string, Item[]> =>
+  groupedBy(items, ({ name }) => spell(name));
 
 /** Pairs items one to one, trying each spelling in turn. A name with several candidates stays unpaired. */
 export function pairByName<Left extends Named, Right extends Named>(

@@ -114,7 +114,7 @@ export class Transaction extends ControlFlowCommands {
     const id = this.#addPath(flowId, { from: { ...from }, to: { ...to } });
     this.#firePathHook('attached', 'output', from);
     this.#arriveAt(to);
-    this.#rebindAfter(flowId, to.component);
+    this.rebindAfter(flowId, to.component);
     return id;
   }
 
@@ -132,7 +132,7 @@ export class Transaction extends ControlFlowCommands {
     this.#arriveAt(input);
     const id = this.#addPath(flowId, { from: output, to });
     this.#firePathHook('attached', 'output', output);
-    this.#rebindAfter(flowId, componentId);
+    this.rebindAfter(flowId, componentId);
     return id;
   }
 
@@ -144,12 +144,19 @@ export class Transaction extends ControlFlowCommands {
     this.#addPath(flowId, { ...arriving, to: leaving.to }, inPathId);
     this.#firePathHook('detached', 'output', leaving.from);
     this.#firePathHook('detached', 'input', arriving.to);
-    this.#rebindAfter(flowId, arriving.from.component);
+    this.rebindAfter(flowId, arriving.from.component);
   }
 
   /** The components keep their settings, ready for another path. */
   detachPath(pathId: Id): void {
     this.#detach(this.#flowIdOf(pathId), pathId);
+  }
+
+  /** Binds lost columns again by name, in all that the component feeds. */
+  rebindAfter(flowId: Id, componentId: Id): void {
+    for (const downstream of graphOf(this.task(flowId)).downstreamFrom(componentId).slice(1)) {
+      for (const input of this.component(downstream).inputs) input.rebindByName();
+    }
   }
 
   #addPath(flowId: Id, path: Path, knownId?: Id): Id {
@@ -169,12 +176,6 @@ export class Transaction extends ControlFlowCommands {
   #arriveAt(input: PortRef): void {
     this.component(input.component).input(input.port).rebindByName();
     this.#firePathHook('attached', 'input', input);
-  }
-
-  #rebindAfter(flowId: Id, componentId: Id): void {
-    for (const downstream of graphOf(this.task(flowId)).downstreamFrom(componentId).slice(1)) {
-      for (const input of this.component(downstream).inputs) input.rebindByName();
-    }
   }
 
   /** `leaving` is a component that is losing the port or being removed, and so is not told. */

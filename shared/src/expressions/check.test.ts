@@ -188,9 +188,9 @@ test.each([
   expect(message).toContain(advice);
 });
 
-test('a column that has gone is reported by its id', () => {
+test('a column that has gone is reported where its id stands', () => {
   expect(checkExpression('1 + #{gone}', scope).fault).toMatchObject({
-    unknownColumnId: 'gone',
+    message: expect.stringContaining('not in the input'),
     span: { from: 4, to: 11 },
   });
 });

@@ -12,7 +12,7 @@ import { parse } from './parse.ts';
 import { resolveColumn, resolveColumnId, resolveVariable } from './resolve.ts';
 import { isInteger, sharedType } from './result-types.ts';
 import type { ExpressionScope } from './scope.ts';
-import { type ExpressionFault, Refusal, type Syntax, type TypeSyntax, typeFaultAt } from './syntax.ts';
+import { ExpressionError, type ExpressionFault, type Syntax, type TypeSyntax, typeFaultAt } from './syntax.ts';
 import type { Span } from './tokenize.ts';
 
 export interface ExpressionWarning {
@@ -156,7 +156,7 @@ class Checker {
     const definition = expressionFunctions.find((candidate) => candidate.name === name);
     if (!definition) throw typeFaultAt(syntax.nameSpan, `There is no function ${syntax.name}.`);
     const { parameters, signature } = definition;
-    const wrongCount = (): Refusal => {
+    const wrongCount = (): ExpressionError => {
       const takes = parameters.length > 0 ? counted(parameters.length, 'argument') : 'no arguments';
       const advice = name === 'ISNULL' && syntax.args.length === 2 ? ' To replace a NULL, use REPLACENULL.' : '';
       return typeFaultAt(syntax.span, `${signature} takes ${takes}, not ${syntax.args.length}.${advice}`);
@@ -197,7 +197,7 @@ export function checkExpression(text: string, scope: ExpressionScope, options: C
   try {
     return { scalar: checker.whole(parse(text)), warnings: checker.warnings };
   } catch (error) {
-    if (error instanceof Refusal) return { fault: error.fault };
+    if (error instanceof ExpressionError) return { fault: error.fault };
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import type { BinaryOperator } from '../plan/scalar.ts';
 import { dt, settingsOf } from '../types/index.ts';
 import { numberLiteral, stringLiteral } from './literals.ts';
 import { typeKindNamed } from './scope.ts';
-import { parseFault, type Refusal, type Syntax, type SyntaxShape, type TypeSyntax } from './syntax.ts';
+import { type ExpressionError, parseFault, type Syntax, type SyntaxShape, type TypeSyntax } from './syntax.ts';
 import { nameIn, type Span, type Token, tokenize } from './tokenize.ts';
 
 /** Parentheses, calls, casts and signs within one another. */
@@ -221,7 +221,7 @@ class Parser {
     if (!this.#accept(text)) throw this.#unexpected(`"${text}"`);
   }
 
-  #unexpected(expected: string): Refusal {
+  #unexpected(expected: string): ExpressionError {
     const token = this.#peek();
     if (!token) return parseFault(this.#previous(), `The expression ends too soon: ${expected} should follow.`);
     if (token.kind === 'invalid') {
@@ -237,5 +237,5 @@ class Parser {
   }
 }
 
-/** Throws a `Refusal` at the first fault. */
+/** Throws an `ExpressionError` at the first fault. */
 export const parse = (text: string): Syntax => new Parser(text).whole();

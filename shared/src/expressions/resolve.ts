@@ -2,7 +2,7 @@ import type { Scalar } from '../plan/scalar.ts';
 import { columnValue, variableValue } from '../plan/scalars.ts';
 import { columnReference, variableReference } from './references.ts';
 import { columnsNamed, type ExpressionScope, isVariableNamed, unqualified } from './scope.ts';
-import { Refusal, type Syntax, typeFaultAt } from './syntax.ts';
+import { type Syntax, typeFaultAt } from './syntax.ts';
 
 type Reference<Kind> = Extract<Syntax, { kind: Kind }>;
 
@@ -11,8 +11,7 @@ const isAlike = (a: string, b: string): boolean => a.toLowerCase() === b.toLower
 export function resolveColumnId({ id, span }: Reference<'columnId'>, { columns }: ExpressionScope): Scalar {
   const column = columns.find((candidate) => candidate.id === id);
   if (column) return columnValue(column);
-  const message = 'This column is not in the input. Put another in its place.';
-  throw new Refusal({ kind: 'type', message, span, unknownColumnId: id });
+  throw typeFaultAt(span, 'This column is not in the input. Put another in its place.');
 }
 
 function adviceForColumn(name: string, { columns, variables }: ExpressionScope): string {

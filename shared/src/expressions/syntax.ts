@@ -27,12 +27,10 @@ export interface ExpressionFault {
   readonly kind: 'parse' | 'type';
   readonly message: string;
   readonly span: Span;
-  /** Set when the expression refers to a column id that is not in scope. */
-  readonly unknownColumnId?: string;
 }
 
 /** Unwinds to `checkExpression`, which hands back the fault. */
-export class Refusal extends Error {
+export class ExpressionError extends Error {
   readonly fault: ExpressionFault;
 
   constructor(fault: ExpressionFault) {
@@ -41,7 +39,8 @@ export class Refusal extends Error {
   }
 }
 
-export const parseFault = ({ from, to }: Span, message: string): Refusal =>
-  new Refusal({ kind: 'parse', message, span: { from, to } });
+export const parseFault = ({ from, to }: Span, message: string): ExpressionError =>
+  new ExpressionError({ kind: 'parse', message, span: { from, to } });
 
-export const typeFaultAt = (span: Span, message: string): Refusal => new Refusal({ kind: 'type', message, span });
+export const typeFaultAt = (span: Span, message: string): ExpressionError =>
+  new ExpressionError({ kind: 'type', message, span });

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Flow } from '../../test/flow.ts';
-import { overlaps, sceneOf, tidySceneOf } from './control-flow.ts';
+import { sceneOf, tidySceneOf } from './control-flow.ts';
+import { overlaps } from './rects.ts';
 
 const measure = fc.integer({ min: -300, max: 600 });
 const someTasks = fc.array(

@@ -1,9 +1,15 @@
-import { dataFlowKind, enclosingTasks, type Id, type PackageDocument, type Position } from '../document/index.ts';
+import {
+  dataFlowKind,
+  enclosingTasks,
+  type Id,
+  type PackageDocument,
+  type Position,
+  remembered,
+} from '../document/index.ts';
 import { taskDefinitionOf } from '../tasks/index.ts';
 import { arrangeBoxes } from './arrange.ts';
 import { nodeHeight, nodeWidth, type Size } from './measures.ts';
-
-export type Rect = Position & Size;
+import { boundsAround, grown, overlaps, type Rect } from './rects.ts';
 
 /** A task or a note as it is drawn. `x` and `y` count from the canvas's origin. */
 export interface Shape extends Rect {
@@ -65,23 +71,6 @@ function separated(pieces: readonly Piece[]): Piece[] {
   return settled;
 }
 
-const grown = ({ x, y, width, height }: Rect, by: Size): Rect => ({
-  x: x - by.width,
-  y: y - by.height,
-  width: width + 2 * by.width,
-  height: height + 2 * by.height,
-});
-
-export const overlaps = (a: Rect, b: Rect): boolean =>
-  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-
-export function boundsAround(rects: readonly Rect[]): Rect | undefined {
-  if (rects.length === 0) return undefined;
-  const [x, y] = [Math.min(...rects.map((rect) => rect.x)), Math.min(...rects.map((rect) => rect.y))];
-  const right = Math.max(...rects.map((rect) => rect.x + rect.width));
-  return { x, y, width: right - x, height: Math.max(...rects.map((rect) => rect.y + rect.height)) - y };
-}
-
 function piecesOf(document: PackageDocument): Piece[] {
   const { tasks, notes, layout, constraints } = document;
   const members = Object.entries({ ...tasks, ...notes })
@@ -132,17 +121,13 @@ const shapesOf = (pieces: readonly Piece[], parent?: Shape): Shape[] =>
     return [shape, ...shapesOf(inner, shape)];
   });
 
-const scenes = new WeakMap<PackageDocument, Scene>();
-
 /**
  * Where the control flow's tasks and notes are drawn. A container is as large as what it holds, and makes its
  * neighbours give way. What has no stored position is laid out.
  */
-export function sceneOf(document: PackageDocument): Scene {
-  const scene = scenes.get(document) ?? new Map(shapesOf(piecesOf(document)).map((shape) => [shape.id, shape]));
-  scenes.set(document, scene);
-  return scene;
-}
+export const sceneOf = remembered(
+  (document: PackageDocument): Scene => new Map(shapesOf(piecesOf(document)).map((shape) => [shape.id, shape])),
+);
 
 /** The scene as it would be if no task had a stored position. */
 export function tidySceneOf(document: PackageDocument): Scene {

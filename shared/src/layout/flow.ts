@@ -5,6 +5,7 @@ import {
   type PackageDocument,
   type Path,
   type Position,
+  remembered,
   type Task,
 } from '../document/index.ts';
 import { arrangeInLanes } from './lanes.ts';
@@ -37,12 +38,9 @@ export function arrangeFlow(flow: Task): Map<Id, Position> {
   return new Map([...cells].map(([id, { lane, row }]) => [id, snapped({ x: lane * columnStep, y: tops[row] ?? 0 })]));
 }
 
-const arrangements = new WeakMap<Task, Map<Id, Position>>();
+const arrangementOf = remembered(arrangeFlow);
 
 /** A component that was written without a position is drawn where `arrangeFlow` would put it. */
 export function positionOf({ layout }: PackageDocument, flow: Task, id: Id): Position {
-  if (layout[id]) return layout[id];
-  const arranged = arrangements.get(flow) ?? arrangeFlow(flow);
-  arrangements.set(flow, arranged);
-  return arranged.get(id) ?? { x: 0, y: 0 };
+  return layout[id] ?? arrangementOf(flow).get(id) ?? { x: 0, y: 0 };
 }

@@ -1,4 +1,5 @@
 import type { Id } from '../document/index.ts';
+import { groupedBy } from '../document/index.ts';
 
 interface Link {
   readonly from: Id;
@@ -17,8 +18,7 @@ export interface Cell {
 type LinksOf = (id: Id) => readonly Link[];
 
 function linksBy(end: 'from' | 'to', links: readonly Link[]): LinksOf {
-  const groups = new Map<Id, Link[]>();
-  for (const link of links) groups.set(link[end], [...(groups.get(link[end]) ?? []), link]);
+  const groups = groupedBy(links, (link) => link[end]);
   return (id) => groups.get(id) ?? [];
 }
 

@@ -1,5 +1,5 @@
 import type { ComponentAnalysis, Place } from '../analysis/index.ts';
-import { type Id, type Input, partsOf, remembered } from '../document/index.ts';
+import { groupedBy, type Id, type Input, partsOf, remembered } from '../document/index.ts';
 import { referencedColumnIds } from '../expressions/index.ts';
 import { fieldsOf } from '../fields/index.ts';
 
@@ -83,20 +83,13 @@ function usesOfInput(analysis: ComponentAnalysis, input: Input): Use[] {
   }));
 }
 
-function indexed(uses: readonly Use[], keyOf: (use: Use) => string | undefined): Map<string | undefined, Use[]> {
-  const index = new Map<string | undefined, Use[]>();
-  for (const use of uses) {
-    const group = index.get(keyOf(use)) ?? [];
-    group.push(use);
-    index.set(keyOf(use), group);
-  }
-  return index;
-}
-
 export const usesIn = remembered((analysis: ComponentAnalysis): Uses => {
   const inputs = analysis.status === 'VS_ISCORRUPT' ? [] : analysis.component.inputs;
   const all = inputs.flatMap((input) => usesOfInput(analysis, input));
-  const [byColumn, byFilled] = [indexed(all, (use) => `${use.input}\n${use.column}`), indexed(all, (use) => use.fills)];
+  const [byColumn, byFilled] = [
+    groupedBy(all, (use) => `${use.input}\n${use.column}`),
+    groupedBy(all, (use) => use.fills),
+  ];
   const written = inputs.flatMap(({ columns }) => columns).filter(({ expression }) => expression !== undefined);
   const replaced = new Set(written.map(({ lineageId }) => lineageId));
   return {

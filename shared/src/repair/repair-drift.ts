@@ -1,6 +1,6 @@
 import { definitionOf } from '../analysis/environment.ts';
 import type { Analysis } from '../analysis/index.ts';
-import { graphOf, type Id, type Task } from '../document/index.ts';
+import type { Id } from '../document/index.ts';
 import type { Command, Transaction } from '../editing/index.ts';
 import { type Drift, isNeeded, newNameOf, type Removal, removalsIn, type Touch } from './drift.ts';
 import { settingsNaming } from './named-settings.ts';
@@ -46,11 +46,7 @@ function repair(edit: Transaction, drift: Drift): void {
     if (to !== undefined) rename(edit, drift, removal, to);
   }
   edit.component(id).reinitializeMetadata(drift.description);
-  for (const downstream of graphOf(edit.document.tasks[view.surroundings.flowId] as Task)
-    .downstreamFrom(id)
-    .slice(1)) {
-    for (const input of edit.component(downstream).inputs) input.rebindByName();
-  }
+  edit.rebindAfter(view.surroundings.flowId, id);
   for (const removal of removals) {
     if (removal.fate === 'released' || (removal.fate === 'gone' && !isNeeded(removal))) release(edit, removal.touches);
   }

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import type { TaskView } from '../analysis/task-view.ts';
 import type { ConnectionFamily } from '../connections/index.ts';
 
-/** A kind of task: its settings and rules. What it does is in the server's folder of the same name. */
+/** A kind of task: its settings and rules. What it does is in the server's `tasks` folder. */
 export interface TaskDefinition<Schema extends z.ZodObject = z.ZodObject, Values = z.output<Schema>> {
   readonly kind: string;
   readonly title: string;

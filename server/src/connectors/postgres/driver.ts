@@ -5,7 +5,7 @@ import pg, { type Client, type ClientConfig } from 'pg';
 import type { Access } from '../../access.ts';
 import { rowStreamFromCsv } from '../../rows/row-stream.ts';
 import { ConnectionError, messageOf, UserError } from '../../user-error.ts';
-import { type Driver, Refusal } from '../driver.ts';
+import { type Driver, RowRefusal } from '../driver.ts';
 import { connectionFailure, connectionLost } from '../network.ts';
 import { settingsOf } from '../settings.ts';
 import { doubleQuoted, standardControl } from '../sql.ts';
@@ -20,7 +20,7 @@ const sessionSettings = `SET DateStyle = ISO; SET IntervalStyle = postgres; SET 
   SET client_encoding = UTF8; SET standard_conforming_strings = on`;
 
 /** By SQLSTATE, or by its class. A trigger's RAISE counts as a refusal, and so does a value too big for an index. */
-const refusalKinds: Readonly<Record<string, Refusal['kind']>> = {
+const refusalKinds: Readonly<Record<string, RowRefusal['kind']>> = {
   '22001': 'truncation',
   '22003': 'overflow',
   '22008': 'overflow',
@@ -41,7 +41,7 @@ function adviceOn(code: string, message: string): string[] {
 function explainServerError({ code = '', message, detail, hint, column }: pg.DatabaseError): UserError {
   const text = [message, detail, hint].flatMap((part) => (part ? [asSentence(part)] : [])).join(' ');
   const kind = refusalKinds[code] ?? refusalKinds[code.slice(0, 2)];
-  if (kind) return new Refusal(text, kind, column);
+  if (kind) return new RowRefusal(text, kind, column);
   return new UserError([`PostgreSQL says: ${text}`, ...(hint ? [] : adviceOn(code, message))].join(' '));
 }
 

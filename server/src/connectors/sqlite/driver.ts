@@ -7,7 +7,7 @@ import type { Access } from '../../access.ts';
 import { rowStreamFromBatches } from '../../rows/row-stream.ts';
 import { ConnectionError, messageOf, UserError } from '../../user-error.ts';
 import type { OpenOptions } from '../connector.ts';
-import { type Driver, Refusal } from '../driver.ts';
+import { type Driver, RowRefusal } from '../driver.ts';
 import { settingsOf } from '../settings.ts';
 import { doubleQuoted as quote, standardControl } from '../sql.ts';
 import { runBatch } from './batch.ts';
@@ -28,8 +28,8 @@ function explain(error: unknown): unknown {
   const code = (error.rawCode ?? 0) & 0xff;
   const message = `${error.message}.`;
   if (code === codes.constraint)
-    return new Refusal(message, 'integrity', /failed: [^,]*\.([^,.]+)$/.exec(error.message)?.[1]);
-  if (code === codes.mismatch || code === codes.tooBig) return new Refusal(message, 'conversion');
+    return new RowRefusal(message, 'integrity', /failed: [^,]*\.([^,.]+)$/.exec(error.message)?.[1]);
+  if (code === codes.mismatch || code === codes.tooBig) return new RowRefusal(message, 'conversion');
   if (code === codes.busy) {
     return new UserError(
       'The database file is locked by another program or connection. Let that finish, and try again.',

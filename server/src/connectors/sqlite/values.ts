@@ -1,6 +1,6 @@
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { type DataType, exactRange, familyOf, type Value } from '@millrace/shared/types';
-import { Refusal } from '../driver.ts';
+import { RowRefusal } from '../driver.ts';
 import { convertsNumbers, realDigits } from './types.ts';
 
 /** A value in one of SQLite's five storage classes. Any column can hold any of them. */
@@ -51,7 +51,7 @@ function exactNumber(value: string, { name, nativeType }: Partial<DescribedColum
   const digits = value.replace(/\D/g, '').replace(/^0+|0+$/g, '').length;
   if (digits <= realDigits && value.length < 300) return Number(value);
   if (nativeType === undefined || !convertsNumbers(nativeType)) return value;
-  throw new Refusal(
+  throw new RowRefusal(
     `SQLite would round ${value} to ${realDigits} digits in the ${nativeType} column ${name}. Declare the column as DECIMAL_TEXT or TEXT.`,
     'truncation',
     name,
@@ -62,7 +62,7 @@ function exactNumber(value: string, { name, nativeType }: Partial<DescribedColum
 function textAmongNumbers(value: string, { name, nativeType }: Partial<DescribedColumn>): string {
   const looksNumeric = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value);
   if (!looksNumeric || String(Number(value)) === value) return value;
-  throw new Refusal(
+  throw new RowRefusal(
     `SQLite would turn the text "${value}" into a number in the ${nativeType} column ${name}. Declare the column as TEXT.`,
     'conversion',
     name,
@@ -84,7 +84,7 @@ export function writerFor(column: Pick<DescribedColumn, 'type'> & Partial<Descri
         return exactNumber(value, column);
       case 'float':
         if (Number.isNaN(Number(value)))
-          throw new Refusal('SQLite would store NaN as NULL.', 'conversion', column.name);
+          throw new RowRefusal('SQLite would store NaN as NULL.', 'conversion', column.name);
         return Number(value);
       case 'binary':
         return Buffer.from(value, 'hex');

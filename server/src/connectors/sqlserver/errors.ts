@@ -1,20 +1,20 @@
 import { asSentence } from '@millrace/shared/wording';
 import { UserError } from '../../user-error.ts';
-import { Refusal } from '../driver.ts';
+import { RowRefusal } from '../driver.ts';
 
 export interface ServerMessage {
   readonly number?: number;
   readonly message: string;
 }
 
-const refusalNumbers: Readonly<Record<Exclude<Refusal['kind'], 'other'>, readonly number[]>> = {
+const refusalNumbers: Readonly<Record<Exclude<RowRefusal['kind'], 'other'>, readonly number[]>> = {
   integrity: [515, 547, 548, 550, 2601, 2627],
   truncation: [511, 1946, 2628, 8152],
   overflow: [220, 232, 237, 242, 298, 8115],
   conversion: [241, 245, 8114, 8134, 8169],
 };
 
-function refusalKindOf(number = 0): Refusal['kind'] | undefined {
+function refusalKindOf(number = 0): RowRefusal['kind'] | undefined {
   const isRaisedByUser = number >= 50_000 && number < 1_000_000;
   const kinds = Object.keys(refusalNumbers) as (keyof typeof refusalNumbers)[];
   return isRaisedByUser ? 'other' : kinds.find((kind) => refusalNumbers[kind].includes(number));
@@ -25,6 +25,6 @@ export function explainMessages(messages: readonly ServerMessage[]): UserError {
   const text = messages.map(({ message }) => asSentence(message)).join(' ');
   const kind = refusalKindOf(messages[0]?.number);
   return kind
-    ? new Refusal(text, kind, /column ['"]([^'"]+)['"]/.exec(text)?.[1])
+    ? new RowRefusal(text, kind, /column ['"]([^'"]+)['"]/.exec(text)?.[1])
     : new UserError(`SQL Server says: ${text}`);
 }

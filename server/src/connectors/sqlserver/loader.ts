@@ -2,7 +2,7 @@ import { findByName } from '@millrace/shared/connections';
 import { familyOf, type Value } from '@millrace/shared/types';
 import { type Connection, TYPES } from 'tedious';
 import type { Row } from '../../rows/row-stream.ts';
-import { type Load, type LoadColumn, type Loader, Refusal } from '../driver.ts';
+import { type Load, type LoadColumn, type Loader, RowRefusal } from '../driver.ts';
 import { catalogOf, objectIdOf } from './describe.ts';
 import { quote } from './sql-text.ts';
 import { createStageSql, moveStatements, stagedLength, stageName } from './stage.ts';
@@ -15,11 +15,11 @@ function stagerFor(column: LoadColumn): (value: Value) => Value | Buffer {
   return (value) => {
     if (value === null) return null;
     if (family === 'float' && !Number.isFinite(Number(value))) {
-      throw new Refusal(`SQL Server cannot store ${value} in the column ${name}.`, 'overflow', name);
+      throw new RowRefusal(`SQL Server cannot store ${value} in the column ${name}.`, 'overflow', name);
     }
     const staged = family === 'binary' ? Buffer.from(value, 'hex') : value;
     if (staged.length > length)
-      throw new Refusal(`The value is too long for ${name} ${nativeType}.`, 'truncation', name);
+      throw new RowRefusal(`The value is too long for ${name} ${nativeType}.`, 'truncation', name);
     return staged;
   };
 }

@@ -2,6 +2,7 @@ import type { Column } from '../../../analysis/columns.ts';
 import type { ComponentView } from '../../../analysis/component-view.ts';
 import { inferredType } from '../../../analysis/output-columns.ts';
 import type { Id, OutputColumn, Part, PartSettings } from '../../../document/index.ts';
+import { remembered } from '../../../document/index.ts';
 import type { Command, ComponentEditor } from '../../../editing/index.ts';
 import { displayExpression } from '../../../expressions/index.ts';
 import { fieldsOf } from '../../../fields/index.ts';
@@ -18,22 +19,16 @@ export const command =
   (edit) =>
     void change(edit.component(id).forHooks());
 
-const optionLists = new WeakMap<readonly Column[], Option[]>();
-
 /** One list for all the rows of a grid. A name that two columns have is told apart by its component's. */
-export function columnOptions(columns: readonly Column[]): Option[] {
-  const known = optionLists.get(columns);
-  if (known) return known;
+export const columnOptions = remembered((columns: readonly Column[]): Option[] => {
   const seen = new Set<string>();
   const repeated = new Set(columns.map(({ name }) => name).filter((name) => seen.size === seen.add(name).size));
-  const options = columns.map(({ id, name, type, componentName }) => ({
+  return columns.map(({ id, name, type, componentName }) => ({
     value: id,
     label: repeated.has(name) ? `${componentName}.${name}` : name,
     detail: formatType(type),
   }));
-  optionLists.set(columns, options);
-  return options;
-}
+});
 
 export const labelOptions = (labels: Readonly<Record<string, string>>): Option[] =>
   Object.entries(labels).map(([value, label]) => ({ value, label }));
