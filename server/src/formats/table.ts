@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { DescribedColumn } from '@millrace/shared/metadata';
+import type { DescribedColumn, Description } from '@millrace/shared/metadata';
 import { UserError } from '../user-error.ts';
 import type { LaidOutFile } from './file-format.ts';
 import { columnsNamed, type FileRecord, namesOf, positionsOf, type Records, textColumn } from './records.ts';
@@ -70,6 +70,16 @@ const namesIn = (record: FileRecord): string[] => headerNames(record, record.val
 /** Whether a record could be the header of these fields. */
 export const namesFields = (record: FileRecord, fields: readonly DescribedColumn[]): boolean =>
   !positionsOf(namesOf(fields), namesIn(record)).includes(-1);
+
+/** Why the header lacks known columns, if `diagnose` finds them under other settings. */
+export async function misreadingOf(
+  { fields }: LaidOutFile,
+  columns: readonly DescribedColumn[],
+  diagnose: () => Promise<string | undefined>,
+): Promise<Pick<Description, 'misreading'>> {
+  const misreading = positionsOf(namesOf(fields), namesOf(columns)).includes(-1) && (await diagnose());
+  return misreading ? { misreading } : {};
+}
 
 const listed = (names: readonly string[]): string =>
   `${names.slice(0, 8).join(', ').slice(0, 200)}${names.length > 8 ? ', …' : ''}`;

@@ -118,6 +118,12 @@ describe('reading', () => {
     expect(await read(await workbookOf(sheets))).toMatch(message);
   });
 
+  test('validation names a new title', async () => {
+    const { validate } = await designedOn('in.xlsx', await workbookOf({ Data: table }));
+    const { diagnostics } = await validate(await workbookOf({ Data: [['Staff'], ...table] }));
+    expect(diagnostics).toMatchObject([{ message: expect.stringContaining('column names start in A2') }]);
+  });
+
   test('a file that is no workbook is named', async () => {
     await expect(inspected('in.xls', 'id,name\n')).rejects.toThrow(/not a complete \.xlsx workbook.*save it as \.xlsx/);
   });

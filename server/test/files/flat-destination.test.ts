@@ -87,6 +87,12 @@ test('a pattern, and unbounded text in a fixed width, are flagged while designin
   expect(writing('out.txt', { name: unboundedText }, [], { format: 'fixedWidth' }).flow.codes()).toEqual(['no-width']);
 });
 
+test("text under a workbook's name draws a warning", () => {
+  const flow = new RunnableFlow();
+  flow.after(flow.rows(columns, []), 'flatFileDestination', { connection: flow.file('out.xlsx') });
+  expect(flow.codes()).toEqual(['wrong-extension']);
+});
+
 test('the file that the flow reads cannot be written, by its connection or by another', async () => {
   const { flow, source } = await designedOn('in.csv', 'a,b\n1,2\n');
   const { id } = flow.after(source, 'flatFileDestination', { connection: source.value.connection });

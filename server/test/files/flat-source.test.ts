@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { driftsIn } from '@millrace/shared/repair';
 import { dt, unboundedText } from '@millrace/shared/types';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -27,6 +28,16 @@ describe('a package that was designed on a clean file', () => {
     ['reordered, respelled and new columns', 'PRICE ,note,Name,id\n2.5,x,Ann,1\n13,y,Bob,2\n'],
   ])('gives the same rows with %s', async (_, text) => {
     expect(await (await designedOn('in.csv', clean)).read(text)).toEqual(cleanRows);
+  });
+
+  test.each([
+    ['semicolons', clean.replaceAll(',', ';'), /not laid out as it was.*Change Delimiter/],
+    ['a title', `Price list\n${clean}`, /not laid out as it was.*Set Rows to skip to 1/],
+  ])('validation names %s, which a refresh does not take for lost columns', async (_, text, message) => {
+    const { flow, validate } = await designedOn('in.csv', clean);
+    const analysis = await validate(text);
+    expect(analysis.diagnostics).toMatchObject([{ message: expect.stringMatching(message), fixes: [] }]);
+    expect(driftsIn(flow.document, analysis)).toEqual([]);
   });
 
   test.each([

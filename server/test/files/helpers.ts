@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { formatOfFile } from '@millrace/shared/components/files';
 import { formatType } from '@millrace/shared/types';
 import { vi } from 'vitest';
+import { describeFile } from '../../src/formats/index.ts';
 import { inspectFile } from '../../src/formats/inspect.ts';
 import { RunnableFlow } from '../run-flow.ts';
 
@@ -25,6 +26,12 @@ export async function designedOn(name, contents, properties = {}, flow = new Run
       vi.spyOn(flow, 'plan').mockReturnValueOnce(plan);
       const outcome = await flow.run();
       return outcome.error ?? outcome.rows(source);
+    },
+    /** The package's analysis once the file has these contents. */
+    async validate(newContents) {
+      flow.write(name, newContents);
+      const { connection: file, subject } = flow.analyze().components.get(source.id).question;
+      return flow.analyze([[source, { description: await describeFile(file, subject, flow.access) }]]);
     },
     /** Gives the good rows, and the error rows as objects. */
     async readRedirecting() {

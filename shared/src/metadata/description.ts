@@ -28,6 +28,8 @@ export const descriptionSchema = z.strictObject({
   columns: z.array(describedColumnSchema),
   /** Component properties that discovery worked out, such as a delimiter, to be fixed in the package. */
   properties: propertiesSchema.optional(),
+  /** Where a file seems to have lost its columns but has them under other settings: a sentence on which. */
+  misreading: z.string().optional(),
 });
 export type Description = z.infer<typeof descriptionSchema>;
 

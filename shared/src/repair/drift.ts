@@ -67,7 +67,7 @@ export function driftsIn(document: PackageDocument, all: Analysis): Drift[] {
   return [...all.components.values()].flatMap((analysis): Drift[] => {
     const { answer, question } = analysis;
     const snapshot = snapshotOf(analysis.component);
-    if (!question || !snapshot || !answer || 'error' in answer) return [];
+    if (!question || !snapshot || !answer || 'error' in answer || answer.description.misreading) return [];
     const { description } = answer;
     const found = driftOf(snapshot.columns, description.columns);
     if (found.length === 0) return [];

@@ -5,7 +5,16 @@ import type { FileFormat, LaidOutFile } from '../file-format.ts';
 import { type FileRecord, firstRecords, type Records, stageRecords } from '../records.ts';
 import { settingsFrom, suggested } from '../settings.ts';
 import { findTable, hasHeader } from '../suggest/table.ts';
-import { bindFields, extentOf, hasNoText, namesFields, sampleSize, tableBody, tableColumns } from '../table.ts';
+import {
+  bindFields,
+  extentOf,
+  hasNoText,
+  misreadingOf,
+  namesFields,
+  sampleSize,
+  tableBody,
+  tableColumns,
+} from '../table.ts';
 import { columnIndex, columnLetters } from './cell-values.ts';
 import { type Range, type Sheet, Workbook } from './workbook.ts';
 import { writeExcel } from './write-excel.ts';
@@ -78,16 +87,26 @@ async function* withEmptyRows(records: Records, top: number): Records {
   }
 }
 
+/** Looks for the header elsewhere on the sheet. */
+async function diagnose(
+  workbook: Workbook,
+  sheet: Sheet,
+  range: Range,
+  { fields }: LaidOutFile,
+): Promise<string | undefined> {
+  const header = (await sampleOf(workbook, sheet)).find((record) => namesFields(record, fields));
+  if (!header) return undefined;
+  const left = leftEdgeOf([header]);
+  const isInPlace = header.line === range.top && left >= range.left;
+  return isInPlace ? undefined : `Its column names start in ${columnLetters(left)}${header.line}. Start Range there.`;
+}
+
 async function bodyOf(workbook: Workbook, file: LaidOutFile, open: ExcelSourceLayout): Promise<Records> {
   const layout = { ...open, header: open.header ?? true };
   const sheet = await chooseSheet(workbook, file.path, layout.sheet);
   const range = rangeOf(layout.range);
   const sample = squared(await sampleOf(workbook, sheet, layout.range));
-  const binding = await bindFields(file, layout, sample, async () => {
-    const header = (await sampleOf(workbook, sheet)).find((record) => namesFields(record, file.fields));
-    const cell = header && `${columnLetters(leftEdgeOf([header]))}${header.line}`;
-    return cell && `Its column names start in ${cell}. Start Range there.`;
-  });
+  const binding = await bindFields(file, layout, sample, () => diagnose(workbook, sheet, range, file));
   const last = columnLetters(range.left + binding.width - 1);
   const fault = `The row has a value to the right of the table. To leave such cells out, end Range with :${last}.`;
   const isTooWide = (record: FileRecord): boolean => range.right === Infinity && extentOf(record) > binding.width;
@@ -108,7 +127,8 @@ export const excel: FileFormat = {
       const header = open.header ?? hasHeader(sample.filter((record) => !hasNoText(record)));
       const layout = { ...open, sheet: sheet.name, range, header };
       const columns = tableColumns(file, layout, squared(sample, header ? 0 : file.fields.length));
-      return { columns, properties: suggested(open, layout) };
+      const doubt = await misreadingOf(file, columns, () => diagnose(workbook, sheet, rangeOf(range), file));
+      return { columns, properties: suggested(open, layout), ...doubt };
     }),
   read: (request) =>
     Workbook.use(request.path, async (workbook) =>

@@ -3,10 +3,10 @@ import type { DescribedColumn } from '@millrace/shared/metadata';
 import type { FileFormat, LaidOutFile } from '../file-format.ts';
 import { type FileRecord, firstRecords, textColumn } from '../records.ts';
 import { settingsFrom, suggested } from '../settings.ts';
-import { sampleSize, tableColumns } from '../table.ts';
+import { misreadingOf, sampleSize, tableColumns } from '../table.ts';
 import { flatRecords, isCsv } from './flat-records.ts';
 import type { FlatLayout } from './layout.ts';
-import { checkEncoding, lineOfRecord, readFlat } from './read-flat.ts';
+import { checkEncoding, diagnose, lineOfRecord, readFlat } from './read-flat.ts';
 import { closeLayout, needsWidths, suggestLayout, suggestWidths } from './suggest-layout.ts';
 import { writeFlat } from './write-flat.ts';
 
@@ -27,7 +27,9 @@ export const flatFile: FileFormat = {
     const open = settingsFrom(flatFileSourceLayout, file.layout);
     await checkEncoding(file.path, open.encoding);
     const layout = await suggestLayout(file, open);
-    return { columns: await columnsOf(file, layout), properties: suggested(open, layout) };
+    const columns = await columnsOf(file, layout);
+    const doubt = await misreadingOf(file, columns, () => diagnose(file, layout));
+    return { columns, properties: suggested(open, layout), ...doubt };
   },
   read: (request) => readFlat(request, layoutOf(request)),
   lineOf: (request, record) => lineOfRecord(request, layoutOf(request), record),

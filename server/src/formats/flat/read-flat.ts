@@ -17,7 +17,7 @@ export async function checkEncoding(path: string, encoding: string): Promise<voi
 }
 
 /** Looks for the header under other settings, to say which one is wrong. */
-async function diagnose(file: LaidOutFile, layout: FlatLayout): Promise<string | undefined> {
+export async function diagnose(file: LaidOutFile, layout: FlatLayout): Promise<string | undefined> {
   for (const [delimiter, name] of [[layout.delimiter, ''] as const, ...Object.entries(delimiterNames)]) {
     const sample = await trySample(flatRecords(file, { ...layout, delimiter, skipRows: 0, trimSpaces: true }));
     const header = sample.find((record) => namesFields(record, file.fields));

@@ -101,6 +101,12 @@ export function checkSnapshot(
   }
   const changes = snapshot && checked ? driftOf(snapshot.columns, checked.description.columns) : [];
   if (!snapshot || changes.length === 0) return;
+  const misreading = checked?.description.misreading;
+  if (misreading) {
+    const message = `${subjectName(question)} is not laid out as it was. ${misreading}`;
+    report.error('describe-failed', message, { at: placeOfSubject(question) });
+    return;
+  }
   const used = view.surroundings.definition.usedExternalColumns?.(view) ?? [];
   const harmful = changes.filter((change) => isHarmful(change, snapshot, used));
   const worstFirst = [...new Set([...harmful, ...changes])];

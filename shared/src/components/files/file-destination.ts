@@ -5,6 +5,9 @@ import { fileErrorCodes } from '../../plan/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
 import { convertForFields } from '../destinations.ts';
 import { fileNameOf } from './file-name.ts';
+import { excelFormat, formatOfFile, parquetFormat } from './source-formats.ts';
+
+const isBinary = (format: string): boolean => format === excelFormat.format || format === parquetFormat.format;
 
 /**
  * Gives the file a column for each one that arrives, whose type follows it until the user chooses one. The columns
@@ -65,6 +68,11 @@ export const defineFileDestination = ({ format, ...own }: FileDestination): Comp
       if (view.connection && (!name || /[*?]/.test(name))) {
         const message = `The connection ${view.connection.name} must name one file to write. Change its path.`;
         report.error('no-file', message, { at: { connection: true } });
+      }
+      const named = formatOfFile(name ?? '');
+      if (named && named.format !== format && [named.format, format].some(isBinary)) {
+        const message = `${name} is not a name for what this ${own.title} writes, so other programs may not open it. Change its extension, or use another destination.`;
+        report.warning('wrong-extension', message, { at: { connection: true } });
       }
       const { fileReader } = view.surroundings;
       if (fileReader !== undefined) {
