@@ -6,13 +6,10 @@ import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 
 const root = join(import.meta.dirname, '..', '..');
-const program = process.env.MILLRACE_E2E_SOURCE
-  ? ['--import', 'tsx', 'server/src/cli/main.ts']
-  : [join('dist', 'millrace.js')];
+const program = join('dist', 'millrace.js');
 
 /** Runs a `millrace` command to its end. */
-export const millrace = (...args: string[]) =>
-  promisify(execFile)(process.execPath, [...program, ...args], { cwd: root });
+export const millrace = (...args: string[]) => promisify(execFile)(process.execPath, [program, ...args], { cwd: root });
 
 /** `millrace serve`. It keeps its address and its token when it is stopped and started again. */
 export class Server {
@@ -28,7 +25,7 @@ export class Server {
 
   async start() {
     const port = this.url ? new URL(this.url).port : '0';
-    const child = spawn(process.execPath, [...program, 'serve', this.#folder, '--port', port], {
+    const child = spawn(process.execPath, [program, 'serve', this.#folder, '--port', port], {
       cwd: root,
       env: { ...process.env, MILLRACE_TOKEN: this.#token },
     });

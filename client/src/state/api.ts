@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { toast } from '../ui/toast.tsx';
 
 /** A request that failed. Its message is fit to show. */
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(
     /** The HTTP status, or 0 when the server did not answer. */
     readonly status: number,

@@ -11,7 +11,7 @@ const draftSchema = z.object({
   /** Sent since that version without an answer, so the file may hold it. */
   unconfirmed: packageSchema.optional(),
 });
-export type Draft = z.infer<typeof draftSchema>;
+type Draft = z.infer<typeof draftSchema>;
 
 const keyOf = (file: string): string => `draft:${useWorkspace.getState().name}:${file}`;
 

@@ -17,7 +17,7 @@ import { readJson } from './read-json.ts';
 import { runRouter } from './runs.ts';
 import { searchRouter } from './search.ts';
 
-export interface ServerOptions {
+interface ServerOptions {
   readonly workspace: Workspace;
   readonly token: string;
   readonly host: string;
@@ -25,10 +25,9 @@ export interface ServerOptions {
   readonly port: number;
   /** Names, besides the loopback ones and `host`, under which browsers reach it. */
   readonly hostNames?: readonly string[];
-  readonly clientFolder?: string;
 }
 
-export interface RunningServer {
+interface RunningServer {
   readonly origin: string;
   close(): Promise<void>;
 }
@@ -52,14 +51,7 @@ const securityHeaders = helmet({
 });
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const {
-    workspace,
-    token,
-    host,
-    port,
-    hostNames = [],
-    clientFolder = join(installationFolder, 'dist', 'client'),
-  } = options;
+  const { workspace, token, host, port, hostNames = [] } = options;
   const hostInUrl = ['0.0.0.0', '::'].includes(host) ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
   const runs = runRouter(workspace);
 
@@ -73,7 +65,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     throw new StatusError(404, 'There is no such route.');
   });
   app.get('/', acceptTokenInUrl(token));
-  app.use(express.static(clientFolder));
+  app.use(express.static(join(installationFolder, 'dist', 'client')));
   app.use(answerErrors);
 
   const server = app.listen(port, host);

@@ -4,7 +4,7 @@ import { parseConnectionString } from '../connectors/index.ts';
 import { portablePath } from '../portable-path.ts';
 import { type Secrets, secretKey, secretsFromEnvironment, withSecretName } from '../workspace/secrets.ts';
 
-export interface Folders {
+interface Folders {
   /** Where a relative path starts as it was typed. */
   readonly typedIn: string;
   /** Where it must start as it is saved. */

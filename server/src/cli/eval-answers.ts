@@ -31,7 +31,7 @@ const requestSchema = z.object({ expr: z.string(), columns: z.record(z.string(),
 type Column = z.infer<typeof columnSchema>;
 type Request = z.infer<typeof requestSchema>;
 
-export type Answer =
+type Answer =
   | { readonly value: Column['value']; readonly type: string }
   | { readonly error: 'parse' | 'type' | 'runtime'; readonly message: string };
 

@@ -21,8 +21,7 @@ async function serve(folder: string, { port, host, allow, allowHost }: ServeOpti
   ]);
   const workspace = new Workspace(folder, allow);
   const token = process.env.MILLRACE_TOKEN || workspace.token();
-  const clientFolder = process.env.MILLRACE_CLIENT_DIR;
-  const server = await startServer({ workspace, token, host, port, hostNames: allowHost, clientFolder });
+  const server = await startServer({ workspace, token, host, port, hostNames: allowHost });
   console.error(`Millrace is serving ${workspace.root}. Open this address, and stop with Ctrl-C:`);
   console.log(`${server.origin}/?token=${encodeURIComponent(token)}`);
   for (const signal of ['SIGINT', 'SIGTERM'])

@@ -7,7 +7,7 @@ export const isPlainInsert = ({ columns }: Load): boolean =>
   columns.every(({ isKey, whenNull }) => !isKey && whenNull === undefined);
 
 /** A temporary table with the columns `c0`, `c1`…, one for each of a load's columns, and the row number `n`. */
-export interface Stage {
+interface Stage {
   readonly name: string;
   readonly quote: Quoting;
   /** Turns a staged column into a value for the table's column. */

@@ -5,7 +5,7 @@ import type { LaidOutFile } from './file-format.ts';
 import { columnsNamed, type FileRecord, namesOf, positionsOf, type Records, textColumn } from './records.ts';
 
 /** What a flat file and a sheet have in common: rows of cells, perhaps under a header. */
-export interface TableLayout {
+interface TableLayout {
   readonly header: boolean;
   readonly matchColumnsBy: 'name' | 'position';
   readonly footerRows: number;

@@ -15,14 +15,14 @@ import { hasRowsVariable, type Increment, watermarkVariable } from './increment.
 import type { Endpoint } from './job.ts';
 import type { ColumnPair } from './pair-columns.ts';
 
-export interface Side {
+interface Side {
   readonly endpoint: Endpoint;
   readonly table: TableName;
   /** Of the table or, for the source of an incremental load, of its query. */
   readonly columns: readonly DescribedColumn[];
 }
 
-export interface Load {
+interface Load {
   readonly description: string;
   readonly source: Side;
   readonly destination: Side;

@@ -10,7 +10,7 @@ import { type Catalogs, designLoad } from './design-load.ts';
 import type { Endpoint, Job } from './job.ts';
 import { fileNameOf, OutputFolder } from './output-folder.ts';
 
-export interface GenerateOptions {
+interface GenerateOptions {
   /** Otherwise it only says what it would do. */
   readonly write: boolean;
   /** Leaves generated packages alone that the job does not list. */
@@ -18,7 +18,7 @@ export interface GenerateOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface Generation {
+interface Generation {
   /** One for each of the job's entries, in order. */
   readonly tables: GeneratedTable[];
   /** Generated packages that the job no longer lists. */

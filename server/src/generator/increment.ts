@@ -10,7 +10,7 @@ export const watermarkVariable = 'Watermark';
 export const hasRowsVariable = 'HasRows';
 
 /** A table, and the kind of connection that it is on. */
-export interface Placed {
+interface Placed {
   readonly kind: string;
   readonly table: TableName;
 }

@@ -5,7 +5,7 @@ import { describeFile } from '../formats/index.ts';
 import { ConnectionError, UserError } from '../user-error.ts';
 
 /** Answers the model's questions, with one session for each connection. It must be closed. */
-export class Describer {
+class Describer {
   readonly #access: Access;
   readonly #sessions = new Map<string, Promise<Session>>();
 

@@ -21,7 +21,7 @@ import { UserError } from '../user-error.ts';
 import { readPackageFile, writeDocumentFile } from '../workspace/document-files.ts';
 import { accessFor, DamagedPackageError, openPackage } from '../workspace/index.ts';
 
-export interface RefreshOptions {
+interface RefreshOptions {
   /** Changes nothing. */
   readonly check?: boolean;
   /** New names by old, in every table that has lost the one and gained the other. */

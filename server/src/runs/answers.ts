@@ -25,7 +25,7 @@ export async function answersTo(formulas: readonly Formula[], evaluator: Evaluat
   return answers;
 }
 
-export interface TaskValues {
+interface TaskValues {
   /** With the answers to the task's formulas. */
   readonly environment: Environment;
   /** Those that expressions gave, by `loginOf`. */

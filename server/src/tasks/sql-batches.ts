@@ -4,7 +4,7 @@ import { type ConnectionKind, maskSql } from '@millrace/shared/connections';
 import { decodeUnicode } from '../unicode.ts';
 import { UserError } from '../user-error.ts';
 
-export interface Batch {
+interface Batch {
   readonly text: string;
   /** Where it starts, from 1. */
   readonly line: number;

@@ -1,6 +1,5 @@
 export { type Analysis, analyze, analyzeAtStart } from './analyze.ts';
 export type { ComponentAnalysis } from './analyze-component.ts';
-export type { TaskAnalysis } from './analyze-task.ts';
 export { titleOfFormula } from './checks/formulas.ts';
 export { typedName } from './checks/mappings.ts';
 export * from './columns.ts';

@@ -20,7 +20,7 @@ interface Named {
   readonly name: string;
 }
 
-export type Spelling = (name: string) => string;
+type Spelling = (name: string) => string;
 
 const exactly: Spelling = (name) => name;
 const ignoringCase: Spelling = (name) => name.toLowerCase();

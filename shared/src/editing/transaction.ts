@@ -248,7 +248,7 @@ export class Transaction extends ControlFlowCommands {
   }
 }
 
-export interface Outcome<Result> {
+interface Outcome<Result> {
   readonly document: PackageDocument;
   readonly notifications: readonly Notification[];
   readonly result: Result;

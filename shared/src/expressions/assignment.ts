@@ -1,6 +1,6 @@
 import { nameIn, type Span, tokenize } from './tokenize.ts';
 
-export interface Assignment {
+interface Assignment {
   /** The variable as it is written. Absent when the text assigns to nothing. */
   readonly target?: { readonly name: string; readonly span: Span };
   /** The whole text with `@name =` blanked out, so that places within it stay right. */

@@ -4,15 +4,15 @@ import { constantInteger } from './fold.ts';
 import { stringType } from './literals.ts';
 import { isBlob, isInteger, isString, isUnsigned } from './result-types.ts';
 
-export interface ParameterRule {
+interface ParameterRule {
   /** Ends the sentence "The argument must be …". */
   readonly description: string;
   readonly accepts: (type: DataType) => boolean;
 }
 
-export type FunctionCategory = 'Mathematical' | 'String' | 'Date and time' | 'NULL';
+type FunctionCategory = 'Mathematical' | 'String' | 'Date and time' | 'NULL';
 
-export interface ExpressionFunction {
+interface ExpressionFunction {
   readonly name: string;
   readonly category: FunctionCategory;
   /** `SUBSTRING(text, start, length)` */

@@ -41,7 +41,7 @@ export type FieldContent =
   | 'parameterBindings';
 
 /** How a setting is shown. It is declared once, beside its type and default. */
-export interface Field {
+interface Field {
   readonly label: string;
   readonly help?: string;
   readonly editor?: FieldEditor;

@@ -2,7 +2,7 @@ import dagre from '@dagrejs/dagre';
 import type { Id, Position } from '../document/index.ts';
 import { columnStep, nodeHeight, nodeWidth, rowStep, type Size, snapped } from './measures.ts';
 
-export interface Link {
+interface Link {
   readonly from: Id;
   readonly to: Id;
   /** A side branch, such as an error path, gives way so that the main line can be straight. */

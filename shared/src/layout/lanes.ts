@@ -10,7 +10,7 @@ interface Link {
   readonly rank: number;
 }
 
-export interface Cell {
+interface Cell {
   readonly lane: number;
   readonly row: number;
 }

@@ -2,7 +2,7 @@ import type { Id, PackageDocument, Path, Position, Task } from '../document/inde
 import { positionOf } from './flow.ts';
 import { columnStep, nodeHeight, nodeWidth, rowStep } from './measures.ts';
 
-export interface Room {
+interface Room {
   readonly position: Position;
   /** The components that step aside, with their new positions. */
   readonly moves: ReadonlyMap<Id, Position>;

@@ -18,7 +18,7 @@ export interface Use {
 }
 
 /** A component's uses, indexed in both directions. */
-export interface Uses {
+interface Uses {
   of(input: string, column: Id): readonly Use[];
   filling(column: Id): readonly Use[];
   /** Whether an expression takes the place of the value that arrived. */

@@ -1,5 +1,4 @@
 export * from './drift.ts';
 export { rebindEverywhere } from './fixes.ts';
 export { pairByNearName, pairWithoutAffixes } from './near-names.ts';
-export type { RenameGuess } from './renames.ts';
 export * from './repair-drift.ts';

@@ -5,7 +5,7 @@ import type { ComponentEditor } from '../editing/index.ts';
 import { type FieldEntry, fieldsOf } from '../fields/index.ts';
 
 /** A setting that holds an external column's name, as a lookup's key does. */
-export interface NamedSetting {
+interface NamedSetting {
   /** `shop is used (Join to: ShopID)` */
   readonly sentence: string;
   readonly place: Place;

@@ -23,9 +23,9 @@ const risks = {
   unrelated: { level: 'incompatible', phrase: 'cannot be converted to' },
 } as const satisfies Record<string, { level: FitLevel; phrase: string }>;
 
-export type FitRisk = keyof typeof risks;
+type FitRisk = keyof typeof risks;
 
-export interface Fit {
+interface Fit {
   readonly risk: FitRisk;
   readonly level: FitLevel;
   /** Stands between the two columns in a sentence: "price *would lose its decimals in* UnitPrice". */

@@ -2,7 +2,7 @@ import { type DataType, familyOf } from './data-type.ts';
 import type { TypeKind } from './kinds.ts';
 
 /** Every value of an exact numeric type is a whole number from `min` to `max`, divided by 10^scale. */
-export interface ExactRange {
+interface ExactRange {
   readonly min: bigint;
   readonly max: bigint;
   readonly scale: number;

@@ -33,7 +33,7 @@ export function localeOf(lcid: number): Locale {
   return kin.find((each) => lcids[each] === lcid) ?? kin.sort((a, b) => lcids[a] - lcids[b])[0] ?? defaultLocale;
 }
 
-export interface LocaleHabits {
+interface LocaleHabits {
   readonly decimalSeparator: '.' | ',';
   readonly groupSeparator: string;
   readonly dayFirst: boolean;

@@ -2,7 +2,7 @@ import type { Place } from '@millrace/shared/analysis';
 import type { Id, Properties, Task } from '@millrace/shared/document';
 import { createContext, use } from 'react';
 
-export interface TaskEditing {
+interface TaskEditing {
   readonly id: Id;
   readonly task: Task;
   /** Its properties, with their defaults. */

@@ -66,7 +66,7 @@ export function ExpressionBox({ label, value, scope, span, onCommit }: BoxProps)
   );
 }
 
-export function Verdict({ text, scope }: { text: string; scope: ExpressionScope }): ReactElement {
+function Verdict({ text, scope }: { text: string; scope: ExpressionScope }): ReactElement {
   const checked = useMemo(() => (text.trim() ? checkExpression(text, scope) : undefined), [text, scope]);
   const fault = checked && 'fault' in checked ? checked.fault.message : undefined;
   return (

@@ -28,7 +28,7 @@ export function useRequest<Value>(
   return key === undefined ? { isPending: false } : { ...reply, isPending: reply.key !== key };
 }
 
-export interface Action {
+interface Action {
   /** The name of the work in hand. */
   readonly busy?: string;
   readonly error?: string;

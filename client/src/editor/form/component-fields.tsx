@@ -34,7 +34,7 @@ function useExternalNames(): string[] {
 
 type ChoiceProps = ControlProps & { readonly names: readonly string[] };
 
-export function OneOf({ id, field, value, names, onChange }: ChoiceProps): ReactElement {
+function OneOf({ id, field, value, names, onChange }: ChoiceProps): ReactElement {
   const chosen = String(value ?? '');
   return (
     <Select

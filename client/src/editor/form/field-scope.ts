@@ -4,7 +4,7 @@ import { fieldsOf } from '@millrace/shared/fields';
 import { createContext } from 'react';
 
 /** What the controls of a form know of the component or task that it edits. */
-export interface FieldScope {
+interface FieldScope {
   readonly variables: readonly VisibleVariable[];
   readonly connectionKind?: string;
   /** The text whose `?` markers take parameters. */

@@ -3,7 +3,7 @@ import type { ExpressionScope } from '@millrace/shared/expressions';
 import { useMemo } from 'react';
 import { useDesigner, useDocument } from '../../state/index.ts';
 
-export interface VariableScope extends ExpressionScope {
+interface VariableScope extends ExpressionScope {
   readonly variables: readonly VisibleVariable[];
 }
 

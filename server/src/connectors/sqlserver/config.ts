@@ -4,7 +4,7 @@ import type { config as Config } from 'mssql';
 import type * as z from 'zod';
 import { ConnectionError } from '../../user-error.ts';
 
-export type Settings = z.output<typeof sqlserver.settings>;
+type Settings = z.output<typeof sqlserver.settings>;
 
 function authenticationOf(settings: Settings, secret: string): Config['authentication'] {
   const { user: userName, domain, clientId, tenantId } = settings;

@@ -1,7 +1,7 @@
 import type { Value } from '@millrace/shared/types';
 
 /** What TDS says about a value's type, under tedious's names. */
-export interface WireType {
+interface WireType {
   readonly name: string;
   readonly scale?: number;
 }

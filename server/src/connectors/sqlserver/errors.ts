@@ -2,7 +2,7 @@ import { asSentence } from '@millrace/shared/wording';
 import { UserError } from '../../user-error.ts';
 import { RowRefusal } from '../driver.ts';
 
-export interface ServerMessage {
+interface ServerMessage {
   readonly number?: number;
   readonly message: string;
 }

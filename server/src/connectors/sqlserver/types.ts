@@ -10,7 +10,7 @@ import {
 import { asText, decimalSize, type Typing } from '../typing.ts';
 
 /** A type as the server reports it. */
-export interface ServerType {
+interface ServerType {
   /** Without its arguments. For a CLR type, its own name. */
   readonly name: string;
   readonly isClr?: boolean;

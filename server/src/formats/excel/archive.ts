@@ -12,7 +12,7 @@ export interface XmlHandlers {
   close?(name: string, text: string): void;
 }
 
-export const notAWorkbook = (path: string, cause: string): UserError =>
+const notAWorkbook = (path: string, cause: string): UserError =>
   new UserError(
     `${basename(path)} is not a complete .xlsx workbook. If it is an .xls file or has a password, save it as .xlsx without one. (${cause})`,
   );

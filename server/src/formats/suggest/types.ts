@@ -6,7 +6,7 @@ import { type Reading, readings } from './readings.ts';
 type Suggestion = Pick<DescribedColumn, 'type' | 'note' | 'properties'>;
 type Profile = readonly ValueGroup[];
 
-export interface ColumnProfile {
+interface ColumnProfile {
   readonly name: string;
   readonly groups: Profile;
 }

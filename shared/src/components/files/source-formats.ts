@@ -46,7 +46,7 @@ export const parquetFormat: SourceFormat = {
   extensions: ['parquet', 'pq'],
 };
 
-export const sourceFormats: readonly SourceFormat[] = [flatFileFormat, excelFormat, jsonFormat, parquetFormat];
+const sourceFormats: readonly SourceFormat[] = [flatFileFormat, excelFormat, jsonFormat, parquetFormat];
 
 /** The format that a file's extension stands for, if any. */
 export const formatOfFile = (path: string): SourceFormat | undefined =>

@@ -7,7 +7,7 @@ import { commonType, type DataType, fit } from '../../../types/index.ts';
 import { type Change, command } from './cells.ts';
 import { outputPart, passAllOn, type View } from './columns.ts';
 
-export interface Typed {
+interface Typed {
   readonly name: string;
   readonly type: DataType;
   readonly isUnresolved?: boolean;

@@ -23,7 +23,7 @@ export const keySettings = z.object({
   comparison,
 });
 
-export interface Key extends SortKey {
+interface Key extends SortKey {
   /** Keys of two inputs that have the same position are a pair. */
   readonly position: number;
   readonly settings: PartSettings & { readonly name: string };

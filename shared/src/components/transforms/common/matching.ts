@@ -22,7 +22,7 @@ export interface Pair {
   readonly comparison?: Comparison;
 }
 
-export const referenceOptions = ({ columns }: Reference): Option[] =>
+const referenceOptions = ({ columns }: Reference): Option[] =>
   columns.map(({ name, type }) => ({ value: name, label: name, detail: formatType(type) }));
 
 /** Picks the reference column that a property of an input column names. */

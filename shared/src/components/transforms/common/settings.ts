@@ -29,7 +29,7 @@ export const excessDecimals = field(z.enum(['round', 'cut']).default('round'), {
 export const settingsOf = <Schema extends z.ZodObject>(schema: Schema, part: PartSettings): z.output<Schema> =>
   parseSettings(schema, part.properties).values;
 
-export type Settings = Readonly<Record<string, Json | undefined>>;
+type Settings = Readonly<Record<string, Json | undefined>>;
 
 /** Sets properties of a column. An input column is selected for as long as something needs it. */
 export function configure(port: InputEditor | OutputEditor, id: Id, settings: Settings): void {

@@ -4,7 +4,7 @@ import { outputPart } from '../common/columns.ts';
 import { type Context, store } from '../common/planning.ts';
 import { isPivotKey, type Unpivoted, unpivotedColumns } from './settings.ts';
 
-export type NullValues = 'skipButKeepRow' | 'skip' | 'keep';
+type NullValues = 'skipButKeepRow' | 'skip' | 'keep';
 
 export function planUnpivot(context: Context, nullValues: NullValues): Rows {
   const [input, unpivoted] = [context.rows('Input'), unpivotedColumns(context)];
