@@ -53,6 +53,12 @@ test.each([
     'version 2',
   ],
   ['of another program', () => '{"name": "x"}', 'invalid-package', 'not a Millrace file'],
+  [
+    'with a reserved id',
+    (text) => text.replace('"connection": "db"', '"connection": "constructor"'),
+    'invalid-package',
+    'cannot be an id',
+  ],
   ['with a misspelt key', (text) => text.replace('"outputs"', '"outptus"'), 'invalid-package', 'outptus'],
 ])('a file that is %s is explained', (_, damage, code, words) => {
   const { fault } = parsePackage(damage(sample().text));

@@ -6,8 +6,11 @@ export type Json = z.infer<typeof jsonSchema>;
 export const propertiesSchema = z.record(z.string(), jsonSchema);
 export type Properties = z.infer<typeof propertiesSchema>;
 
-/** Opaque, unique in its package, and never changed. */
-export const idSchema = z.string().min(1);
+/** Opaque, unique in its package, and never changed. Any object would seem to have a member such as `constructor`. */
+export const idSchema = z
+  .string()
+  .min(1)
+  .refine((id) => !(id in Object.prototype), 'This word cannot be an id');
 export type Id = string;
 
 /** In order of key, so that the order in which a document was edited never shows. */
