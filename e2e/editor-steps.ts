@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
-import type { Locator } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import Sqlite from 'libsql';
 import type { TestPostgres } from '../server/test/databases.ts';
 import type { Designer } from './support/designer.ts';
@@ -103,9 +103,12 @@ export async function write(editor: Locator, text: string) {
 export const expectStatus = (designer: Designer, name: string, status: string) =>
   expect(designer.node(name)).toHaveAttribute('data-status', status);
 
+/** The designer has no frames, so axe can do without a second page and without listing what passes. */
+export const axeOn = (page: Page) => new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+
 /** axe finds nothing of any weight in a part of the page, by default the editor. */
 export async function expectAccessible({ page }: Designer, within = 'aside[aria-label="Advanced Editor"]') {
-  const { violations } = await new AxeBuilder({ page }).include(within).analyze();
+  const { violations } = await axeOn(page).include(within).analyze();
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 

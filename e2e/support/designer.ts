@@ -76,6 +76,14 @@ export class Designer {
     if (tab) await this.editor.getByRole('tab', { name: tab }).click();
   }
 
+  /** Opens a component's editor from the palette, wherever it is on the canvas. */
+  async goTo(name: string) {
+    await this.page.keyboard.press('Control+k');
+    await this.page.getByRole('combobox', { name: /^Find/ }).fill(name);
+    await this.page.getByRole('group', { name: 'Go to' }).getByText(name, { exact: true }).first().click();
+    await expect(this.editor.getByRole('heading', { name, exact: true, level: 2 })).toBeVisible();
+  }
+
   /** A tab of the sidebar or of the bottom panel. Returns its panel. */
   async tab(name: string) {
     const pattern = new RegExp(`^${name}\\s*\\d*$`);

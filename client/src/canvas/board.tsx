@@ -15,6 +15,7 @@ import type { MouseEvent, ReactElement, ReactNode } from 'react';
 import { select, useDesigner } from '../state/index.ts';
 import styles from './canvas.module.css';
 import { CanvasControls } from './controls.tsx';
+import { followClick, openOnEnter } from './gestures.ts';
 import { Minimap } from './minimap.tsx';
 import { useSpot } from './spot.ts';
 import { minZoom } from './viewport.ts';
@@ -45,19 +46,24 @@ interface BoardProps<Box extends Node, Line extends Edge> extends ReactFlowProps
   readonly nodes: Box[];
   /** Shown while there are no nodes. */
   readonly hint: ReactNode;
+  /** A double click on a node, or Enter on a node or a line. */
+  onOpen(id: Id): void;
   onFit(): void;
   onTidy(): void;
 }
 
 /** React Flow with the look and the manners that the data flow and the control flow share. */
 export function Board<Box extends Node, Line extends Edge>(props: BoardProps<Box, Line>): ReactElement {
-  const { hint, onFit, onTidy, children, ...rest } = props;
+  const { hint, onOpen, onFit, onTidy, children, ...rest } = props;
   const onPointerDownCapture = useSpot();
   return (
     <ReactFlow
       className={styles.flow}
       onPointerDownCapture={onPointerDownCapture}
       onEdgesChange={applySelection}
+      onNodeClick={followClick}
+      onNodeDoubleClick={(_, { id, type }) => type !== 'note' && onOpen(id)}
+      onKeyDown={(event) => openOnEnter(event, onOpen)}
       onNodeContextMenu={selectForMenu}
       onEdgeContextMenu={selectForMenu}
       onPaneContextMenu={clearSelection}

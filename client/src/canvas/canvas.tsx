@@ -3,40 +3,28 @@ import { positionOf } from '@millrace/shared/layout';
 import type { NodeChange } from '@xyflow/react';
 import clsx from 'clsx';
 import { Workflow } from 'lucide-react';
-import { type KeyboardEvent, type MouseEvent, type ReactElement, useCallback, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useCallback, useMemo, useRef, useState } from 'react';
 import { LineageOverlay } from '../lineage/index.ts';
-import {
-  edit,
-  focusPane,
-  openEditor,
-  shownRun,
-  showPanel,
-  textFields,
-  useDesigner,
-  useDocument,
-  useRuns,
-} from '../state/index.ts';
+import { edit, openEditor, shownRun, showPanel, useDesigner, useDocument, useRuns } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
 import { fitFlow, moveNodes, soleComponent, tidyLayout } from './actions.ts';
 import { insertOnPath } from './adding.ts';
-import { applySelection, Board, nodeAt } from './board.tsx';
+import { applySelection, Board } from './board.tsx';
 import { boundsOf, idsAt } from './bounds.ts';
 import styles from './canvas.module.css';
 import { ComponentNode } from './component-node.tsx';
 import { takeDropTarget } from './drop-target.ts';
 import { dropHandlers } from './dropping.ts';
 import { type Elements, elementsOf } from './elements.ts';
+import { movesIn, nothingDragged, type Positions } from './gestures.ts';
 import { NoteNode } from './note-node.tsx';
 import { noteElementOf, notesIn } from './notes.ts';
 import { PathEdge } from './path-edge.tsx';
-import { onConnectEnd, onDoubleClick, onNodeClick, onNodeDrag } from './pointer.ts';
+import { onConnectEnd, onDoubleClick, onNodeDrag } from './pointer.ts';
 import { useViewportFollowing } from './viewport.ts';
-
-type Positions = ReadonlyMap<Id, Position>;
 
 const nodeTypes = { component: ComponentNode, note: NoteNode };
 const edgeTypes = { path: PathEdge };
-const nothingDragged: Positions = new Map();
 
 const hint = (
   <EmptyState icon={Workflow} title="Start with a source">
@@ -44,20 +32,10 @@ const hint = (
   </EmptyState>
 );
 
-const isComponent = (id: Id): boolean => useDesigner.getState().analysis.components.has(id);
-
-function onKeyDown(event: KeyboardEvent): void {
-  const { key, target, ctrlKey, metaKey } = event;
-  const id = target instanceof Element && target.closest(textFields) ? undefined : nodeAt(target);
-  if (key !== 'Enter' || ctrlKey || metaKey || id === undefined) return;
-  event.preventDefault();
-  if (isComponent(id)) {
-    openEditor(id);
-    focusPane('editor');
-  } else useDesigner.setState({ renaming: id });
+function openComponent(id: Id): void {
+  if (useDesigner.getState().analysis.components.has(id)) openEditor(id);
 }
 
-const onNodeDoubleClick = (_: MouseEvent, { id }: { id: Id }): void => void (isComponent(id) && openEditor(id));
 const onEdgeDoubleClick = (): void => showPanel('preview');
 
 function endDrag(positions: Positions): void {
@@ -72,13 +50,13 @@ function useDragging(): [Positions, (changes: Iterable<NodeChange>) => void] {
   const isDragging = useRef(false);
   const onNodesChange = useCallback((changes: Iterable<NodeChange>) => {
     applySelection(changes);
-    const moves = [...changes].filter((change) => change.type === 'position');
-    if (moves.length === 0) return;
-    const positions = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
+    const moves = movesIn(changes);
+    if (!moves) return;
+    const { positions, isHeld } = moves;
     const wasDragging = isDragging.current;
-    isDragging.current = moves.some(({ dragging }) => dragging);
-    setDragged(isDragging.current ? positions : nothingDragged);
-    if (isDragging.current) return;
+    isDragging.current = isHeld;
+    setDragged(isHeld ? positions : nothingDragged);
+    if (isHeld) return;
     if (wasDragging) endDrag(positions);
     else moveNodes(positions, `nudge ${[...positions.keys()]}`);
   }, []);
@@ -115,16 +93,14 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
         nodeTypes={nodeTypes}
         edgeTypes={edgeTypes}
         hint={hint}
+        onOpen={openComponent}
         onFit={fitFlow}
         onTidy={tidyLayout}
         onNodesChange={onNodesChange}
         onNodeDrag={onNodeDrag}
         onConnectEnd={onConnectEnd}
-        onNodeClick={onNodeClick}
-        onNodeDoubleClick={onNodeDoubleClick}
         onEdgeDoubleClick={onEdgeDoubleClick}
         onDoubleClick={onDoubleClick}
-        onKeyDown={onKeyDown}
         {...dropHandlers}
       />
       <div className={clsx(styles.overlay, isRunShown && styles.belowRun)}>

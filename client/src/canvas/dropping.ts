@@ -3,6 +3,7 @@ import { focusPane, toastError, uploadFile } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { addFileSource } from './adding.ts';
 import { aimAt, takeDropTarget } from './drop-target.ts';
+import { pointOf } from './gestures.ts';
 import { cardPositionAt } from './spot.ts';
 import { allTools, applyTool, type Tool } from './tools.ts';
 
@@ -33,18 +34,18 @@ export const dragProps = (
 function onDragOver(event: DragEvent): void {
   const accepted = ['Files', dataTypes.tool, dataTypes.file];
   if (event.dataTransfer.types.some((type) => accepted.includes(type))) event.preventDefault();
-  if (event.dataTransfer.types.includes(insertableType)) aimAt({ x: event.clientX, y: event.clientY });
+  if (event.dataTransfer.types.includes(insertableType)) aimAt(pointOf(event));
 }
 
 async function onDrop(event: DragEvent): Promise<void> {
   event.preventDefault();
-  const { dataTransfer, clientX, clientY } = event;
-  const position = cardPositionAt({ x: clientX, y: clientY });
+  const { dataTransfer } = event;
+  const position = cardPositionAt(pointOf(event));
   const tool = toolTitled(dataTransfer.getData(dataTypes.tool));
   const path = dataTransfer.getData(dataTypes.file);
   focusPane('canvas');
   if (tool) {
-    aimAt({ x: clientX, y: clientY });
+    aimAt(pointOf(event));
     applyTool(tool, { position, path: takeDropTarget() });
   }
   if (path) addFileSource(path, position);

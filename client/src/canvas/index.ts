@@ -6,6 +6,7 @@ export { Canvas } from './canvas.tsx';
 export { copySelection, duplicateSelection, onClipboardEvent, pasteFromClipboard } from './clipboard.ts';
 export * from './dialogs.tsx';
 export { dataTypes, dragProps } from './dropping.ts';
+export { followClick, movesIn, nothingDragged, type Pointing, pointOf } from './gestures.ts';
 export { NameInput } from './name-input.tsx';
 export { NoteNode } from './note-node.tsx';
 export { addNote } from './notes.ts';

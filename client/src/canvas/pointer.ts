@@ -1,20 +1,16 @@
-import { graphOf, type Id, type Position } from '@millrace/shared/document';
+import { graphOf, type Position } from '@millrace/shared/document';
 import { columnStep, nodeHeight, nodeWidth, positionOf, rowStep } from '@millrace/shared/layout';
 import type { OnConnectEnd, OnNodeDrag } from '@xyflow/react';
 import type { MouseEvent as ReactMouseEvent } from 'react';
-import { openEditor, shownFlow, useDesigner } from '../state/index.ts';
+import { shownFlow, useDesigner } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { attach, freePorts, type PathEnd, portAt } from './actions.ts';
 import { nodeAt } from './board.tsx';
 import { aimAt } from './drop-target.ts';
 import { portNameOf } from './elements.ts';
+import { pointOf } from './gestures.ts';
 import { openPicker } from './picker.tsx';
 import { cardPositionAt, isEmptyCanvas } from './spot.ts';
-
-function pointOf(event: MouseEvent | TouchEvent | ReactMouseEvent): Position {
-  const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;
-  return { x: clientX, y: clientY };
-}
 
 /** A drop beside a component, or nearly in line with it, is put in line, and far enough for the path's label. */
 function linedUp({ x, y }: Position, origin: Position): Position {
@@ -68,13 +64,6 @@ export const onNodeDrag: OnNodeDrag = (event, { id }, dragged) => {
   const card = document.querySelector(`.react-flow__node[data-id="${CSS.escape(id)}"]`)?.getBoundingClientRect();
   aimAt(pointOf(event), ...(card ? [{ x: card.x + card.width / 2, y: card.y + card.height / 2 }] : []));
 };
-
-/** An open editor follows the selection. */
-export function onNodeClick(_: ReactMouseEvent, { id }: { id: Id }): void {
-  const { editing, selection, analysis } = useDesigner.getState();
-  const isSole = selection.length === 1 && selection[0] === id && analysis.components.has(id);
-  if (editing !== undefined && editing !== id && isSole) openEditor(id);
-}
 
 export function onDoubleClick(event: ReactMouseEvent): void {
   const point = pointOf(event);

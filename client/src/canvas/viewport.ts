@@ -8,6 +8,8 @@ import { useDesigner } from '../state/index.ts';
 export const minZoom = 0.15;
 /** What a node that is kept in view stays clear of: the edges, the breadcrumbs and the zoom buttons. */
 const margin = { x: 24, y: 60 };
+/** Room for the names of the ports on a node's right side. */
+const portLabelWidth = 48;
 const zoomButtonsEnd = 180;
 /** A flow that would have to be smaller than this to fit opens at its start instead. */
 const leastLegibleZoom = 0.55;
@@ -80,7 +82,12 @@ export function useViewportFollowing({ selected, boundsOf, idsAt }: Drawing): vo
     // A component that the pointer has just pressed must not slide from under it.
     const isPressed = document.querySelector<HTMLElement>('.react-flow__node:hover')?.dataset.id === selected;
     if (!chosen || (!isResized && (isPressed || selected === earlier.selected))) return undefined;
-    return keeping(chosen, isResized ? all : undefined, getViewport(), size);
+    return keeping(
+      { ...chosen, width: chosen.width + portLabelWidth },
+      isResized ? all : undefined,
+      getViewport(),
+      size,
+    );
   });
 
   useEffect(() => {

@@ -196,9 +196,7 @@ export function duplicateSelected(): void {
 
 /** Goes into a data flow, and opens the editor of any other task or of a constraint. */
 export function enter(id: Id): void {
-  const { tasks, notes } = present();
-  if (notes[id]) useDesigner.setState({ renaming: id });
-  else if (tasks[id]?.kind === dataFlowKind) {
+  if (present().tasks[id]?.kind === dataFlowKind) {
     showFlow(id);
     focusPane('canvas');
   } else openEditor(id);

@@ -3,9 +3,20 @@ import type { Id, Position } from '@millrace/shared/document';
 import { boundsAround, nodeHeight, nodeWidth, type Rect, sceneOf } from '@millrace/shared/layout';
 import { ConnectionMode, type NodeChange, type OnConnectEnd, SelectionMode, useReactFlow } from '@xyflow/react';
 import { Network } from 'lucide-react';
-import { type DragEvent, type KeyboardEvent, type MouseEvent, type ReactElement, useMemo, useState } from 'react';
-import { applySelection, Board, dataTypes, NoteNode, useViewportFollowing } from '../canvas/index.ts';
-import { focusPane, openEditor, useDesigner, useDocument } from '../state/index.ts';
+import { type DragEvent, type ReactElement, useMemo, useState } from 'react';
+import {
+  applySelection,
+  Board,
+  dataTypes,
+  followClick,
+  movesIn,
+  NoteNode,
+  nothingDragged,
+  type Pointing,
+  pointOf,
+  useViewportFollowing,
+} from '../canvas/index.ts';
+import { focusPane, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
 import { addTask, drop, enter, fitTasks, join, nudge, presentScene, soleTask, tidyTasks } from './actions.ts';
 import { ConstraintEdge } from './constraint-edge.tsx';
@@ -16,7 +27,6 @@ import { TaskNode } from './task-node.tsx';
 
 const nodeTypes = { task: TaskNode, container: TaskNode, note: NoteNode };
 const edgeTypes = { constraint: ConstraintEdge };
-const nothingDragged: ReadonlyMap<Id, Position> = new Map();
 
 const hint = (
   <EmptyState icon={Network} title="Start with a task">
@@ -48,24 +58,6 @@ function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
 
 const idsAt = ({ constraint, task }: Place): (Id | undefined)[] => [constraint ?? task];
 
-/** While the editor is open, it follows the selection. */
-function onClick(_: MouseEvent, { id }: { id: Id }): void {
-  const { editing, selection, history } = useDesigner.getState();
-  const isSole = selection.length === 1 && selection[0] === id;
-  if (editing !== undefined && editing !== id && isSole && !history.present.notes[id]) openEditor(id);
-}
-
-const onDoubleClick = (_: MouseEvent, { id }: { id: Id }): void => enter(id);
-
-function onKeyDown({ key, target, ctrlKey, metaKey }: KeyboardEvent): void {
-  const id = target instanceof HTMLElement || target instanceof SVGElement ? target.dataset.id : undefined;
-  if (key !== 'Enter' || ctrlKey || metaKey || id === undefined) return;
-  enter(id);
-  if (useDesigner.getState().editing === id) focusPane('editor');
-}
-
-type Pointing = Pick<MouseEvent, 'clientX' | 'clientY'> | TouchEvent;
-
 /** The canvas of tasks. Like that of a data flow, it keeps nothing but a drag in progress. */
 export function ControlCanvas(): ReactElement {
   const document = useDocument();
@@ -82,19 +74,14 @@ export function ControlCanvas(): ReactElement {
   // A constraint is followed only once it is edited, or it would slide away between the clicks of a double click.
   useViewportFollowing({ selected: useDesigner((state) => soleTask(state) ?? state.editing), boundsOf, idsAt });
 
-  function pointOf(event: Pointing): Position {
-    const { clientX, clientY } = 'changedTouches' in event ? (event.changedTouches[0] as Touch) : event;
-    return screenToFlowPosition({ x: clientX, y: clientY });
-  }
-
-  const aim = (event: Pointing): void => setDropTarget(containerAt(scene, pointOf(event), [...dragged.keys()])?.id);
+  const spotOf = (event: Pointing): Position => screenToFlowPosition(pointOf(event));
+  const aim = (event: Pointing): void => setDropTarget(containerAt(scene, spotOf(event), [...dragged.keys()])?.id);
 
   function onNodesChange(changes: Iterable<NodeChange>): void {
     applySelection(changes);
-    const moves = [...changes].filter((change) => change.type === 'position');
-    const offsets = new Map(moves.flatMap(({ id, position }) => (position ? [[id, position] as const] : [])));
-    if (moves.some(({ dragging }) => dragging)) setDragged(offsets);
-    else if (moves.length > 0 && dragged.size === 0) nudge(offsets);
+    const moves = movesIn(changes);
+    if (moves?.isHeld) setDragged(moves.positions);
+    else if (moves && dragged.size === 0) nudge(moves.positions);
   }
 
   function onNodeDragStop(event: Pointing, _: ShapeElement, carried: ShapeElement[]): void {
@@ -102,7 +89,7 @@ export function ControlCanvas(): ReactElement {
     if (dragged.size > 0)
       drop(
         carried.flatMap(({ id }) => moved.get(id) ?? []),
-        pointOf(event),
+        spotOf(event),
       );
     setDragged(nothingDragged);
     setDropTarget(undefined);
@@ -110,7 +97,7 @@ export function ControlCanvas(): ReactElement {
 
   /** A drop within a container means the container, unless the constraint starts there too. */
   const onConnectEnd: OnConnectEnd = (event, { fromNode, toNode }) => {
-    const under = shapesAt(scene, pointOf(event)).filter(({ type }) => type !== 'note');
+    const under = shapesAt(scene, spotOf(event)).filter(({ type }) => type !== 'note');
     const sibling = under.find(({ parent }) => parent === fromNode?.parentId);
     const to = sibling?.id ?? toNode?.id ?? under.find(({ id }) => id !== fromNode?.parentId)?.id;
     if (fromNode && to !== undefined && to !== fromNode.id) join(fromNode.id, to);
@@ -126,7 +113,7 @@ export function ControlCanvas(): ReactElement {
     const kind = event.dataTransfer.getData(dataTypes.task);
     if (!kind) return;
     setDropTarget(undefined);
-    addTask(kind, pointOf(event));
+    addTask(kind, spotOf(event));
     focusPane('canvas');
   }
 
@@ -141,17 +128,15 @@ export function ControlCanvas(): ReactElement {
       // A box drawn within a container would otherwise select the container too.
       selectionMode={SelectionMode.Full}
       connectionMode={ConnectionMode.Loose}
+      onOpen={enter}
       onFit={fitTasks}
       onTidy={tidyTasks}
       onNodesChange={onNodesChange}
       onNodeDrag={aim}
       onNodeDragStop={onNodeDragStop}
       onConnectEnd={onConnectEnd}
-      onNodeClick={onClick}
-      onEdgeClick={onClick}
-      onNodeDoubleClick={onDoubleClick}
-      onEdgeDoubleClick={onDoubleClick}
-      onKeyDown={onKeyDown}
+      onEdgeClick={followClick}
+      onEdgeDoubleClick={(_, { id }) => enter(id)}
       onDragOver={onDragOver}
       onDragLeave={() => setDropTarget(undefined)}
       onDrop={onDrop}

@@ -20,12 +20,14 @@ function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElem
     ({ analysis, history }) =>
       (analysis.components.get(place.component ?? '')?.component ?? history.present.tasks[place.task ?? ''])?.name,
   );
+  const isNamed = name !== undefined && message.startsWith(`${name} has `);
   return (
     <li className={styles.row}>
       <button type="button" className={styles.main} title={`${code} · ${status}`} onClick={() => reveal(place)}>
         <ToneIcon tone={severity} />
         <span>
-          {name && <strong className={styles.subject}>{name}</strong>} {message}
+          {name && <strong className={isNamed ? undefined : styles.subject}>{name}</strong>}{' '}
+          {isNamed ? message.slice(name.length) : message}
         </span>
       </button>
       {status === 'VS_NEEDSNEWMETADATA' && <code className={styles.aside}>{status}</code>}

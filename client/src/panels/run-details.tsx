@@ -92,6 +92,7 @@ export function RunDetails({ run }: { readonly run: Run }): ReactElement {
         <Notice
           key={index}
           tone={tone}
+          className={styles.message}
           actions={
             componentId ? <ComponentLink run={run} id={componentId} /> : taskId && <TaskLink run={run} id={taskId} />
           }

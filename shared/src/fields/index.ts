@@ -30,6 +30,8 @@ export type FieldContent =
   | 'assignment'
   /** The qualified name of a variable that holds a result set. */
   | 'objectVariable'
+  /** That of a variable that takes a count. */
+  | 'countVariable'
   /** The id of a file connection. */
   | 'fileConnection'
   /** A path to a package, or to a folder. */

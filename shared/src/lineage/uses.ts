@@ -41,6 +41,7 @@ function* referencesTo(
     for (const column of settings.expression ? referencedColumnIds(settings.expression) : [])
       yield { kind: 'expression', column, fills: at.column, phrase, at };
   }
+  const from = component.inputs.length > 1 ? `from ${input.name} ` : '';
   for (const { name: port, columns } of component.outputs) {
     for (const made of columns) {
       const source = made.sources?.[input.name];
@@ -49,7 +50,7 @@ function* referencesTo(
         yield {
           kind: 'copy',
           column: source,
-          phrase: names.get(source) === made.name ? 'is passed on' : `becomes ${made.name}`,
+          phrase: from + (names.get(source) === made.name ? 'is passed on' : `becomes ${made.name}`),
           ...filled,
         };
         continue;

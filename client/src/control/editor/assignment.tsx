@@ -3,9 +3,9 @@ import { type ReactElement, useMemo, useState } from 'react';
 import { ExpressionBox } from '../../editor/code/expression-editor.tsx';
 import type { ControlProps } from '../../editor/form/field-control.tsx';
 import { useScope } from '../../editor/variables/use-scope.ts';
+import { VariableSelect } from '../../editor/variables/variable-select.tsx';
 import { useTask } from './context.ts';
 import styles from './task-editor.module.css';
-import { VariableSelect } from './variable-select.tsx';
 
 /** `@[User::Name] = expression`, as a choice of variable and an expression. */
 export function Assignment({ field, value, span, onChange }: ControlProps): ReactElement {

@@ -2,10 +2,10 @@ import type { ColumnBinding, ParameterBinding, SqlParameter } from '@millrace/sh
 import { type ReactElement, useId } from 'react';
 import { DraftInput } from '../../editor/controls/draft-input.tsx';
 import type { ControlProps } from '../../editor/form/field-control.tsx';
+import { VariableSelect } from '../../editor/variables/variable-select.tsx';
 import { Select } from '../../ui/index.ts';
 import { useCalledParameters } from './called-package.tsx';
 import { Rows } from './rows.tsx';
-import { VariableSelect } from './variable-select.tsx';
 
 // The form has parsed each list with its schema before it gets here.
 

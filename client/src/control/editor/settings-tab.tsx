@@ -11,6 +11,7 @@ import type { ControlProps, Editors } from '../../editor/form/field-control.tsx'
 import { FieldScopeContext } from '../../editor/form/field-scope.ts';
 import { SettingsForm } from '../../editor/form/settings-form.tsx';
 import { useScope } from '../../editor/variables/use-scope.ts';
+import { VariableSelect } from '../../editor/variables/variable-select.tsx';
 import { edit, useDesigner } from '../../state/index.ts';
 import { Notice } from '../../ui/index.ts';
 import { isPlaceholder } from '../wording.ts';
@@ -20,18 +21,11 @@ import { PackageInput } from './called-package.tsx';
 import { useTask } from './context.ts';
 import { Rows } from './rows.tsx';
 import styles from './task-editor.module.css';
-import { VariableSelect, type VariableUse } from './variable-select.tsx';
 
 function Condition({ field, value, span, onChange }: ControlProps): ReactElement {
   const scope = useScope(useTask().id);
   return <ExpressionBox label={field.label} value={String(value)} scope={scope} span={span} onCommit={onChange} />;
 }
-
-const variableFor =
-  (use: VariableUse) =>
-  ({ id, field, value, onChange }: ControlProps): ReactElement => (
-    <VariableSelect id={id} label={field.label} value={String(value)} use={use} onChange={onChange} />
-  );
 
 /** Foreach File's variables, each of which takes the file's name. */
 function Variables({ field, value, onChange }: ControlProps): ReactElement {
@@ -69,9 +63,7 @@ function FileConnection({ id, field, value }: ControlProps): ReactElement {
 const editors: Editors = {
   condition: Condition,
   assignment: Assignment,
-  variable: variableFor('read'),
   variables: Variables,
-  objectVariable: variableFor('resultSet'),
   fileConnection: FileConnection,
   package: PackageInput,
   sqlParameters: SqlParameters,
@@ -101,7 +93,6 @@ function PlaceholderSettings(): ReactElement {
 /** The settings that a task has by its kind, drawn from its definition. */
 export function SettingsTab(): ReactElement {
   const { id, task, focus } = useTask();
-  const { variables } = useScope(id);
   const connectionKind = useDesigner(
     ({ history, environment }) => connectionOf(history.present, environment, task.connection ?? '')?.kind,
   );
@@ -123,7 +114,7 @@ export function SettingsTab(): ReactElement {
           choose={(chosen) => (transaction) => transaction.setTaskConnection(id, chosen)}
         />
       )}
-      <FieldScopeContext value={{ variables, connectionKind }}>
+      <FieldScopeContext value={{ taskId: id, connectionKind }}>
         <SettingsForm
           schema={definition.properties}
           stored={task.properties}

@@ -48,7 +48,9 @@ type TabName = 'settings' | 'general' | 'expressions';
 
 function TaskEditor({ id, task, onClose }: Props & { readonly task: Task }): ReactElement {
   const definition = taskDefinitionOf(task.kind);
-  const title = isPlaceholder(task) ? 'Placeholder' : definition.title;
+  const kind = isPlaceholder(task) ? 'Placeholder' : definition.title;
+  const noun = definition.isContainer ? 'Container' : 'Task';
+  const title = task.name === kind ? noun : kind;
   const container = useDesigner(({ history }) => task.parent && fullNameOf(history.present, task.parent));
   const diagnostics = useDesigner(({ analysis }) => analysis.tasks.get(id)?.diagnostics) ?? [];
   const asked = useFocus(id);

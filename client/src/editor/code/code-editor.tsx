@@ -30,6 +30,8 @@ const pauseMilliseconds = 400;
 const fromOutside = Annotation.define<true>();
 const configurable = new Compartment();
 
+const named = (label: string): Extension => EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' });
+
 /** CodeMirror, in the designer's colours. While it has the focus, the text is the user's; otherwise it is `value`. */
 export function CodeEditor(props: Props): ReactElement {
   const { label, value, extensions, placeholder = '', span, fill, lines = 1 } = props;
@@ -61,7 +63,7 @@ export function CodeEditor(props: Props): ReactElement {
         parent: host.current ?? undefined,
         doc: value,
         extensions: [
-          configurable.of([]),
+          configurable.of(named(label)),
           history(),
           closeBrackets(),
           bracketMatching(),
@@ -91,8 +93,9 @@ export function CodeEditor(props: Props): ReactElement {
   }, []);
 
   useEffect(() => {
-    const named = EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' });
-    view?.dispatch({ effects: configurable.reconfigure([extensions ?? [], named, showPlaceholder(placeholder)]) });
+    view?.dispatch({
+      effects: configurable.reconfigure([extensions ?? [], named(label), showPlaceholder(placeholder)]),
+    });
   }, [view, extensions, label, placeholder]);
 
   useEffect(() => {

@@ -61,6 +61,7 @@ export function Table<Row>({ label, rows, columns: optional, empty, keyOf, place
   const scrollMargin = useOffsetIn(scroller, body);
   const virtualizer = useVirtualizer({
     count: rows.length,
+    getItemKey: (index) => keyOf(rows[index] as Row),
     getScrollElement: () => scroller,
     estimateSize: () => 35 + 50 * (columns.length - narrow.length),
     initialOffset: () => scroller?.scrollTop ?? 0,

@@ -8,6 +8,7 @@ import { SqlEditor } from '../code/sql-editor.tsx';
 import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
 import ScriptEditor from '../script/index.ts';
+import { useVariableNames, VariableSelect, type VariableUse } from '../variables/variable-select.tsx';
 import type { ControlProps } from './field-control.tsx';
 import { FieldScopeContext } from './field-scope.ts';
 import styles from './form.module.css';
@@ -18,13 +19,6 @@ const namesIn = (value: Json | undefined): string[] => (Array.isArray(value) ? v
 
 const optionsOf = (names: readonly string[]): { value: string; label: string }[] =>
   names.map((name) => ({ value: name, label: name }));
-
-/** The package's own come first. */
-function useVariableNames(): string[] {
-  const names = use(FieldScopeContext).variables.map(({ name }) => name);
-  const isSystem = (name: string): number => Number(name.startsWith('System::'));
-  return names.sort((a, b) => isSystem(a) - isSystem(b));
-}
 
 function useExternalNames(): string[] {
   const { inputs, outputs } = useEditing().analysis.component;
@@ -77,9 +71,15 @@ function SomeOf({ id, field, value, names, onChange }: ChoiceProps): ReactElemen
   );
 }
 
-export const VariableChoice = (props: ControlProps): ReactElement => <OneOf {...props} names={useVariableNames()} />;
+export const variableChoice =
+  (purpose: VariableUse) =>
+  ({ id, field, value, onChange }: ControlProps): ReactElement => (
+    <VariableSelect id={id} label={field.label} value={String(value ?? '')} use={purpose} onChange={onChange} />
+  );
 
-export const VariableChoices = (props: ControlProps): ReactElement => <SomeOf {...props} names={useVariableNames()} />;
+export const VariableChoices = (props: ControlProps): ReactElement => (
+  <SomeOf {...props} names={useVariableNames('read')} />
+);
 
 export const ExternalColumnChoice = (props: ControlProps): ReactElement => (
   <OneOf {...props} names={useExternalNames()} />
@@ -89,10 +89,8 @@ export const ExternalColumnChoices = (props: ControlProps): ReactElement => (
   <SomeOf {...props} names={useExternalNames()} />
 );
 
-export function ParameterChoices({ field, value, onChange }: ControlProps): ReactElement {
+export function ParameterChoices({ value, onChange }: ControlProps): ReactElement {
   const { sql = '', connectionKind = '' } = use(FieldScopeContext);
-  const names = useVariableNames();
-
   const markers = countMarkers(sql, connectionKindOf(connectionKind) ?? {});
   const bound = Array.from({ length: markers }, (_, index) => namesIn(value)[index] ?? '');
   if (markers === 0) return <Remark help="Write ? in the query wherever a variable's value should go." />;
@@ -101,11 +99,11 @@ export function ParameterChoices({ field, value, onChange }: ControlProps): Reac
       {[...bound.entries()].map(([index, name]) => (
         <div key={index} className={styles.row}>
           <code className={styles.marker}>? {index + 1}</code>
-          <OneOf
-            field={{ ...field, label: `Parameter ${index + 1}` }}
+          <VariableSelect
+            label={`Parameter ${index + 1}`}
             value={name}
-            names={names}
-            onChange={(chosen) => onChange(bound.with(index, String(chosen ?? '')))}
+            use="read"
+            onChange={(chosen) => onChange(bound.with(index, chosen))}
           />
         </div>
       ))}

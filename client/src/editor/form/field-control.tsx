@@ -16,8 +16,8 @@ import {
   ParameterChoices,
   ScriptField,
   SqlField,
-  VariableChoice,
   VariableChoices,
+  variableChoice,
 } from './component-fields.tsx';
 
 export type Editors = Readonly<Partial<Record<FieldEditor | FieldContent, ComponentType<ControlProps>>>>;
@@ -49,7 +49,9 @@ const builtInEditors: Editors = {
     <CodeEditor label={field.label} value={String(value ?? '')} lines={3} onCommit={onChange} />
   ),
   characters: CharactersInput,
-  variable: VariableChoice,
+  variable: variableChoice('read'),
+  countVariable: variableChoice('count'),
+  objectVariable: variableChoice('resultSet'),
   variables: VariableChoices,
   parameters: ParameterChoices,
   externalColumn: ExternalColumnChoice,
@@ -62,6 +64,7 @@ const builtInEditors: Editors = {
 
 const narrowEditors: readonly (FieldEditor | FieldContent)[] = [
   'objectVariable',
+  'countVariable',
   'characters',
   'variable',
   'externalColumn',

@@ -1,20 +1,21 @@
 import type { ComponentAnalysis } from '@millrace/shared/analysis';
-import type { VisibleVariable } from '@millrace/shared/document';
+import type { Id } from '@millrace/shared/document';
 import { fieldsOf } from '@millrace/shared/fields';
 import { createContext } from 'react';
 
 /** What the controls of a form know of the component or task that it edits. */
 interface FieldScope {
-  readonly variables: readonly VisibleVariable[];
+  /** The task whose variables are offered. */
+  readonly taskId?: Id;
   readonly connectionKind?: string;
   /** The text whose `?` markers take parameters. */
   readonly sql?: string;
 }
 
-export const FieldScopeContext = createContext<FieldScope>({ variables: [] });
+export const FieldScopeContext = createContext<FieldScope>({});
 
 export function fieldScopeOf({ definition, view }: ComponentAnalysis): FieldScope {
   const sqlField = fieldsOf(definition.properties).find(({ editor }) => editor === 'sql');
   const sql = sqlField && String(view.properties[sqlField.name] ?? '');
-  return { variables: view.variables, connectionKind: view.connection?.kind, sql };
+  return { taskId: view.surroundings.flowId, connectionKind: view.connection?.kind, sql };
 }

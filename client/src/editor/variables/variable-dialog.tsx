@@ -9,13 +9,13 @@ import { Labelled } from '../controls/labelled.tsx';
 import { useAction } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
 import { type Declared, entriesOf, type Home, homes, type VariableEntry, variableHome } from './homes.ts';
-import { ContentChoice, contents, type DraftProps, exampleOf, ValueFields } from './value-fields.tsx';
+import { ContentChoice, type DraftProps, exampleOf, ValueFields } from './value-fields.tsx';
 
 interface Props {
   /** Absent for a new one. */
   readonly existing?: VariableEntry;
-  /** A new one starts as the holder of a result set. */
-  readonly isObject?: boolean;
+  /** What a new one starts with. */
+  readonly start?: Partial<Declared>;
   /** Is given a new one's qualified name. */
   onCreated?(name: string): void;
   onClose(): void;
@@ -55,9 +55,9 @@ const ParameterFlags = ({ draft, update }: DraftProps): ReactElement => (
   </>
 );
 
-export function VariableDialog({ existing, isObject, onCreated, onClose }: Props): ReactElement {
+export function VariableDialog({ existing, start, onCreated, onClose }: Props): ReactElement {
   const [home, setHome] = useState(existing?.home ?? variableHome);
-  const [draft, setDraft] = useState(existing?.variable ?? { ...blank, ...(isObject && contents.object.settings) });
+  const [draft, setDraft] = useState(existing?.variable ?? { ...blank, ...start });
   const action = useAction();
   const update = (changes: Partial<Declared>): void => setDraft((earlier) => ({ ...earlier, ...changes }));
   const name = draft.name.trim();

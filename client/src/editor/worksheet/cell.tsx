@@ -2,6 +2,7 @@ import type { Cell } from '@millrace/shared/components';
 import type { Command } from '@millrace/shared/editing';
 import { Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { flushSync } from 'react-dom';
 import { edit } from '../../state/index.ts';
 import { Button, Checkbox, Select } from '../../ui/index.ts';
 import { ExpressionEditor } from '../code/expression-editor.tsx';
@@ -21,6 +22,19 @@ const setter =
   (value: Value): void =>
     void edit(cell.set(value));
 
+/** The name of a row that the button adds is selected, ready to be typed over. */
+function runAction(button: HTMLElement, command: Command): void {
+  const section = button.closest('section');
+  const names = (): HTMLInputElement[] => [
+    ...(section?.querySelectorAll<HTMLInputElement>('td input[type=text]') ?? []),
+  ];
+  const before = new Set(names());
+  flushSync(() => edit(command));
+  const added = names().find((input) => !before.has(input));
+  added?.focus();
+  added?.select();
+}
+
 export function CellControl({ cell, label }: Props): ReactElement {
   const { placeholder } = cell;
   switch (cell.kind) {
@@ -28,7 +42,10 @@ export function CellControl({ cell, label }: Props): ReactElement {
       return <Name detail={cell.detail}>{cell.value}</Name>;
     case 'button':
       return (
-        <Button icon={cell.value.startsWith('Add') ? Plus : undefined} onClick={() => edit(cell.command)}>
+        <Button
+          icon={cell.value.startsWith('Add') ? Plus : undefined}
+          onClick={({ currentTarget }) => runAction(currentTarget, cell.command)}
+        >
           {cell.value}
         </Button>
       );

@@ -2,17 +2,19 @@ import * as z from 'zod';
 import { field } from '../../fields/index.ts';
 
 const starters = {
-  source: `// Give the output its columns first. They are then offered as you type.
+  source: `// Give the output its columns first.
+// They are then offered as you type.
 export function createNewOutputRows() {
   // outputs.Output.addRow({ Id: 1, Name: 'First' });
 }
 `,
-  transform: `// Type "row." to see the columns. Read-write ones, and those of a synchronous output, can be set.
+  transform: `// Type "row." to see the columns. You can set read-write ones,
+// and those of a synchronous output.
 export function processInputRow(row: InputRow) {
   // row.Name = row.Name?.trim() ?? null;
 }
 
-// After the last row: an asynchronous output can still take rows here.
+// After the last row. An asynchronous output still takes rows.
 export function finishOutputs() {
   // outputs.Totals.addRow({ Count: 0 });
 }
@@ -25,7 +27,8 @@ export function processInputRow(row: InputRow) {
 }
 
 export function postExecute() {
-  // A read-write variable can be set too: variables.User.Count = count;
+  // A read-write variable can be set too:
+  // variables.User.Count = count;
   console.log(\`Received \${count} rows.\`);
 }
 `,

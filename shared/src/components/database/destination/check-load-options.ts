@@ -32,7 +32,12 @@ export function checkLoadOptions(view: View, report: Report): void {
   const { mode, keepIdentity, checkConstraints } = view.properties;
 
   const keys = mode === 'upsert' ? keyColumns(view, input.externalMetadata?.columns ?? [], report) : [];
-  for (const { id, name } of keys.filter((key) => !mapped.includes(key))) {
+  for (const { id, name, identity } of keys.filter((key) => !mapped.includes(key))) {
+    if (identity) {
+      const message = `Rows cannot be matched on ${name}, which the database numbers itself. Under Key, choose the columns that identify a row in the source.`;
+      report.error('key-unmapped', message, { at: { property: 'key' } });
+      continue;
+    }
     report.error('key-unmapped', `Rows are matched on ${name}, which is not mapped. Map it, or choose another key.`, {
       at: { ...wholeRow, externalColumn: id },
     });

@@ -23,7 +23,7 @@ function keysGrid(view: LookupView, cells: Cells, reference: Reference): Grid {
   const add = cells.pickColumn('Add a key', (component, id) =>
     configure(component.input('Input'), id, { joinTo: likelyPartner(view, id, reference) }),
   );
-  const help = 'The first reference row with the same keys is the match. The comparison decides, not the database.';
+  const help = "The first reference row with equal keys is the match, whatever the database's collation.";
   return {
     title: 'Match on',
     help,

@@ -14,6 +14,7 @@ export const rowCount = defineComponent({
     variable: field(z.string().default(''), {
       label: 'Variable',
       editor: 'variable',
+      holds: 'countVariable',
       help: 'It is set once the flow has succeeded, so this flow still sees its earlier value.',
     }),
   }),
