@@ -4,11 +4,13 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { builtInComponents } from '@millrace/shared/components';
+import { connectionKindOf } from '@millrace/shared/connections';
 import { builtInTasks } from '@millrace/shared/tasks';
 import { unboundedText } from '@millrace/shared/types';
 import { globSync } from 'tinyglobby';
 import { expect, onTestFinished, test } from 'vitest';
 import { program } from '../src/cli/program.ts';
+import { parseConnectionString } from '../src/connectors/index.ts';
 import { writeSampleWorkspace } from '../src/workspace/sample.ts';
 import { RunnableFlow } from './run-flow.ts';
 
@@ -88,6 +90,15 @@ test('every command and flag is documented, and no other is shown', () => {
   );
   expect(calls.length).toBeGreaterThan(flags.size);
   expect(wrong.map(([call]) => call)).toEqual([]);
+});
+
+test('every connection string in the table is understood', () => {
+  const rows = [...textOf('docs/connections.md').matchAll(/^\| (SQLite|PostgreSQL|SQL Server)[^|]* \| `(.+)` \|$/gm)];
+  expect(rows.length).toBeGreaterThan(2);
+  for (const [, title, text] of rows) {
+    const { kind, secret } = parseConnectionString(text);
+    expect([connectionKindOf(kind).title, secret]).toEqual([title, /secret/.exec(text)?.[0]]);
+  }
 });
 
 test.each(['docs/running.md', 'docs/generator.md'])(

@@ -1,5 +1,5 @@
 import type { Analysis, ComponentAnalysis } from '@millrace/shared/analysis';
-import { flowIdOf, graphOf, type Id, randomIds, seededIds } from '@millrace/shared/document';
+import { type Id, randomIds, seededIds } from '@millrace/shared/document';
 import { type Command, Refusal, transact } from '@millrace/shared/editing';
 import type { Description } from '@millrace/shared/metadata';
 import { toast } from '../ui/toast.tsx';
@@ -18,10 +18,7 @@ export const reinitialize =
   (id: Id, description: Description | undefined): Command =>
   (transaction) => {
     transaction.component(id).reinitializeMetadata(description);
-    const flow = transaction.document.tasks[flowIdOf(transaction.document, id) ?? ''];
-    for (const downstream of flow ? graphOf(flow).downstreamFrom(id).slice(1) : []) {
-      for (const input of transaction.component(downstream).inputs) input.rebindByName();
-    }
+    transaction.rebindAfter(id);
   };
 
 /** Marks the components that are to take their columns from the server's next answer. */

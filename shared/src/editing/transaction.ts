@@ -114,7 +114,7 @@ export class Transaction extends ControlFlowCommands {
     const id = this.#addPath(flowId, { from: { ...from }, to: { ...to } });
     this.#firePathHook('attached', 'output', from);
     this.#arriveAt(to);
-    this.rebindAfter(flowId, to.component);
+    this.rebindAfter(to.component);
     return id;
   }
 
@@ -132,7 +132,7 @@ export class Transaction extends ControlFlowCommands {
     this.#arriveAt(input);
     const id = this.#addPath(flowId, { from: output, to });
     this.#firePathHook('attached', 'output', output);
-    this.rebindAfter(flowId, componentId);
+    this.rebindAfter(componentId);
     return id;
   }
 
@@ -144,7 +144,7 @@ export class Transaction extends ControlFlowCommands {
     this.#addPath(flowId, { ...arriving, to: leaving.to }, inPathId);
     this.#firePathHook('detached', 'output', leaving.from);
     this.#firePathHook('detached', 'input', arriving.to);
-    this.rebindAfter(flowId, arriving.from.component);
+    this.rebindAfter(arriving.from.component);
   }
 
   /** The components keep their settings, ready for another path. */
@@ -153,8 +153,10 @@ export class Transaction extends ControlFlowCommands {
   }
 
   /** Binds lost columns again by name, in all that the component feeds. */
-  rebindAfter(flowId: Id, componentId: Id): void {
-    for (const downstream of graphOf(this.task(flowId)).downstreamFrom(componentId).slice(1)) {
+  rebindAfter(componentId: Id): void {
+    for (const downstream of graphOf(this.task(this.#flowIdOf(componentId)))
+      .downstreamFrom(componentId)
+      .slice(1)) {
       for (const input of this.component(downstream).inputs) input.rebindByName();
     }
   }

@@ -39,14 +39,14 @@ function release(edit: Transaction, touches: readonly Touch[]): void {
 }
 
 function repair(edit: Transaction, drift: Drift): void {
-  const { id, view } = drift.analysis;
+  const { id } = drift.analysis;
   const removals = removalsIn(drift);
   for (const removal of removals) {
     const to = newNameOf(removal);
     if (to !== undefined) rename(edit, drift, removal, to);
   }
   edit.component(id).reinitializeMetadata(drift.description);
-  edit.rebindAfter(view.surroundings.flowId, id);
+  edit.rebindAfter(id);
   for (const removal of removals) {
     if (removal.fate === 'released' || (removal.fate === 'gone' && !isNeeded(removal))) release(edit, removal.touches);
   }
