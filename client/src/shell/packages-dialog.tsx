@@ -78,7 +78,7 @@ export function PackageName({ file }: { readonly file: string }): ReactElement {
   return (
     <span className={styles.name}>
       <span className={styles.folders}>{parts.slice(0, -1).map((folder) => `${folder} / `)}</span>
-      {parts.at(-1)}
+      <span>{parts.at(-1)}</span>
     </span>
   );
 }

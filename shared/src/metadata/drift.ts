@@ -54,6 +54,12 @@ export function driftOf<Stored extends DescribedColumn>(
   ];
 }
 
+/** A column that came from a .dtsx has never been described by its database, so nothing about it has changed. */
+export const redefinitionOf = ({ stored, actual }: Record<'stored' | 'actual', DescribedColumn>): string =>
+  actual.nativeType && !stored.nativeType
+    ? 'has a default or constraint that the package does not know yet'
+    : 'has another default or constraint';
+
 export function describeChange(change: ColumnChange<DescribedColumn>): string {
   switch (change.kind) {
     case 'added':
@@ -65,6 +71,6 @@ export function describeChange(change: ColumnChange<DescribedColumn>): string {
     case 'renamed':
       return `${change.stored.name} is now spelled ${change.actual.name}`;
     case 'redefined':
-      return `${change.stored.name} has another default or constraint`;
+      return `${change.stored.name} ${redefinitionOf(change)}`;
   }
 }

@@ -3,7 +3,7 @@ import type { Analysis, ComponentAnalysis } from '../analysis/index.ts';
 import type { ExternalColumn, PackageDocument, Side } from '../document/index.ts';
 import { lineageOf, type Use } from '../lineage/index.ts';
 import { usesIn } from '../lineage/uses.ts';
-import { type DescribedColumn, type Description, driftOf } from '../metadata/index.ts';
+import { type DescribedColumn, type Description, driftOf, redefinitionOf } from '../metadata/index.ts';
 import { formatType, sameType } from '../types/index.ts';
 import { settingsNaming } from './named-settings.ts';
 import { guessRenames, type RenameGuess } from './renames.ts';
@@ -124,7 +124,7 @@ export function listedChanges(drift: Drift): Change[] {
 export function sentenceOf(drift: Drift, change: Change): string {
   if (change.kind === 'added') return `${change.actual.name} ${formatType(change.actual.type)} is new`;
   const { name, type } = change.stored;
-  if (change.kind === 'redefined') return `${name} has another default or constraint`;
+  if (change.kind === 'redefined') return `${name} ${redefinitionOf(change)}`;
   const actual =
     change.kind === 'removed'
       ? drift.description.columns.find((column) => column.name === newNameOf(change))
