@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { validateFile } from '../../src/metadata/validate-files.ts';
 import { exportFiles, folderDestination, importProjects, projectsAt } from '../../src/ssis/index.ts';
 import { accessFor, openPackage } from '../../src/workspace/index.ts';
+import { component, flowPackage, source } from '../dtsx/fixtures.ts';
 import { Designer } from '../transforms/designer.ts';
 import { conmgr, dtsx, folderWith, zipOf } from './files.ts';
 
@@ -165,6 +166,22 @@ it('a cache goes from one data flow to the next in a run of the exported .dtsx',
   const { status, stderr } = folderWith().millrace('run', join(flow.folder, 'Cache.dtsx'));
   expect(status, stderr).toBe(0);
   expect(flow.read('named.csv').replace(/["\r]/g, '')).toBe('id,n,name\n2,5,Bob\n');
+});
+
+it('a table is not said to have changed for what a .dtsx does not record of it', async () => {
+  const flow = new Designer();
+  flow.sqlite("CREATE TABLE notes (id INT NOT NULL PRIMARY KEY, body TEXT DEFAULT '')");
+  const columns = { id: { dataType: 'i8' }, body: { dataType: 'nText' } };
+  const load = component('Load', 'Microsoft.OLEDBDestination', {
+    properties: { AccessMode: 0, OpenRowset: '[notes]' },
+    connection: 'Db',
+    inputs: { In: { columns: { 'Read.Out.id': {}, 'Read.Out.body': {} }, external: columns } },
+  });
+  flow.write('Notes.dtsx', flowPackage([source('Read', 'SELECT * FROM notes', columns), load], ['Read.Out > Load.In']));
+  const messages = async () => (await validateFile(join(flow.folder, 'Notes.dtsx'), {})).map(({ message }) => message);
+  expect(await messages()).toEqual([]);
+  flow.sqlite('ALTER TABLE notes ADD due DATE');
+  expect(await messages()).toEqual(Array(2).fill(expect.stringMatching(/stored metadata: due is new\.$/)));
 });
 
 describe('an .ispac', () => {

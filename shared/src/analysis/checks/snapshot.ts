@@ -18,7 +18,7 @@ import {
   questionKey,
 } from '../../metadata/index.ts';
 import { guessRenames } from '../../repair/renames.ts';
-import { fit } from '../../types/index.ts';
+import { fit, isUnboundedText } from '../../types/index.ts';
 import { listOf } from '../../wording/index.ts';
 import type { ComponentView } from '../component-view.ts';
 import type { Fix, Place, Report } from '../diagnostic.ts';
@@ -53,6 +53,17 @@ function isHarmful(
   if (change.kind !== 'retyped') return change.kind === 'removed';
   const [from, to] = side === 'output' ? [change.actual, change.stored] : [change.stored, change.actual];
   return fit(from.type, to.type).level !== 'safe';
+}
+
+/**
+ * A snapshot from SSIS, which has no native types, knows no defaults or constraints, and has DT_NTEXT for
+ * `nvarchar(max)`. Neither means that the table has changed.
+ */
+function isOnlyUnrecorded(change: ColumnChange<ExternalColumn>): boolean {
+  if (change.kind !== 'redefined' && change.kind !== 'retyped') return false;
+  const { stored, actual } = change;
+  if (stored.nativeType || !actual.nativeType) return false;
+  return change.kind === 'redefined' || (stored.type.kind === 'DT_NTEXT' && isUnboundedText(actual.type));
 }
 
 function placeOfSubject({ subject }: Question): Place {
@@ -99,7 +110,8 @@ export function checkSnapshot(
     report.error('metadata-missing', message, { status, fixes });
     return;
   }
-  const changes = snapshot && checked ? driftOf(snapshot.columns, checked.description.columns) : [];
+  const drift = snapshot && checked ? driftOf(snapshot.columns, checked.description.columns) : [];
+  const changes = drift.filter((change) => !isOnlyUnrecorded(change));
   if (!snapshot || changes.length === 0) return;
   const misreading = checked?.description.misreading;
   if (misreading) {

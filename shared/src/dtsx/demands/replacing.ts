@@ -1,9 +1,7 @@
 import { childrenOf, freeName, graphOf, type Id } from '../../document/index.ts';
 import { formatTableName, type Subject, type TableName } from '../../metadata/index.ts';
+import { doubleQuoted } from '../components/database.ts';
 import type { Preparation } from './preparation.ts';
-
-const quoted = ({ schema, name }: TableName): string =>
-  [...(schema ? [schema] : []), name].map((part) => `"${part.replaceAll('"', '""')}"`).join('.');
 
 function mentions(subject: Subject | undefined, { name }: TableName): boolean {
   if (subject?.kind === 'table') return subject.table.name.toLowerCase() === name.toLowerCase();
@@ -42,7 +40,7 @@ export function emptyReplacedTables(work: Preparation): void {
     );
     if (readers.some((reader) => mentions(subjects.get(reader), subject.table))) continue;
     const table = formatTableName(subject.table);
-    const task = runBefore(work, `Empty ${table}`, connection, `DELETE FROM ${quoted(subject.table)}`);
+    const task = runBefore(work, `Empty ${table}`, connection, `DELETE FROM ${doubleQuoted(subject.table)}`);
     work.edit.component(view.id).setComponentProperty('mode', 'append');
     work.notes.push(
       `Added the task ${task}, as ${name} can only append in SSIS. If the load fails, ${table} stays empty.`,

@@ -1,4 +1,11 @@
-import { type Box, dataFlowKind, enclosingTasks, type Id, type PackageDocument } from '../../document/index.ts';
+import {
+  type Box,
+  dataFlowKind,
+  enclosingTasks,
+  type Id,
+  type PackageDocument,
+  sortedEntries,
+} from '../../document/index.ts';
 import { nodeWidth, positionOf } from '../../layout/index.ts';
 import { taskDefinitionOf } from '../../tasks/index.ts';
 import { guidFrom } from '../carry/foreign.ts';
@@ -21,26 +28,24 @@ function frameOf({ x, y, width, height }: Box, isWithin: boolean): { TopLeft: st
 }
 
 function taskLayouts({ tasks, layout }: PackageDocument): XmlElement[] {
-  return Object.entries(tasks)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([Id, { kind, parent }]) => {
-      const box = layout[Id];
-      if (!box) return [];
-      const frame = frameOf(box, parent !== undefined);
-      if (box.height === undefined || box.width === undefined)
-        return taskDefinitionOf(kind).isContainer ? [] : [element('NodeLayout', { Id, ...frame })];
-      const PanelSize = pair(box.width / scale.x, box.height / scale.y - ssisHeaderHeight);
-      return [
-        element('ContainerLayout', { Id, HeaderHeight: ssisHeaderHeight, IsExpanded: 'True', PanelSize, ...frame }),
-      ];
-    });
+  return sortedEntries(tasks).flatMap(([Id, { kind, parent }]) => {
+    const box = layout[Id];
+    if (!box) return [];
+    const frame = frameOf(box, parent !== undefined);
+    if (box.height === undefined || box.width === undefined)
+      return taskDefinitionOf(kind).isContainer ? [] : [element('NodeLayout', { Id, ...frame })];
+    const PanelSize = pair(box.width / scale.x, box.height / scale.y - ssisHeaderHeight);
+    return [
+      element('ContainerLayout', { Id, HeaderHeight: ssisHeaderHeight, IsExpanded: 'True', PanelSize, ...frame }),
+    ];
+  });
 }
 
 /** The drawing of the control flow and of each data flow. Visual Studio routes the lines itself. */
 export function writeLayout(document: PackageDocument): XmlElement[] {
   const flowOf = (parent: Id | undefined): Id | undefined =>
     enclosingTasks(document, parent).find((id) => document.tasks[id]?.kind === dataFlowKind);
-  const notes = Object.entries(document.notes).sort(([a], [b]) => (a < b ? -1 : 1));
+  const notes = sortedEntries(document.notes);
   const surface = (flowId: Id | undefined, nodes: XmlElement[]): XmlElement => {
     const annotations = notes
       .filter(([, { parent }]) => flowOf(parent) === flowId)
@@ -57,9 +62,8 @@ export function writeLayout(document: PackageDocument): XmlElement[] {
     const name = { 'design-time-name': flowId ?? 'Package' };
     return element(flowId ? 'TaskHost' : 'Package', name, [element('LayoutInfo', {}, [graph])]);
   };
-  const flows = Object.entries(document.tasks)
+  const flows = sortedEntries(document.tasks)
     .filter(([, { kind }]) => kind === dataFlowKind)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([flowId, flow]) => {
       const ids = Object.keys(flow.components).sort();
       return surface(

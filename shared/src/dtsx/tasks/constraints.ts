@@ -1,4 +1,4 @@
-import type { Id } from '../../document/index.ts';
+import { type Id, sortedEntries } from '../../document/index.ts';
 import { dtsidOf } from '../carry/foreign.ts';
 import { keyed } from '../carry/references.ts';
 import type { PackageReader } from '../package-reader.ts';
@@ -30,11 +30,9 @@ export function readConstraints(reader: PackageReader, container: XmlElement): v
 }
 
 export function writeConstraints({ document }: PackageWriter, parent: Id | undefined): XmlElement {
-  const own = Object.entries(document.constraints)
-    .filter(([, { from, to }]) =>
-      [from, to].every((id) => id in document.tasks && document.tasks[id]?.parent === parent),
-    )
-    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const own = sortedEntries(document.constraints).filter(([, { from, to }]) =>
+    [from, to].every((id) => id in document.tasks && document.tasks[id]?.parent === parent),
+  );
   const elements = own.map(([id, constraint]) => {
     const { from, to, outcome, evaluation = 'outcome', expression } = constraint;
     const attributes = {

@@ -1,4 +1,4 @@
-import { dataFlowKind, type Path, type Task } from '../../document/index.ts';
+import { dataFlowKind, type Path, sortedEntries, type Task } from '../../document/index.ts';
 import { keyed, keyOf, nameOf, portKey } from '../carry/references.ts';
 import { FlowReader } from '../flow/flow-reader.ts';
 import { readComponent } from '../flow/read-component.ts';
@@ -78,7 +78,7 @@ export const dataFlow: TaskMapping = {
     const { task, xml } = writing;
     const components = byName(task.components).flatMap(([id]) => writeComponent(writing, id) ?? []);
     refuseOwnColumns(writing, components);
-    const paths = Object.entries(task.paths).sort(([a], [b]) => (a < b ? -1 : 1));
+    const paths = sortedEntries(task.paths);
     const lists = [element('components', {}, components), element('paths', {}, paths.map(writePath))];
     xml.children.push(objectData(element('pipeline', { version: 1 }, lists)));
   },
