@@ -12,7 +12,6 @@ if (!existsSync(corpusFolder)) console.warn(`Skipping the real SSIS packages: ${
 /** The codes of the errors that are really in the files. docs/dtsx.md says what each is. */
 const faultsInFiles = {
   '2.3.4 - 2.3.5 Source Dest - HDFS': ['input-not-attached'],
-  '3.5.1 Publication de flux de données': ['nothing-mapped'],
   '6.2.2 Execution Tree': ['declared-type-incompatible'],
   'Lesson 1': ['metadata-missing', 'mapping-incompatible'],
   BDC_Extract: ['input-not-attached'],
@@ -22,7 +21,7 @@ const faultsInFiles = {
   StgOrderProvenance: ['expression'],
   DimProduct: ['parameter-unbound'],
   FactOrders: ['expression'],
-  DateTime: ['nothing-mapped', 'no-source'],
+  DateTime: ['no-source'],
   SampleCatalogPackage: ['expression-type'],
 };
 

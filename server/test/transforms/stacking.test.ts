@@ -89,10 +89,11 @@ describe('Union All', () => {
     expect(await flow.lines(union)).toEqual(['1|10|NULL', '2|NULL|20']);
   });
 
-  it('refuses to run an input with nothing mapped', () => {
+  it('warns of an input with nothing mapped, whose rows are NULLs as in SSIS', async () => {
     const flow = new Designer();
-    flow.combine('unionAll', [flow.rows({ a: int }, []), flow.rows({ b: int }, [])]);
+    const union = flow.combine('unionAll', [flow.rows({ a: int }, [['1']]), flow.rows({ b: int }, [['2']])]);
     expect(flow.codes()).toEqual(['nothing-mapped']);
+    expect(await flow.lines(union)).toEqual(['1', 'NULL']);
   });
 });
 

@@ -37,7 +37,7 @@ function checkInput(view: View, report: Report, { name: port, columns: selected 
   const at = { side: 'input', port } as const;
   const { columns } = view.output('Output');
   if (selected.length === 0) {
-    report.error('nothing-mapped', `No column of ${port} is mapped, so its rows would be all NULL. Map some.`, {
+    report.warning('nothing-mapped', `No column of ${port} is mapped, so its rows will be all NULL. Map some.`, {
       at,
       status: 'VS_NEEDSNEWMETADATA',
       fixes: [
