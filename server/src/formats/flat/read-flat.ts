@@ -65,7 +65,9 @@ function checkWidth(record: FileRecord, width: number, layout: FlatLayout): File
   if (!isShort && layout.surplusInLastColumn) {
     return { ...record, values: [...values.slice(0, width - 1), values.slice(width - 1).join(layout.delimiter)] };
   }
-  const wayOut = isShort ? 'Mend it, or turn on Pad short rows.' : 'A value that holds the delimiter must be quoted.';
+  const wayOut = isShort
+    ? 'Mend it, turn on Pad short rows or, for a footer, set Rows to skip at the end.'
+    : 'A value that holds the delimiter must be quoted.';
   const found = values.length === 1 ? '1 value' : `${values.length} values`;
   return { ...record, fault: `The row has ${found} instead of ${width}. ${wayOut}` };
 }
