@@ -7,6 +7,7 @@ import { refuseIfInvalid } from '../runs/invalid-package.ts';
 import { FlowRecorder } from '../runs/recorder.ts';
 import { flowVariables } from '../runs/variables.ts';
 import { defineRunner, type TaskContext } from './context.ts';
+import { spareSources } from './spare-sources.ts';
 
 /** Asks the questions that were put off, or that the variables have changed since the run began. */
 async function validate({ id, task, formulas, answers, access, signal, journal }: TaskContext): Promise<Analysis> {
@@ -29,6 +30,7 @@ export const dataFlowRunner = defineRunner(dataFlow, async (context) => {
   const observer = new FlowRecorder(journal.run, plan, () => journal.report(journal));
   const onCommit = (): void => journal.doing('Saving', { isSaving: true });
   try {
+    await spareSources(plan, analysis, access);
     const after = await workbenches.use(async (workbench) => {
       if (memoryLimit !== undefined) await limitMemory(workbench, memoryLimit);
       return executeFlow(plan, { access, signal, observer, onCommit, workbench, variables, now: new Date() });

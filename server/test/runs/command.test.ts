@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { dt } from '@millrace/shared/types';
@@ -81,6 +81,17 @@ describe('millrace run', () => {
     expect([code, run.error.componentId]).toEqual([1, flow.local.id]);
     expect(stderr).toMatch(/nothing was run.\n.*name/);
     flow.expectUntouched();
+  });
+
+  it("refuses to write over a source's file, whatever path leads to it", async () => {
+    const flow = await LoadingFlow.create();
+    symlinkSync(flow.folder, join(flow.folder, 'link'));
+    const { code, stderr } = await start(flow, '--connection', `out.csv=${join(flow.folder, 'link/in.csv')}`).ended;
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/Out failed: It would write to .*in.csv, which In reads/),
+    ]);
+    expect(flow.read('in.csv')).toBe(csvOf(3));
   });
 
   it('takes an unknown name for a wrong call', async () => {
