@@ -1,6 +1,15 @@
 import { builtInComponents } from '@millrace/shared/components';
 import { dt } from '@millrace/shared/types';
-import { button, column, expectAccessible, expectStatus, fillIn, problemCard, sqliteIn } from './editor-steps.ts';
+import {
+  button,
+  column,
+  expectAccessible,
+  expectStatus,
+  fillIn,
+  pickTable,
+  problemCard,
+  sqliteIn,
+} from './editor-steps.ts';
 import { expect, test, writePackage } from './support/index.ts';
 
 const [int, text] = [dt('DT_I8'), dt('DT_WSTR', 20)];
@@ -54,12 +63,33 @@ test('a Row Count makes its own variable, and a new case leaves no gap', async (
   await designer.edit('Conditional Split');
   await button(editor, 'Add a case').click();
   await expect(editor.getByLabel('Output of Case 1')).toBeFocused();
-  await expect(designer.problems).toContainText('has no condition');
   const gap = () =>
     editor
       .locator('tbody')
       .evaluate((body) => body.getBoundingClientRect().bottom - body.lastElementChild.getBoundingClientRect().bottom);
   await expect.poll(gap).toBeLessThan(2);
+  await button(editor, 'Remove Case 1').click();
+  await expect(editor.locator('tbody tr')).toHaveCount(1);
+  await expect.poll(gap).toBeLessThan(2);
+});
+
+test('a flow that is drawn before its source is chosen gets its columns by quick fixes', async ({
+  designer,
+  workspace,
+}) => {
+  writePackage(workspace, 'Drawn.mill.json', (flow) => {
+    const union = flow.after(flow.add('databaseSource', { connection: 'shop' }), 'unionAll');
+    flow.after(union, 'databaseDestination');
+  });
+  await designer.open('Drawn.mill.json');
+  const name = designer.node('Database Destination').getByText('Database Destination');
+  const isWhole = (label) => label.scrollWidth <= label.clientWidth && label.scrollHeight <= label.clientHeight;
+  expect(await name.evaluate(isWhole)).toBe(true);
+  await designer.edit('Database Source');
+  await pickTable(designer, 'customers');
+  await expect(designer.problems.first()).toHaveText(/^\s*Union All passes no columns on/);
+  await button(designer.problems, 'Pass every column on').click();
+  await expectStatus(designer, 'Union All', 'VS_ISVALID');
 });
 
 test('a load is built, mapped and run by keyboard alone', async ({ designer, workspace }) => {

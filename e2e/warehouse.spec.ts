@@ -48,6 +48,7 @@ test('a star schema is loaded by 15 components, and repaired when its source cha
   test.slow();
   const { page, canvas, editor } = designer;
   const { keyboard } = page;
+  const tasks = new Tasks(designer);
   const dialog = page.getByRole('dialog');
   const [till, star] = [sqliteIn(workspace, 'till.db'), sqliteIn(workspace, 'star.db')];
   await till.query(tillTables);
@@ -121,7 +122,6 @@ test('a star schema is loaded by 15 components, and repaired when its source cha
   });
 
   await test.step('a second data flow looks the keys up, and loads facts, totals and rejects', async () => {
-    const tasks = new Tasks(designer);
     await tasks.show();
     await tasks.drag(button(page.getByRole('list', { name: 'Tasks' }), 'Data Flow'), { x: 700, y: 350 });
     await tasks.join('Data Flow', 'Data Flow 2');
@@ -177,6 +177,7 @@ test('a star schema is loaded by 15 components, and repaired when its source cha
     const failure = (await designer.tab('Runs')).getByRole('alert');
     expect(await failure.innerText()).toMatch(/nothing was run\.\nCustomers: .*\nSales: /);
     await designer.setOffline(false);
+    await tasks.show();
     await button(canvas, 'Columns have changed: review').click();
     const retyped = dialog.getByRole('listitem').filter({ hasText: 'customer_id is now DT_WSTR(10)' });
     for (const input of ['Input 1', 'Input 2']) await expect(retyped).toContainText(`from ${input} is passed on`);

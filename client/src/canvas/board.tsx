@@ -11,8 +11,10 @@ import {
   type ReactFlowProps,
   SelectionMode,
 } from '@xyflow/react';
+import clsx from 'clsx';
 import type { MouseEvent, ReactElement, ReactNode } from 'react';
-import { select, useDesigner } from '../state/index.ts';
+import { LineageOverlay } from '../lineage/index.ts';
+import { select, shownRun, useDesigner, useRuns } from '../state/index.ts';
 import styles from './canvas.module.css';
 import { CanvasControls } from './controls.tsx';
 import { followClick, openOnEnter } from './gestures.ts';
@@ -56,37 +58,43 @@ interface BoardProps<Box extends Node, Line extends Edge> extends ReactFlowProps
 export function Board<Box extends Node, Line extends Edge>(props: BoardProps<Box, Line>): ReactElement {
   const { hint, onOpen, onFit, onTidy, children, ...rest } = props;
   const onPointerDownCapture = useSpot();
+  const isRunShown = useRuns((runs) => shownRun(runs) !== undefined);
   return (
-    <ReactFlow
-      className={styles.flow}
-      onPointerDownCapture={onPointerDownCapture}
-      onEdgesChange={applySelection}
-      onNodeClick={followClick}
-      onNodeDoubleClick={(_, { id, type }) => type !== 'note' && onOpen(id)}
-      onKeyDown={(event) => openOnEnter(event, onOpen)}
-      onNodeContextMenu={selectForMenu}
-      onEdgeContextMenu={selectForMenu}
-      onPaneContextMenu={clearSelection}
-      connectionLineType={ConnectionLineType.SmoothStep}
-      connectOnClick={false}
-      deleteKeyCode={null}
-      multiSelectionKeyCode={addingKeys}
-      selectionMode={SelectionMode.Partial}
-      snapToGrid
-      snapGrid={snapGrid}
-      minZoom={minZoom}
-      maxZoom={1.75}
-      zoomOnDoubleClick={false}
-      panOnScroll
-      // A raised path would cover the port at its other end.
-      elevateEdgesOnSelect={false}
-      {...rest}
-    >
-      {dots}
-      {rest.nodes.length === 0 && <div className={styles.hint}>{hint}</div>}
-      <CanvasControls onFit={onFit} onTidy={onTidy} />
-      <Minimap />
-      {children}
-    </ReactFlow>
+    <>
+      <ReactFlow
+        className={styles.flow}
+        onPointerDownCapture={onPointerDownCapture}
+        onEdgesChange={applySelection}
+        onNodeClick={followClick}
+        onNodeDoubleClick={(_, { id, type }) => type !== 'note' && onOpen(id)}
+        onKeyDown={(event) => openOnEnter(event, onOpen)}
+        onNodeContextMenu={selectForMenu}
+        onEdgeContextMenu={selectForMenu}
+        onPaneContextMenu={clearSelection}
+        connectionLineType={ConnectionLineType.SmoothStep}
+        connectOnClick={false}
+        deleteKeyCode={null}
+        multiSelectionKeyCode={addingKeys}
+        selectionMode={SelectionMode.Partial}
+        snapToGrid
+        snapGrid={snapGrid}
+        minZoom={minZoom}
+        maxZoom={1.75}
+        zoomOnDoubleClick={false}
+        panOnScroll
+        // A raised path would cover the port at its other end.
+        elevateEdgesOnSelect={false}
+        {...rest}
+      >
+        {dots}
+        {rest.nodes.length === 0 && <div className={styles.hint}>{hint}</div>}
+        <CanvasControls onFit={onFit} onTidy={onTidy} />
+        <Minimap />
+        {children}
+      </ReactFlow>
+      <div className={clsx(styles.overlay, isRunShown && styles.belowRun)}>
+        <LineageOverlay />
+      </div>
+    </>
   );
 }

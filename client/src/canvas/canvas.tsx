@@ -1,17 +1,14 @@
 import type { Id, Position, Task } from '@millrace/shared/document';
 import { positionOf } from '@millrace/shared/layout';
 import type { NodeChange } from '@xyflow/react';
-import clsx from 'clsx';
 import { Workflow } from 'lucide-react';
 import { type ReactElement, useCallback, useMemo, useRef, useState } from 'react';
-import { LineageOverlay } from '../lineage/index.ts';
-import { edit, openEditor, shownRun, showPanel, useDesigner, useDocument, useRuns } from '../state/index.ts';
+import { edit, openEditor, showPanel, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
 import { fitFlow, moveNodes, soleComponent, tidyLayout } from './actions.ts';
 import { insertOnPath } from './adding.ts';
 import { applySelection, Board } from './board.tsx';
 import { boundsOf, idsAt } from './bounds.ts';
-import styles from './canvas.module.css';
 import { ComponentNode } from './component-node.tsx';
 import { takeDropTarget } from './drop-target.ts';
 import { dropHandlers } from './dropping.ts';
@@ -82,30 +79,24 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
     const notes = notesIn(document, flowId).map((id) => noteElementOf(document, id, selected.has(id), dragged.get(id)));
     return { nodes: [...notes, ...elements.nodes], edges: elements.edges };
   }, [document, flow, flowId, dragged, selection]);
-  const isRunShown = useRuns((runs) => shownRun(runs) !== undefined);
   useViewportFollowing({ selected: useDesigner(soleComponent), boundsOf, idsAt });
 
   return (
-    <>
-      <Board
-        nodes={nodes}
-        edges={edges}
-        nodeTypes={nodeTypes}
-        edgeTypes={edgeTypes}
-        hint={hint}
-        onOpen={openComponent}
-        onFit={fitFlow}
-        onTidy={tidyLayout}
-        onNodesChange={onNodesChange}
-        onNodeDrag={onNodeDrag}
-        onConnectEnd={onConnectEnd}
-        onEdgeDoubleClick={onEdgeDoubleClick}
-        onDoubleClick={onDoubleClick}
-        {...dropHandlers}
-      />
-      <div className={clsx(styles.overlay, isRunShown && styles.belowRun)}>
-        <LineageOverlay />
-      </div>
-    </>
+    <Board
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={nodeTypes}
+      edgeTypes={edgeTypes}
+      hint={hint}
+      onOpen={openComponent}
+      onFit={fitFlow}
+      onTidy={tidyLayout}
+      onNodesChange={onNodesChange}
+      onNodeDrag={onNodeDrag}
+      onConnectEnd={onConnectEnd}
+      onEdgeDoubleClick={onEdgeDoubleClick}
+      onDoubleClick={onDoubleClick}
+      {...dropHandlers}
+    />
   );
 }

@@ -14,17 +14,18 @@ function solePath(state: DesignerState): Path | undefined {
 
 const keepFromCanvas = (event: SyntheticEvent): void => event.stopPropagation();
 
-/** What floats over the top right corner of a data flow. */
+/** What floats over the top right corner of the canvas. */
 export function LineageOverlay(): ReactElement {
   const lineage = useTraced((state) => state.lineage);
   const path = useDesigner(solePath);
+  const isFlowShown = useDesigner((state) => shownFlow(state) !== undefined);
   useEffect(followTracing, []);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps the canvas's menu from opening here
     <div className={styles.overlay} onContextMenu={keepFromCanvas}>
       <div className={styles.chips}>
         <DriftChip />
-        {lineage && <LineageChip lineage={lineage} />}
+        {isFlowShown && lineage && <LineageChip lineage={lineage} />}
       </div>
       {path && <PathInspector key={`${path.from.component} ${path.from.port}`} path={path} />}
     </div>

@@ -20,7 +20,7 @@ function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElem
     ({ analysis, history }) =>
       (analysis.components.get(place.component ?? '')?.component ?? history.present.tasks[place.task ?? ''])?.name,
   );
-  const isNamed = name !== undefined && message.startsWith(`${name} has `);
+  const isNamed = name !== undefined && message.startsWith(`${name} `);
   return (
     <li className={styles.row}>
       <button type="button" className={styles.main} title={`${code} · ${status}`} onClick={() => reveal(place)}>

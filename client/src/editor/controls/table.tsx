@@ -61,7 +61,8 @@ export function Table<Row>({ label, rows, columns: optional, empty, keyOf, place
   const scrollMargin = useOffsetIn(scroller, body);
   const virtualizer = useVirtualizer({
     count: rows.length,
-    getItemKey: (index) => keyOf(rows[index] as Row),
+    // A row that has just been removed may still be measured.
+    getItemKey: (index) => (index < rows.length ? keyOf(rows[index] as Row) : index),
     getScrollElement: () => scroller,
     estimateSize: () => 35 + 50 * (columns.length - narrow.length),
     initialOffset: () => scroller?.scrollTop ?? 0,
