@@ -87,7 +87,7 @@ test('a flow that is drawn before its source is chosen gets its columns by quick
   expect(await name.evaluate(isWhole)).toBe(true);
   await designer.edit('Database Source');
   await pickTable(designer, 'customers');
-  await expect(designer.problems.first()).toHaveText(/^\s*Union All passes no columns on/);
+  await expect(designer.problems.first()).toHaveText(/^Union All\s+passes no columns on/);
   await button(designer.problems, 'Pass every column on').click();
   await expectStatus(designer, 'Union All', 'VS_ISVALID');
 });

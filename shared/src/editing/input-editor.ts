@@ -4,10 +4,12 @@ import {
   type Input,
   type InputColumn,
   pairByName,
+  partsOf,
   sameName,
   similarName,
   type UsageType,
 } from '../document/index.ts';
+import { bindExpression } from '../expressions/index.ts';
 import { PortEditor } from './port-editor.ts';
 import { dropReferences, expressionUsing, redirectReferences, referencedIds } from './references.ts';
 import { refuse } from './refusal.ts';
@@ -104,16 +106,25 @@ export class InputEditor extends PortEditor<Input> {
     this.#rebindAll(new Map([[lineageId, this.#upstreamColumn(replacementId)]]));
   }
 
-  /** Binds each lost column to the upstream column of its name, where there is one. */
+  /** Binds each lost column, and each name that an expression had before its column came, to the column of that name. */
   rebindByName(): void {
     const { columns, byId } = this.getVirtualInput();
     const lost = this.value.columns.filter(({ lineageId }) => !byId.has(lineageId));
     const pairs = lost.length > 0 ? [...pairByName(lost, columns, sameName)] : [];
     if (pairs.length > 0) this.#rebindAll(new Map(pairs.map(([{ lineageId }, column]) => [lineageId, column])));
+    if (this.host.read().inputs[0]?.name === this.name) this.#bindExpressions(columns);
   }
 
   protected forgetExternalColumn(id: Id): void {
     this.unmap(id);
+  }
+
+  #bindExpressions(columns: readonly Column[]): void {
+    for (const { side, port, column, settings } of partsOf(this.host.read(), 'expression')) {
+      const { expression = '' } = settings;
+      if (bindExpression(expression, columns) !== expression)
+        this.component.forHooks().port(side, port).setExpression(expression, column);
+    }
   }
 
   #rebindAll(replacements: ReadonlyMap<Id, Column>): void {

@@ -79,6 +79,27 @@ describe('drift repair', () => {
     expect(flow.codes(answersOf(tables))).toEqual([]);
   });
 
+  test('an expression that was written before its path is listed, and follows a rename', () => {
+    const flow = new Flow();
+    const greet = flow.add('derivedColumn');
+    greet.output('Output').addColumn({ name: 'greeting', expression: 'UPPER(cust_nm)' });
+    const people = flow.table('source', 'People', { cust_nm: text });
+    flow.attach(people, greet);
+    const drifts = driftsOf(flow, [people, { CustomerName: text }]);
+    expect(drifts[0].changes[0].touches).toMatchObject([{ sentence: 'cust_nm is in the expression of greeting' }]);
+    repairDrift(drifts)(flow.edit);
+    expect(flow.codes()).toEqual([]);
+  });
+
+  test('an expression that was written before its column came follows a rename', () => {
+    const flow = new Flow();
+    const people = flow.table('source', 'People', { id: int });
+    flow.after(people, 'derivedColumn').output('Output').addColumn({ name: 'greeting', expression: 'UPPER(cust_nm)' });
+    people.reinitializeMetadata(described({ id: int, cust_nm: text }));
+    repairDrift(driftsOf(flow, [people, { id: int, CustomerName: text }]))(flow.edit);
+    expect(flow.codes()).toEqual([]);
+  });
+
   test('a corrected guess takes the new name from the column that had claimed it', () => {
     const { flow, people } = design();
     const drift = withFate(driftsOf(flow, [people, altered])[0], 'fax', { renamedTo: 'CustomerName' });

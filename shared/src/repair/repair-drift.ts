@@ -41,6 +41,8 @@ function release(edit: Transaction, touches: readonly Touch[]): void {
 function repair(edit: Transaction, drift: Drift): void {
   const { id } = drift.analysis;
   const removals = removalsIn(drift);
+  // An expression that still holds a column by its name alone must be bound before that name goes.
+  edit.rebindAfter(id);
   for (const removal of removals) {
     const to = newNameOf(removal);
     if (to !== undefined) rename(edit, drift, removal, to);
