@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { expect, test } from 'vitest';
 import { withSession } from '../../src/connectors/index.ts';
+import { rowStreamOf } from '../../src/rows/row-stream.ts';
 import { ConnectionError } from '../../src/user-error.ts';
 import { collect, onDatabases, queryOf } from './targets.ts';
 
@@ -121,6 +122,56 @@ onDatabases(['sqlite'], (database) => {
     const run = (mostRows) => session.runBatch({ sql, parameters: [], mostRows });
     await expect(run(2)).rejects.toThrow('The column name holds text that is not UTF-8');
     expect((await run(1)).result.rows).toEqual([['é', '00FF', '1.5', null]]);
+  });
+
+  test('so does RETURNING, whose values are otherwise as written', async () => {
+    const table = await database.table('id INTEGER PRIMARY KEY, "c0" TEXT, "a,b" BLOB');
+    const session = await database.open();
+    const run = async (sql, mostRows, parameters = []) =>
+      (await session.runBatch({ sql, parameters, mostRows })).result;
+    const list = `rowid * 2 twice, /* all, */ *, max(id, ?) AS "(", ${table.sql}.c0 || ',' -- last`;
+    const insert = `INSERT INTO ${table.sql} VALUES (1, 'é', x'00FF'), (?, NULL, 1.5) RETURNING ${list}`;
+    const numbers = ['2', '9007199254740993'].map((value) => ({ type: dt('DT_I8'), value, direction: 'input' }));
+    expect(await run(insert, 2, numbers)).toMatchObject({
+      names: ['twice', 'id', 'c0', 'a,b', '(', expect.any(String)],
+      rows: [
+        ['2', '1', 'é', '00FF', '9007199254740993', 'é,'],
+        ['4', '2', null, '1.5', '9007199254740993', null],
+      ],
+    });
+    const damage = `UPDATE ${table.sql} SET c0 = CAST(x'636166E9' AS TEXT) RETURNING *`;
+    expect((await run(damage, 0)).rows).toEqual([]);
+    await expect(run(damage, 1)).rejects.toThrow('The column c0 holds text that is not UTF-8');
+  });
+
+  test.each(['SELECT name FROM # WHERE id = ?', 'UPDATE # SET id = id WHERE id = ? RETURNING name'])(
+    'a SQL Command passes over such text in %s',
+    async (text) => {
+      const table = await database.table('id INTEGER, name TEXT');
+      await database.execute(`INSERT INTO ${table.sql} VALUES (1, CAST(x'636166E9' AS TEXT))`);
+      const session = await database.open();
+      const [columns, rows] = [[{ name: 'id', type: dt('DT_I8') }], rowStreamOf([['1'], ['1']])];
+      await session.begin();
+      const sql = text.replace('#', table.sql);
+      expect(await session.runForEachRow({ sql, columns, rows, onRejection: 'stop' })).toEqual([]);
+      await session.commit();
+    },
+  );
+
+  test("a pragma's result is refused where it could quote a name in Latin-1, and a query of it is explained", async () => {
+    const run = (name, sql) =>
+      withSession(at(name), database.access, (session) => session.runBatch({ sql, parameters: [], mostRows: 1 }), {
+        create: true,
+      });
+    const listed = await run('index.db', 'CREATE TABLE t (a); CREATE INDEX cafZ ON t (a); PRAGMA index_list(t)');
+    expect(listed.result.rows).toEqual([['0', 'cafZ', '0', 'c', '0']]);
+    const bytes = readFileSync(join(database.folder, 'index.db'), 'latin1').replaceAll('cafZ', 'café');
+    writeFileSync(join(database.folder, 'old index.db'), bytes, 'latin1');
+    await expect(run('old index.db', 'PRAGMA index_list(t)')).rejects.toThrow(
+      'The definition of caf\uFFFD is not UTF-8',
+    );
+    await expect(run('old index.db', "SELECT * FROM pragma_index_list('t')")).rejects.toThrow('The column name holds');
+    expect((await run('old index.db', 'PRAGMA journal_mode')).result.rows).toEqual([['delete']]);
   });
 
   test.each([

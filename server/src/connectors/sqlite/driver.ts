@@ -14,6 +14,7 @@ import { runBatch } from './batch.ts';
 import { describe, listTables } from './describe.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
+import { prepareStatement } from './results.ts';
 import { confined, singleStatement, wayOutIn } from './statements.ts';
 import { refuseUnreadableNames, virtualTableSql } from './text.ts';
 import { writerFor } from './values.ts';
@@ -81,13 +82,10 @@ export function connect(connection: Connection, access: Access, options: OpenOpt
     read: (request) => rowStreamFromBatches(() => readBatches(database, request)),
     prepareLoad: async (load) => prepareLoad(database, load),
     async prepareCommand(sql, markers) {
-      const statement = database.prepare(singleStatement(sql));
+      const statement = prepareStatement(database, singleStatement(sql), 0);
       const writers = markers.map(({ type }) => writerFor({ type }));
-      const returnsRows = statement.columns().length > 0;
       return async (row) => {
-        const values = writers.map((write, index) => write(row[index] ?? null));
-        if (returnsRows) statement.all(values);
-        else statement.run(values);
+        statement.run(writers.map((write, index) => write(row[index] ?? null)));
         await setImmediate();
       };
     },

@@ -45,6 +45,19 @@ export function refuseUnreadableNames(database: Database): void {
   }
 }
 
+/** A pragma's rows cannot be fetched as bytes, and some quote a part of a definition, such as an index's name. */
+export function refuseDamagedDefinitions(database: Database): void {
+  const encoding = encodingOf(database);
+  const decoder = new TextDecoder(encoding);
+  const sql = 'SELECT CAST(name AS BLOB), CAST(sql AS BLOB) FROM sqlite_schema WHERE sql IS NOT NULL';
+  for (const [name, definition] of database.prepare(sql).raw().all() as [Uint8Array, Uint8Array][]) {
+    if (!decoder.decode(definition).includes('\uFFFD')) continue;
+    throw new UserError(
+      `The definition of ${decoder.decode(name)} is not ${encoding}, so this result cannot be read. Query the pragma as a table, as in SELECT * FROM pragma_index_list('t').`,
+    );
+  }
+}
+
 /** The definitions of all virtual tables, with U+FFFD for what cannot be read. */
 export function virtualTableSql(database: Database): string {
   const sql = "SELECT CAST(sql AS BLOB) FROM sqlite_schema WHERE sql LIKE 'create%virtual%table%using%'";
