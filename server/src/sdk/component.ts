@@ -1,6 +1,6 @@
 import type { ComponentAnalysis } from '@millrace/shared/analysis';
 import { connectionKindOf, typedTableName } from '@millrace/shared/connections';
-import { graphOf, type Id, type Json, type Task } from '@millrace/shared/document';
+import { graphOf, type Id, type Json, type Part, type Task } from '@millrace/shared/document';
 import { type ComponentEditor, refuse } from '@millrace/shared/editing';
 import { fieldsOf } from '@millrace/shared/fields';
 import type { Description } from '@millrace/shared/metadata';
@@ -8,6 +8,7 @@ import { listOf } from '@millrace/shared/wording';
 import { openSession } from '../connectors/index.ts';
 import { describeFile } from '../formats/index.ts';
 import { accessFor } from '../workspace/index.ts';
+import { idOfConnection } from './arguments.ts';
 import type { Component } from './contract/component.ts';
 import type { ConnectionManager, Properties, PropertyValue } from './contract/values.ts';
 import type { Draft } from './draft.ts';
@@ -61,7 +62,8 @@ export class ComponentHandle implements Component, Site {
     this.edit((component) => component.setComponentProperty(name, stored as Json));
   }
 
-  setConnection({ id }: ConnectionManager): void {
+  setConnection(connection: ConnectionManager): void {
+    const id = idOfConnection(connection);
     if (this.draft.acquired.has(this.id))
       refuse(`${this.name} holds another connection. Call releaseConnections first.`);
     this.draft.edit((edit) => edit.setConnection(this.id, id));
@@ -97,6 +99,13 @@ export class ComponentHandle implements Component, Site {
 
   outputColumns(output: string): ReturnType<Site['outputColumns']> {
     return this.analysis.outputs.get(output)?.columns ?? [];
+  }
+
+  /** Every part that evaluates an expression can fail, so the failure sites say which do. */
+  ignoresExpression({ side, port, column }: Part): boolean {
+    const { definition, failureSites } = this.analysis;
+    if (!definition.allows?.includes('expressions')) return false;
+    return !failureSites.some((at) => at.side === side && at.port === port && at.column === column);
   }
 
   requireUpstream(input: string): void {

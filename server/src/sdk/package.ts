@@ -10,11 +10,11 @@ import {
 } from '@millrace/shared/document';
 import { refuse, transact } from '@millrace/shared/editing';
 import { builtInTasks } from '@millrace/shared/tasks';
-import { listOf } from '@millrace/shared/wording';
 import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
 import { validatePackage } from '../metadata/index.ts';
 import { accessFor, moved } from '../workspace/index.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
+import { requireKnownOptions, requireOneOf, requireText } from './arguments.ts';
 import { named, parseType } from './columns.ts';
 import type { Declaration, Package, RunOptions, Task, TaskOptions } from './contract/package.ts';
 import type { ConnectionManager, Diagnostic, RunResult } from './contract/values.ts';
@@ -22,8 +22,10 @@ import type { Draft } from './draft.ts';
 import { layOut } from './lay-out.ts';
 import { DataFlowHandle, TaskHandle } from './tasks.ts';
 
-function declared({ name, type, value = null }: Declaration): Parameter {
-  if (value !== null && typeof value !== 'string') refuse(`Give the value of ${name} as text: '${value}'.`);
+function declared(declaration: Declaration): Parameter {
+  requireKnownOptions(declaration, ['name', 'type', 'value']);
+  const { name, type, value = null } = declaration;
+  if (value !== null) requireText(value, name);
   return { name, type: parseType(type), value };
 }
 
@@ -39,6 +41,8 @@ export class PackageHandle implements Package {
   }
 
   addConnection(name: string, target: string | { readonly file: string }): ConnectionManager {
+    if (typeof target !== 'string' && typeof target?.file !== 'string')
+      refuse(`${name} needs a connection string, or { file: 'data.csv' }.`);
     const folders = { typedIn: process.cwd(), savedIn: dirname(this.file) };
     const { connection, secrets } =
       typeof target === 'string'
@@ -66,8 +70,8 @@ export class PackageHandle implements Package {
     return `$Package::${parameter.name}`;
   }
 
-  addDataFlow(name?: string, { parent }: { readonly parent?: Task } = {}): DataFlowHandle {
-    return this.addTask(dataFlowKind, { name, parent }) as DataFlowHandle;
+  addDataFlow(name?: string, options: { readonly parent?: Task } = {}): DataFlowHandle {
+    return this.addTask(dataFlowKind, { name, ...options }) as DataFlowHandle;
   }
 
   dataFlow(name: string): DataFlowHandle {
@@ -75,10 +79,11 @@ export class PackageHandle implements Package {
     return named(flows, name, 'The package', 'data flow');
   }
 
-  addTask(kind: string, { name, parent, connection, properties = {} }: TaskOptions = {}): TaskHandle {
+  addTask(kind: string, options: TaskOptions = {}): TaskHandle {
+    requireKnownOptions(options, ['name', 'parent', 'connection', 'properties']);
+    const { name, parent, connection, properties = {} } = options;
     const kinds = builtInTasks.map((definition) => definition.kind);
-    if (!kinds.includes(kind))
-      refuse(`There is no task of the kind "${kind}". Choose from ${listOf(kinds, Infinity)}.`);
+    requireOneOf(kind, kinds, 'task of the kind');
     const task = this.#handleOf(this.#draft.edit((edit) => edit.addTask(kind, { name, parent: parent?.id })));
     try {
       if (connection) task.setConnection(connection);
@@ -95,14 +100,19 @@ export class PackageHandle implements Package {
   }
 
   addPrecedenceConstraint(...[from, to, options = {}]: Parameters<Package['addPrecedenceConstraint']>): void {
+    requireKnownOptions(options, ['outcome', 'expression']);
     const { outcome = 'success', expression } = options;
+    requireOneOf(outcome, ['success', 'failure', 'completion'], 'outcome');
     const condition = expression === undefined ? {} : ({ evaluation: 'both', expression } as const);
     this.#draft.edit((edit) => edit.putConstraint({ from: from.id, to: to.id, outcome, ...condition }));
   }
 
-  async validate({ offline = false } = {}): Promise<Diagnostic[]> {
+  async validate(options: { readonly offline?: boolean } = {}): Promise<Diagnostic[]> {
+    requireKnownOptions(options, ['offline']);
     const { document, environment, scope } = this.#draft;
-    const analysis = offline ? this.#draft.analysis : await validatePackage(document, environment, accessFor(scope));
+    const analysis = options.offline
+      ? this.#draft.analysis
+      : await validatePackage(document, environment, accessFor(scope));
     return analysis.diagnostics.map(({ severity, code, message, place }) => {
       const component = analysis.components.get(place.component ?? '')?.component.name;
       return { severity, code, message, ...(component !== undefined && { component }) };
@@ -125,6 +135,8 @@ export class PackageHandle implements Package {
 
   async run(options: RunOptions = {}): Promise<RunResult> {
     this.#draft.requireReleased('run');
+    requireKnownOptions(options, ['set', 'signal']);
+    for (const [name, value] of Object.entries(options.set ?? {})) requireText(value, name);
     // The engine is large, and a program that only writes packages need not load it.
     return (await import('./run.ts')).runDraft(this.#draft, options);
   }

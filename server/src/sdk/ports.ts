@@ -3,6 +3,7 @@ import {
   type Id,
   type Json,
   type ExternalColumn as ModelExternalColumn,
+  type Part,
   type Properties,
   pairByName,
   type Side,
@@ -10,6 +11,7 @@ import {
 } from '@millrace/shared/document';
 import { type ComponentEditor, type InputEditor, type OutputEditor, refuse } from '@millrace/shared/editing';
 import { fit } from '@millrace/shared/types';
+import { requireKnownOptions, requireOneOf } from './arguments.ts';
 import { findColumn, named, parseType, publicColumn, typeText } from './columns.ts';
 import type { Input, NewColumn, Output, Port } from './contract/component.ts';
 import type { Column, DataType, ExternalColumn, PropertyValue } from './contract/values.ts';
@@ -21,6 +23,7 @@ export interface Site {
   outputColumns(output: string): ColumnSet['columns'];
   /** Refuses, naming the missing step, if something upstream of the input hides its columns. */
   requireUpstream(input: string): void;
+  ignoresExpression?(part: Part): boolean;
 }
 
 export const discoverySteps = 'acquireConnections, reinitializeMetadata and releaseConnections';
@@ -38,6 +41,9 @@ abstract class PortHandle implements Port {
   }
 
   setDispositions(...[dispositions, column]: Parameters<Port['setDispositions']>): void {
+    requireKnownOptions(dispositions, ['onError', 'onTruncation']);
+    for (const value of Object.values(dispositions))
+      requireOneOf(value ?? 'fail', ['fail', 'ignore', 'redirect'], 'disposition');
     this.#edit((port) => port.setDispositions(dispositions, column && this.partId(port, column)));
   }
 
@@ -47,7 +53,15 @@ abstract class PortHandle implements Port {
 
   setExpression(expression: string, column?: Column | string): void {
     requireInputs(this.site);
-    this.#edit((port) => port.setExpression(expression, column && this.partId(port, column)));
+    const id = column && this.#edit((port) => this.partId(port, column));
+    if (this.site.ignoresExpression?.({ side: this.side, port: this.name, column: id })) {
+      refuse(
+        id
+          ? `${this.label} cannot replace that column. Call setUsageType with 'readWrite' for it first.`
+          : `${this.label} takes no condition. Name a column, or use addOutput on a Conditional Split.`,
+      );
+    }
+    this.#edit((port) => port.setExpression(expression, id));
   }
 
   /** The lineage id of a column whose settings this port keeps. */
@@ -85,6 +99,7 @@ export class InputHandle extends PortHandle implements Input {
   }
 
   setUsageType(...[column, usage]: Parameters<Input['setUsageType']>): void {
+    requireOneOf(usage, ['readOnly', 'readWrite', 'ignored'], 'usage');
     const { id } = this.find(column);
     this.#edit((input) => input.setUsageType(id, usage));
   }
@@ -140,7 +155,9 @@ export class OutputHandle extends PortHandle implements Output {
     return this.site.outputColumns(this.name).map(publicColumn);
   }
 
-  addColumn({ name, type, expression, sources = {}, properties }: NewColumn): Column {
+  addColumn(added: NewColumn): Column {
+    requireKnownOptions(added, ['name', 'type', 'expression', 'sources', 'properties']);
+    const { name, type, expression, sources = {}, properties } = added;
     if (expression !== undefined) requireInputs(this.site);
     const sourceIds = Object.entries(sources).map(([input, column]) => [
       input,

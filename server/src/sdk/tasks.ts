@@ -1,6 +1,6 @@
 import { graphOf, type Id, type Json, type Task as ModelTask, type PortRef } from '@millrace/shared/document';
 import { refuse } from '@millrace/shared/editing';
-import { listOf } from '@millrace/shared/wording';
+import { idOfConnection, requireInForce, requireKnownOptions, requireOneOf } from './arguments.ts';
 import { named } from './columns.ts';
 import { ComponentHandle } from './component.ts';
 import type { Component, Input, Output } from './contract/component.ts';
@@ -31,7 +31,8 @@ export class TaskHandle implements Task {
     this.draft.edit((edit) => edit.setPropertyExpression({ task: this.id }, name, expression));
   }
 
-  setConnection({ id }: ConnectionManager): void {
+  setConnection(connection: ConnectionManager): void {
+    const id = idOfConnection(connection);
     this.draft.edit((edit) => edit.setTaskConnection(this.id, id));
   }
 
@@ -51,8 +52,7 @@ export class DataFlowHandle extends TaskHandle implements DataFlow {
 
   addComponent(kind: string, name?: string): ComponentHandle {
     const kinds = this.draft.environment.components.map((definition) => definition.kind);
-    if (!kinds.includes(kind))
-      refuse(`There is no component of the kind "${kind}". Choose from ${listOf(kinds, Infinity)}.`);
+    requireOneOf(kind, kinds, 'component of the kind');
     return this.draft.edit((edit) => new ComponentHandle(this.draft, edit.addComponent(this.id, kind, { name }).id));
   }
 
@@ -75,6 +75,7 @@ export class DataFlowHandle extends TaskHandle implements DataFlow {
   }
 
   async add(kind: string, options: ComponentOptions = {}): Promise<ComponentHandle> {
+    requireKnownOptions(options, ['name', 'connection', 'properties', 'from', 'columns']);
     const component = this.addComponent(kind, options.name);
     try {
       await this.#setUp(component, options);
@@ -94,6 +95,7 @@ export class DataFlowHandle extends TaskHandle implements DataFlow {
       refuse(`${component.name} needs a connection. Give it the option "connection".`);
     if (connection) component.setConnection(connection);
     for (const [name, value] of Object.entries(properties)) component.setComponentProperty(name, value);
+    requireInForce(component.name, definition.properties, component.properties, properties);
     const [input] = component.inputs;
     if (from) {
       const output = from instanceof OutputHandle ? from : this.#freeOutputOf(this.#own(from));

@@ -221,3 +221,41 @@ describe('a custom component', () => {
     expect(() => start({ components: [{ ...sound, kind: 'sort' }] })).toThrow('Give yours a prefix');
   });
 });
+
+test('a misspelt option or value throws, and is neither ignored nor saved', async () => {
+  const { pkg, flow, read, load } = start();
+  const from = await read('customers');
+  const derive = await flow.add('derivedColumn', { from });
+  const [input, output] = [derive.input('Input'), derive.output('Output')];
+  const slips = [
+    [() => input.setUsageType('region', 'UT_READONLY'), 'Choose from readOnly, readWrite and ignored.'],
+    [() => output.setDispositions({ onError: 'Redirect' }), 'There is no disposition "Redirect".'],
+    [() => output.setDispositions({ error: 'redirect' }), 'There is no option "error".'],
+    [() => output.addColumn({ name: 'a', expr: '1' }), 'There is no option "expr".'],
+    [() => pkg.addPrecedenceConstraint(flow, pkg.addDataFlow('Next'), { outcome: 'Success' }), 'no outcome "Success"'],
+    [() => pkg.addVariable({ name: 'N', type: 'DT_I4', default: '1' }), 'There is no option "default".'],
+    [() => pkg.addTask('executeSql', { sql: 'SELECT 1' }), 'There is no option "sql".'],
+    [() => pkg.addConnection('Unset', undefined), 'Unset needs a connection string'],
+    [() => from.setConnection('Shop'), 'That is not a connection manager.'],
+    [() => load('DimCustomer', { mode: 'replace' }), 'There is no option "mode".'],
+    [() => pkg.run({ UpTo: '1' }), 'There is no option "UpTo". Choose from set and signal.'],
+    [() => pkg.run({ set: { UpTo: 1 } }), "Give the value of UpTo as text: '1'."],
+  ];
+  for (const [slip, message] of slips) await expect(async () => slip()).rejects.toThrow(message);
+  await pkg.save();
+  expect((await openPackage(pkg.file)).dataFlow('Data Flow').components).toHaveLength(2);
+});
+
+test('an expression or a property that a run would pass over is refused', async () => {
+  const { flow, read, load } = start();
+  const derive = await flow.add('derivedColumn', { from: await read('customers') });
+  const input = derive.input('Input');
+  input.setUsageType('region', 'readOnly');
+  expect(() => input.setExpression('UPPER(region)', 'region')).toThrow("Call setUsageType with 'readWrite'");
+  input.setUsageType('region', 'readWrite');
+  input.setExpression('UPPER(region)', 'region');
+  expect(() => derive.output('Output').setExpression('customer_id > 3')).toThrow('takes no condition');
+  await expect(load('DimCustomer', { properties: { table: 'DimCustomer', key: ['CustomerID'] } })).rejects.toThrow(
+    'would ignore "key". Set "mode" to "upsert", or leave it out.',
+  );
+});
