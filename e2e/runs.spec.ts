@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { described } from '../shared/test/flow.ts';
 import { expect, test, writePackage } from './support/index.ts';
 
 test('a run shows its counts and error rows, and its files can be downloaded', async ({
@@ -24,6 +25,19 @@ test('a run shows its counts and error rows, and its files can be downloaded', a
   const download = page.waitForEvent('download');
   await files.getByRole('link', { name: 'Download rejects.csv' }).press('Enter');
   expect(readFileSync(await (await download).path(), 'utf8')).toBe(rejects);
+});
+
+test('64-bit integers and wide decimals keep every digit in the preview grid', async ({ designer, workspace }) => {
+  const values = ['9007199254740993', '12345678901234567.89'];
+  writeFileSync(join(workspace, 'wide.csv'), `id,amount\n${values.join()}\n`);
+  writePackage(workspace, 'Wide.mill.json', (flow) => {
+    const connection = flow.edit.putConnection({ name: 'Wide', kind: 'file', settings: { path: 'wide.csv' } });
+    const columns = described({ id: { kind: 'DT_I8' }, amount: { kind: 'DT_NUMERIC', precision: 21, scale: 2 } });
+    flow.add('flatFileSource', { name: 'Wide', connection }).reinitializeMetadata(columns);
+  });
+  await designer.open('Wide.mill.json');
+  await designer.node('Wide').click();
+  await expect((await designer.tab('Data preview')).getByRole('cell')).toHaveText(values);
 });
 
 test('an endless source previews as a sample, and its run is found after a reload and cancelled', async ({

@@ -13,6 +13,7 @@ import { Flow } from '../../shared/test/flow.ts';
 import { withSession } from '../src/connectors/index.ts';
 import { executeFlow } from '../src/engine/execute-flow.ts';
 import { openWorkbench } from '../src/engine/index.ts';
+import { previewFlow } from '../src/engine/preview-flow.ts';
 import { carrierOf } from '../src/engine/scalars/index.ts';
 import { describeFile } from '../src/formats/index.ts';
 import { flowVariables, systemValues } from '../src/runs/variables.ts';
@@ -172,6 +173,22 @@ export class RunnableFlow extends Flow {
     return component;
   }
 
+  #variablesAtStart(analysis, startedAt) {
+    const execution = { id: 'test', packageName: 'Test', startedAt };
+    return flowVariables(analysis, this.id, systemValues(this.document, this.id, execution));
+  }
+
+  /** What the designer's preview of an output holds. */
+  preview(component, output) {
+    const [plan, now] = [this.plan(), new Date()];
+    const request = {
+      ...{ relation: plan.outputs.get(component.id).get(output), rows: 100, sourceRows: 1000, now },
+      ...{ variables: this.#variablesAtStart(this.analyze(), now), access: this.access },
+      signal: new AbortController().signal,
+    };
+    return withWorkbench((workbench) => previewFlow(plan, { ...request, workbench }));
+  }
+
   /**
    * Throws if the flow has design errors. `variables` replaces values by qualified name. `capture: false` leaves
    * outputs unread, so that columns are pruned as in a real run.
@@ -181,8 +198,8 @@ export class RunnableFlow extends Flow {
     const errors = analysis.diagnostics.filter(({ severity }) => severity === 'error');
     if (errors.length > 0) throw new Error(errors.map(({ code, message }) => `${code}: ${message}`).join('\n'));
     const plan = this.plan();
-    const execution = { id: 'test', packageName: 'Test', startedAt: new Date() };
-    const initial = flowVariables(analysis, this.id, systemValues(this.document, this.id, execution));
+    const now = new Date();
+    const initial = this.#variablesAtStart(analysis, now);
     for (const [name, value] of Object.entries(variables)) initial.set(name, { ...initial.get(name), value });
 
     const [counts, captured, messages, errorRows] = [new Map(), new Map(), [], []];
@@ -202,7 +219,7 @@ export class RunnableFlow extends Flow {
           workbench,
           access: this.access,
           variables: initial,
-          now: execution.startedAt,
+          now,
           signal,
           observer,
         };

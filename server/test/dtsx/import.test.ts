@@ -91,6 +91,19 @@ describe('a component that the real packages lack', () => {
     return (await flow.run()).rows(flow.edit.component(idOf(document, 'It')));
   }
 
+  it.each([
+    ['Microsoft.DataConvert', { SourceInputColumnLineageID: ref('Sales.Out.price') }],
+    ['Microsoft.DerivedColumn', { Expression: `(DT_NUMERIC,9,2)${ref('Sales.Out.price')}` }],
+  ])('Narrowing a decimal: %s cuts, as in SSIS', async (className, properties) => {
+    const narrow = made({ dataType: 'numeric', precision: 9, scale: 2 }, properties);
+    const content = {
+      inputs: { In: { columns: { 'Sales.Out.price': {} } } },
+      outputs: { Out: { through: 'In', columns: { narrow } }, Bad: { through: 'In', ...errorOutput } },
+    };
+    const prices = source('Sales', 'SELECT 7.899 AS price', { price: { dataType: 'r8' } });
+    expect(await rowsOf(className, content, [prices])).toEqual([['7.899', '7.89']]);
+  });
+
   it('Aggregate', async () => {
     const columns = {
       who: made(text, { AggregationType: 0, AggregationColumnId: ref(who), AggregationComparisonFlags: 1 }),

@@ -1,6 +1,6 @@
 import { dt } from '@millrace/shared/types';
 import { describe, expect, it } from 'vitest';
-import { hasPostgres, startPostgres } from '../databases.ts';
+import { onDatabases } from '../connectors/targets.ts';
 import { Designer, given, linesOf, single, text } from './designer.ts';
 
 describe('Narrowing a decimal', () => {
@@ -34,10 +34,10 @@ describe('Narrowing a decimal', () => {
 });
 
 describe('Lookup keys', () => {
-  async function expectTheRuleToDecide(connect) {
+  async function expectTheRuleToDecide(connect, table = { name: 'codes' }) {
     const flow = new Designer();
     const source = flow.rows({ code: text() }, single(['AB', 'ab', 'AB ']));
-    const settings = { connection: connect(flow), table: { name: 'codes' }, noMatch: 'output' };
+    const settings = { connection: connect(flow), table, noMatch: 'output' };
     const lookup = await flow.discover(flow.after(source, 'lookup', settings));
     const sheet = flow.sheet(lookup).do('Add a key', 'code');
     for (const [Comparison, matched] of [
@@ -60,11 +60,36 @@ describe('Lookup keys', () => {
   it('follow the declared rule in a file', () =>
     expectTheRuleToDecide((flow) => flow.file('codes.jsonl', '{"code":"AB"}\n')));
 
-  it.skipIf(!hasPostgres())('follow the declared rule in a char column of PostgreSQL', async ({ onTestFinished }) => {
-    const postgres = await startPostgres();
-    onTestFinished(() => postgres.stop());
-    await postgres.query(`CREATE TABLE codes (code char(2)); INSERT INTO codes VALUES ('AB')`);
-    await expectTheRuleToDecide((flow) => flow.postgres(postgres));
+  onDatabases(['postgres', 'sqlserver'], (database) =>
+    it('follow the declared rule in a char column', async () => {
+      const codes = await database.table('code char(2)');
+      await database.load(codes, [['AB']]);
+      await expectTheRuleToDecide((flow) => {
+        flow.secrets[database.connection.secret] = database.secret;
+        return flow.edit.putConnection(database.connection);
+      }, codes.table);
+    }),
+  );
+});
+
+describe('Unicode into a code page', () => {
+  const narrow = dt('DT_STR', 9, 1252);
+
+  it('is a warning while designing', () => {
+    const flow = new Designer();
+    const destination = flow.table('destination', 'people', { name: narrow });
+    flow.attach(flow.rows({ name: text(9) }, []), destination);
+    destination.input('Input').autoMap();
+    expect(flow.analyze().diagnostics).toMatchObject([{ severity: 'warning', code: 'mapping-code-page' }]);
+  });
+
+  it('is an error row, and never ??', async () => {
+    const { flow, component, sheet } = given({ name: text(9) }, single(['Ω李', 'café']), 'dataConversion');
+    sheet.do('Convert a column', 'name').set('name', { Type: narrow });
+    component.output('Output').setDispositions({ onError: 'redirect' }, component.output('Output').value.columns[0].id);
+    const run = await flow.run();
+    expect(run.rows(component)).toEqual([['café', 'café']]);
+    expect(run.records(component, 'Errors')).toMatchObject([{ name: 'Ω李' }]);
   });
 });
 

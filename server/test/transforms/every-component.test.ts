@@ -69,7 +69,10 @@ describe.each(Object.keys(cases))('%s', (kind) => {
     for (const output of outputs) {
       const shown = flow.columnsOf(component, output).map(({ id, name, type }) => ({ id, name, type }));
       expect(run.columns(component, output)).toEqual(shown);
-      for (const row of run.rows(component, output)) {
+      const preview = await flow.preview(component, output);
+      expect(preview.profiles).toHaveLength(shown.length);
+      for (const row of [...run.rows(component, output), ...preview.rows]) {
+        expect(row).toHaveLength(shown.length);
         expect(row.filter((value, index) => value?.length > textWidth(shown[index].type))).toEqual([]);
       }
     }
