@@ -3,6 +3,7 @@ import { parseSettings } from '@millrace/shared/fields';
 import { formatTableName } from '@millrace/shared/metadata';
 import type { Row } from '../rows/row-stream.ts';
 import { UserError } from '../user-error.ts';
+import { refuseCascades } from './cascades.ts';
 import type { CommandRequest, LoadRequest, Rejection } from './connector.ts';
 import { type Driver, type Load, RowRefusal, refusalCodes } from './driver.ts';
 import { resolveLoad } from './resolve-load.ts';
@@ -49,6 +50,7 @@ function refuseNullKeys({ columns }: Load, rows: readonly Row[]): void {
 
 /** Stores rows in bulk. A batch that the database refuses is halved until only the rows at fault are left out. */
 export async function loadRows(
+  kind: string,
   driver: Driver,
   watch: Watch,
   request: LoadRequest,
@@ -70,6 +72,7 @@ export async function loadRows(
         `Replacing ${formatTableName(table)} would remove the rows that this flow has just stored in it. Give its destinations one mode.`,
       );
     }
+    await watch.run(() => refuseCascades(kind, driver, table), timeout);
     await watch.run(() => driver.execute(`DELETE FROM ${target}`), timeout);
   }
   loaded.set(target, firstMode ?? options.mode);
