@@ -10,7 +10,7 @@ import type { Catalog, FoundTable } from './catalog.ts';
 import { hasRowsVariable, type Increment, planIncrement } from './increment.ts';
 import type { Endpoint, Job } from './job.ts';
 import { descriptionOf } from './output-folder.ts';
-import { columnsToCreate, mappableColumns, pairColumns } from './pair-columns.ts';
+import { type ColumnPair, columnsToCreate, mappableColumns, pairColumns, pairNamed } from './pair-columns.ts';
 
 export interface Catalogs {
   readonly source: Catalog;
@@ -46,6 +46,22 @@ function checkTables(job: Job, from: FoundTable, to: FoundTable, faults: string[
   }
 }
 
+/** A watermark beside a full load is most often a forgotten "load", which would cost the destination its history. */
+function checkFullLoad(
+  { watermark, key }: TableEntry,
+  pairs: readonly ColumnPair[],
+  { warnings }: GeneratedTable,
+): void {
+  if (watermark !== undefined) {
+    warnings.push(
+      'The load is full, so it ignores "watermark" and replaces every row. Give "load": "incremental" to keep them.',
+    );
+  }
+  for (const name of key.filter((each) => !pairNamed(pairs, each, 'to'))) {
+    warnings.push(`The key ${name} is not among the columns that are copied. Check its name and its mapping.`);
+  }
+}
+
 /** The text of one table's package. What it finds goes into `result`, and after a fault there is no text. */
 export async function designLoad(
   job: Job,
@@ -73,6 +89,7 @@ export async function designLoad(
     { kind: destinationKind, table: to.table },
   ] as const;
   const increment = entry.load === 'incremental' ? planIncrement(entry, pairs, tables, result) : undefined;
+  if (entry.load === 'full') checkFullLoad(entry, pairs, result);
   const read = increment ? await queryColumns(catalogs.source, increment) : sourceColumns;
   const environment = createEnvironment({ workspace: job.workspace });
   const source = { endpoint: job.source, table: from.table, columns: read };

@@ -45,7 +45,8 @@ function fromJsonText(value: unknown): unknown {
 /** A database holds a list as JSON, or as names with commas between them. */
 function list(value: unknown): unknown {
   const parsed = fromJsonText(value);
-  return typeof value === 'string' && !Array.isArray(parsed) ? value.split(',').map((name) => name.trim()) : parsed;
+  if (typeof value !== 'string' || Array.isArray(parsed)) return parsed;
+  return value.split(',').flatMap((name) => name.trim() || []);
 }
 
 function truth(value: unknown): boolean | undefined {

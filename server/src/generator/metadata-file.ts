@@ -3,29 +3,45 @@ import { dirname, join, resolve } from 'node:path';
 import { findByName } from '@millrace/shared/connections';
 import { packageExtension, type WorkspaceDocument } from '@millrace/shared/document';
 import { unboundedText } from '@millrace/shared/types';
+import { JSONParser } from '@streamparser/json';
 import type { Access } from '../access.ts';
 import { connectionFrom } from '../authoring/connection-from.ts';
 import { type Session, withSession } from '../connectors/index.ts';
 import { decodeUnicode } from '../unicode.ts';
-import { messageOf, UserError } from '../user-error.ts';
+import { UserError } from '../user-error.ts';
 import { workspaceRootOf } from '../workspace/document-files.ts';
 import { accessFor, environmentFor } from '../workspace/index.ts';
 import { secretsFromEnvironment } from '../workspace/secrets.ts';
 import { type Entries, entryFields, type Fields, isFields, parseEntries, remarkFields, tidyFields } from './entries.ts';
 import type { Endpoint, Job } from './job.ts';
 
+/** The message of `JSON.parse` often has no position, and may quote the file, and with it a password. */
+function faultyLine(text: string): number {
+  let isFaulty = false;
+  const parser = new JSONParser();
+  parser.onValue = () => {};
+  parser.onError = () => {
+    isFaulty = true;
+  };
+  const lines = text.trimEnd().split('\n');
+  for (const [index, line] of lines.entries()) {
+    parser.write(`${line}\n`);
+    if (isFaulty) return index + 1;
+  }
+  return lines.length;
+}
+
 function readFields(file: string): Fields {
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw new UserError(`There is no file ${file}.`);
   const text = decodeUnicode(readFileSync(file), file);
+  if (text.trim() === '') throw new UserError(`${file} is empty. Give it "source", "destination" and "tables".`);
   let json: unknown;
   try {
     json = JSON.parse(text);
-  } catch (error) {
-    // The parser's own message may quote the file, and with it a password.
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    const where = position ? ` on line ${text.slice(0, Number(position)).split('\n').length}` : '';
+  } catch {
+    const slips = 'a comma too many or too few, a comment, a single backslash, or quotes other than "';
     throw new UserError(
-      `${file} is not valid JSON${where}. Look for a comment, a comma too many or too few, or a single backslash.`,
+      `${file} is not valid JSON on line ${faultyLine(text)}. Look there and just above for ${slips}.`,
     );
   }
   if (!isFields(json)) throw new UserError(`${file} must hold an object with "source", "destination" and "tables".`);

@@ -122,8 +122,18 @@ describe('the same bytes come from', () => {
   });
 });
 
+test('a full load warns of a watermark, which it ignores, and of a key that is no column', async () => {
+  const { generate } = shop();
+  const { warnings } = await generate([{ ...orders, load: undefined, key: 'id, idd,' }]);
+  expect(warnings).toEqual(containing('ignores "watermark" and replaces every row', 'The key idd is not among'));
+});
+
 test.each([
-  ['{"source": postgres://u:hunter2@127.0.0.1/d}', /is not valid JSON/],
+  ['{"source": postgres://u:hunter2@127.0.0.1/d}', /is not valid JSON on line 1/],
+  ['{\r\n"tables": [\r\n"a",\r\n]\r\n}\r\n', /is not valid JSON on line 4.* a comma too many/],
+  ['{\n"source": “sqlite:shop.db”\n}', /is not valid JSON on line 2/],
+  ['{\n"tables": []\n', /is not valid JSON on line 2/],
+  ['\n', /is empty/],
   ['{\n"source": "postgres://u:hunter2@127.0.0.1/d",\n}', /is not valid JSON on line 3/],
   [Buffer.from('{"source": "Caf\xe9"}', 'latin1'), /is not UTF-8 text/],
   ['[]', /must hold an object/],
