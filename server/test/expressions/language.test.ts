@@ -85,6 +85,10 @@ rules(
   NULL(DT_BOOL) ? 1 : 2 → NULL
   NULL(DT_BOOL) ? 1 / ${zero} : 1 / ${zero} → NULL
   (DT_I4)NULL(DT_WSTR,5) → NULL
+  LEFT(NULL(DT_WSTR,5), -1) → NULL
+  SUBSTRING("abc", 0, NULL(DT_I4)) → NULL
+  FINDSTRING("abc", NULL(DT_WSTR,1), 0) → NULL
+  ROUND(NULL(DT_R8), -1) → NULL
   (DT_TEXT,1252)"a" + NULL(DT_TEXT,1252) → NULL
   TRUE ? 1 : 1 / ${zero} → 1
   FALSE ? 1 : 1 / ${zero} → !conversion

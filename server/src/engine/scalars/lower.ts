@@ -161,7 +161,8 @@ export class Lowering {
     if (name === 'REPLACENULL' && first && second) return this.#replaceNull(first, second, type);
     const implementation = functions[name];
     if (!implementation) throw new Error(`The engine has no function ${name}.`);
-    return `(${implementation({ steps: this.#steps, name, type }, ...args.map((arg) => this.term(arg)))})`;
+    const terms = args.map((arg) => this.term(arg));
+    return `(${implementation({ steps: this.#steps, name, type, args: terms }, ...terms)})`;
   }
 
   #fail({ reason, offending, type }: Node<'fail'>): string {
