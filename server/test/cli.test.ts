@@ -31,6 +31,7 @@ test('every sample runs, and runs again', () => {
 
 test('init overwrites nothing', () => {
   expect(millrace('init', 'sample')).toMatchObject({ status: 1, stderr: expect.stringContaining('is not empty') });
+  expect(millrace('init', 'sample/millrace.json').stderr).toContain('is a file. Name a folder.');
 });
 
 test('a changed table fails validation and the run, but not offline validation', () => {
@@ -43,6 +44,17 @@ test('a changed table fails validation and the run, but not offline validation',
   expect(connected.status).toBe(1);
   expect(millrace('run', file)).toMatchObject({ status: 1, stderr: expect.stringContaining('joined_on is gone') });
   expect(millrace('validate', file, '--offline').status).toBe(0);
+});
+
+test.each([
+  ['validate', 'sample/data'],
+  ['refresh', 'sample/data'],
+  ['export', 'sample/data', '--out', 'ssis'],
+  ['inspect', 'missing.csv'],
+])('%s --json prints one JSON value even when it has no result', (...args) => {
+  const { status, stdout } = millrace(...args, '--json');
+  expect(JSON.parse(stdout)).toEqual({ error: { message: expect.stringContaining(args[1]) } });
+  expect(status).toBe(1);
 });
 
 test('a damaged package gives a plain message and status 1', () => {

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { type ConversionOptions, printFailure } from './import.ts';
-import { print, printJson } from './output.ts';
+import { print, printJson, reportingAsJson } from './output.ts';
 
 async function exportPaths(paths: string[], { out, overwrite, json }: ConversionOptions): Promise<void> {
   const { exportFiles } = await import('../ssis/index.ts');
-  const packages = await exportFiles(paths, out, overwrite);
+  const packages = await reportingAsJson(json, () => exportFiles(paths, out, overwrite));
   for (const entry of packages) {
     if ('error' in entry) printFailure(entry);
     else if (!json) print([entry.file, ...entry.notes.map((note) => `  ${note}`)].join('\n'));

@@ -1,7 +1,7 @@
 import type { FilePreview } from '@millrace/shared/api';
 import type { Value } from '@millrace/shared/types';
 import { type Command, InvalidArgumentError } from 'commander';
-import { printableLine } from './output.ts';
+import { printableLine, reportingAsJson } from './output.ts';
 
 interface InspectOptions {
   readonly rows: number;
@@ -31,7 +31,7 @@ function printJson({ description: { columns }, rows }: FilePreview): void {
 
 async function inspect(file: string, { rows, json, ...settings }: InspectOptions): Promise<void> {
   const { inspectFile } = await import('../formats/inspect.ts');
-  const preview = await inspectFile(file, settings, rows);
+  const preview = await reportingAsJson(json, () => inspectFile(file, settings, rows));
   const { columns, properties = {} } = preview.description;
   const suggested = Object.entries(properties).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
   if (suggested.length > 0) console.error(printableLine(`Read with ${suggested.join(', ')}.`));

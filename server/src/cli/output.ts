@@ -1,3 +1,5 @@
+import { messageOf } from '../user-error.ts';
+
 // Names and values come from files and databases, and must not get to steer the terminal.
 
 /** Spells out control characters, line ends included. */
@@ -13,3 +15,13 @@ export const print = (text: string): void => console.log(printable(text));
 export const tell = (text: string): void => console.error(printable(text));
 
 export const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
+
+/** For a failure that leaves a command without a result, since `--json` promises one value whatever happens. */
+export async function reportingAsJson<Result>(json: boolean | undefined, work: () => Result): Promise<Awaited<Result>> {
+  try {
+    return await work();
+  } catch (error) {
+    if (json) printJson({ error: { message: messageOf(error) } });
+    throw error;
+  }
+}

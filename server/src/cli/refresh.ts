@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { RefreshReport } from '../repair/refresh-file.ts';
-import { print, printJson } from './output.ts';
+import { print, printJson, reportingAsJson } from './output.ts';
 
 interface Options {
   readonly check?: boolean;
@@ -30,7 +30,7 @@ async function refresh(paths: string[], { check, json, rename, removed }: Option
   const { packageFilesAt } = await import('../metadata/validate-files.ts');
   const { refreshFile } = await import('../repair/refresh-file.ts');
   const packages: RefreshReport[] = [];
-  for (const file of packageFilesAt(paths)) {
+  for (const file of await reportingAsJson(json, () => packageFilesAt(paths))) {
     const report = await refreshFile(file, { check, renames: rename, removed });
     packages.push(report);
     if (!json) printReport(report);

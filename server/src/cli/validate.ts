@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Finding } from '../metadata/validate-files.ts';
-import { print, printJson } from './output.ts';
+import { print, printJson, reportingAsJson } from './output.ts';
 
 interface ValidateOptions {
   readonly offline?: boolean;
@@ -18,7 +18,7 @@ function printReport(file: string, findings: readonly Finding[]): void {
 async function validate(paths: string[], { offline, json }: ValidateOptions): Promise<void> {
   const { packageFilesAt, validateFile } = await import('../metadata/validate-files.ts');
   const packages: { file: string; diagnostics: Finding[] }[] = [];
-  for (const file of packageFilesAt(paths)) {
+  for (const file of await reportingAsJson(json, () => packageFilesAt(paths))) {
     const diagnostics = await validateFile(file, { offline });
     packages.push({ file, diagnostics });
     if (!json) printReport(file, diagnostics);
