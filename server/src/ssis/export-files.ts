@@ -13,7 +13,7 @@ interface Job {
   readonly target: string;
 }
 
-export type ExportOutcome = { readonly source: string } & (
+type ExportOutcome = { readonly source: string } & (
   | { readonly file: string; readonly notes: readonly string[] }
   | { readonly error: string; readonly wouldOverwrite?: boolean }
 );

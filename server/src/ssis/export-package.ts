@@ -4,7 +4,7 @@ import { exportPackage } from '@millrace/shared/dtsx';
 import { prepareForSsis } from '@millrace/shared/dtsx/demands';
 import { safeName } from './source-file.ts';
 
-export interface Exported {
+interface Exported {
   /** Text by file name: the .dtsx, and then the project files that it needs beside it. Empty after a refusal. */
   readonly files: ReadonlyMap<string, string>;
   /** What was added for SSIS, and what it will do differently. */

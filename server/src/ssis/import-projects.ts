@@ -12,7 +12,7 @@ import { importReport } from './report.ts';
 import { share, workspaceAt } from './share.ts';
 import { type SourceFile, withoutExtension } from './source-file.ts';
 
-export interface Destination {
+interface Destination {
   readonly overwrite: boolean;
   /** The real form of a path within the output folder. */
   resolve(path: string): string;

@@ -42,7 +42,7 @@ const flow = 'Package\\Flow';
 const portRef = (component, side, port) => `${flow}\\${component}.${side}[${port}]`;
 
 /** `Source.Out.id` is the column id of the output Out of Source. */
-export function lineage(column) {
+function lineage(column) {
   const [component, port, name] = column.split('.');
   return `${portRef(component, 'Outputs', port)}.Columns[${name}]`;
 }
@@ -137,7 +137,7 @@ export const source = (name, sql, columns, output = {}) =>
     },
   });
 
-export const sqliteManager = manager('Db', 'OLEDB', {
+const sqliteManager = manager('Db', 'OLEDB', {
   ConnectionString: 'Provider=MSDASQL.1;Driver={SQLite3 ODBC Driver};Database=db.sqlite;',
 });
 

@@ -48,7 +48,7 @@ const kinds = new Map(
   ),
 );
 
-export const typeName = ({ kind }: DataType): string => spellings[kind][0];
+const typeName = ({ kind }: DataType): string => spellings[kind][0];
 export const typeCode = ({ kind }: DataType): number => spellings[kind][1];
 
 type TypeText = Partial<Record<'dataType' | 'length' | 'precision' | 'scale' | 'codePage', string>>;

@@ -12,14 +12,14 @@ import { type ExportNote, orFault } from './report.ts';
 import { assign, childOf, descendants, localName, type XmlElement } from './xml/element.ts';
 import { printDocument, printFile } from './xml/print.ts';
 
-export interface ExportedPackage {
+interface ExportedPackage {
   readonly text: string;
   readonly projectFiles: readonly ProjectFile[];
   /** What SSIS will do differently. */
   readonly notes: readonly ExportNote[];
 }
 
-export interface ExportOptions {
+interface ExportOptions {
   /** The package's name, without an extension. */
   readonly name: string;
   readonly environment: Environment;

@@ -18,14 +18,14 @@ import { unlessEmpty, withoutUndefined } from './settings.ts';
 import { descendants, type XmlElement } from './xml/element.ts';
 import { count, importLimits, parseXml } from './xml/parse.ts';
 
-export interface ImportedPackage {
+interface ImportedPackage {
   readonly document: PackageDocument;
   readonly notes: readonly ImportNote[];
   /** Passwords that the file had in clear text. None of them is in the document. */
   readonly secrets: readonly FoundSecret[];
 }
 
-export interface ImportOptions {
+interface ImportOptions {
   /** The package's name, without an extension. It seeds the ids, so one file always gives one document. */
   readonly name: string;
   /** With the connections and parameters of the package's project, if those were imported. */

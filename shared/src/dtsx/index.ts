@@ -1,6 +1,6 @@
 export { parseConnectionString } from './connections/connection-string.ts';
 export * from './export.ts';
-export { type ImportedPackage, type ImportOptions, importNotes, importPackage } from './import.ts';
-export { type ImportedProject, importProject, type ProjectFile, projectNotes } from './project.ts';
-export type { ExportNote, FoundSecret, ImportFault, ImportNote, ReportPlace } from './report.ts';
+export { importNotes, importPackage } from './import.ts';
+export { importProject, projectNotes } from './project.ts';
+export type { FoundSecret } from './report.ts';
 export { importLimits } from './xml/parse.ts';

@@ -22,7 +22,7 @@ export interface ProjectFile {
 }
 
 /** What the packages of a project share, which in Millrace is the workspace's. */
-export interface ImportedProject {
+interface ImportedProject {
   readonly connections: Record<Id, Connection>;
   readonly parameters: Record<Id, Parameter>;
   readonly secrets: FoundSecret[];

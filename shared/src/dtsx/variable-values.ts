@@ -2,7 +2,7 @@ import { type DataType, dt, familyOf, type TypeKind, unboundedText, type Value }
 import { isTrue } from './xml/element.ts';
 
 /** A package numbers the types of its variables as COM does, and Project.params as .NET does. */
-export type Coding = 'variant' | 'typeCode';
+type Coding = 'variant' | 'typeCode';
 
 interface VariableType extends Record<Coding, number> {
   readonly type: DataType;

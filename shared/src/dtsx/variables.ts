@@ -50,7 +50,7 @@ export function readParameters(reader: PackageReader): void {
 }
 
 /** Says where the value that SSIS gets is not quite the one that it had. */
-export function checkValue(writer: PackageWriter, { name, type, value }: Parameter, place: ReportPlace): void {
+function checkValue(writer: PackageWriter, { name, type, value }: Parameter, place: ReportPlace): void {
   const written = variableTypeOf(type).type;
   if (familyOf(type) !== familyOf(written))
     writer.note(`SSIS has no variables of ${formatType(type)}, so ${name} becomes ${written.kind}.`, place);

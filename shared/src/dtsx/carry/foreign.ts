@@ -30,7 +30,7 @@ const foreignSchema = z
     notes: z.array(importNoteSchema),
   })
   .partial();
-export type Foreign = z.infer<typeof foreignSchema>;
+type Foreign = z.infer<typeof foreignSchema>;
 
 const parsed = new WeakMap<object, Foreign>();
 

@@ -70,7 +70,7 @@ function signInSettings(text: ConnectionString): Settings {
 }
 
 /** SSIS's drivers do not encrypt unless they are asked to, apart from the newest and those that reach Azure. */
-export function sqlServerSettings(text: ConnectionString): Settings {
+function sqlServerSettings(text: ConnectionString): Settings {
   const server = text.take('datasource', 'server', 'address', 'addr', 'networkaddress') ?? '';
   const encrypts = /SQL19|Driver 1[89]|\.windows\.net/i.test(`${text.peek('provider', 'driver')} ${server}`);
   const encrypt = text.take('encrypt', 'useencryptionfordata') ?? String(encrypts);
@@ -87,7 +87,7 @@ export function sqlServerSettings(text: ConnectionString): Settings {
   };
 }
 
-export function postgresSettings(text: ConnectionString): Settings {
+function postgresSettings(text: ConnectionString): Settings {
   const mode = text.take('sslmode')?.toLowerCase();
   return {
     host: text.take('server', 'servername', 'host', 'datasource'),
@@ -98,7 +98,7 @@ export function postgresSettings(text: ConnectionString): Settings {
   };
 }
 
-export const sqliteSettings = (text: ConnectionString): Settings => ({ path: text.take('database', 'datasource') });
+const sqliteSettings = (text: ConnectionString): Settings => ({ path: text.take('database', 'datasource') });
 
 const readers = new Map([
   ['sqlserver', sqlServerSettings],

@@ -10,7 +10,7 @@ import type { ComponentEditor } from '../../editing/index.ts';
 import { commonType, type DataType, dt, familyOf, sameType, textWidth } from '../../types/index.ts';
 
 /** A column that SSIS would accept only as a converted copy. */
-export interface Conversion {
+interface Conversion {
   readonly column: Column;
   readonly type: DataType;
   /** Makes the component use the copy. */

@@ -27,7 +27,7 @@ import { errorOutputName, isErrorOutput, isOpen, portNames } from './port-names.
 import { CustomProperties } from './properties.ts';
 
 /** A port or a column of the file, with what it has become. */
-export class Read<Model extends PartSettings> extends CustomProperties {
+class Read<Model extends PartSettings> extends CustomProperties {
   constructor(
     xml: XmlElement,
     readonly model: Model,
@@ -43,7 +43,7 @@ export class Read<Model extends PartSettings> extends CustomProperties {
 export class ReadPort<Model extends PartSettings, Column extends PartSettings> extends Read<Model> {
   readonly columns: Read<Column>[] = [];
 }
-export type ReadInput = ReadPort<Input, InputColumn>;
+type ReadInput = ReadPort<Input, InputColumn>;
 export type ReadOutput = ReadPort<Output, OutputColumn>;
 
 const noPort = (): XmlElement => element('none');

@@ -22,7 +22,7 @@ import { type ComponentMapping, ssisPortName } from './mapping.ts';
 import { CustomProperties, comparisonFlags } from './properties.ts';
 
 /** A port or a column of the model, with its element. */
-export class Written<Model> extends CustomProperties {
+class Written<Model> extends CustomProperties {
   constructor(
     xml: XmlElement,
     readonly model: Model,
@@ -32,11 +32,11 @@ export class Written<Model> extends CustomProperties {
   }
 }
 
-export class WrittenPort<Model, Column> extends Written<Model> {
+class WrittenPort<Model, Column> extends Written<Model> {
   readonly columns: Written<Column>[] = [];
 }
-export type WrittenInput = WrittenPort<Input, InputColumn>;
-export type WrittenOutput = WrittenPort<Output, OutputColumn>;
+type WrittenInput = WrittenPort<Input, InputColumn>;
+type WrittenOutput = WrittenPort<Output, OutputColumn>;
 
 const list = (tag: string, written: readonly CustomProperties[] = []): XmlElement =>
   element(

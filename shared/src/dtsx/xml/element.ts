@@ -15,7 +15,7 @@ export interface XmlElement {
 
 /** An attribute that is undefined or false is left out, as SSIS leaves out defaults. */
 export type Attributes = Readonly<Record<string, string | number | false | undefined>>;
-export type Content = string | readonly (XmlElement | false | undefined)[];
+type Content = string | readonly (XmlElement | false | undefined)[];
 
 export const namespaces = {
   DTS: 'www.microsoft.com/SqlServer/Dts',
