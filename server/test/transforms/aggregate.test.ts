@@ -62,6 +62,17 @@ describe('Aggregate', () => {
     expect((await flow.run()).error).toMatch(/Aggregate.*Sum/);
   });
 
+  it.each(['Sum', 'Average'])('fails when the %s of floats overflows, and passes an infinity on', async (operation) => {
+    const of = (...values) => {
+      const designed = given({ n: dt('DT_R8') }, single(values), 'aggregate');
+      summarize(designed.sheet, 'n', operation);
+      return designed;
+    };
+    expect((await of('1e308', '1e308', '1').flow.run()).error).toMatch(/Aggregate.*out of range for DT_R8/);
+    const { flow, component } = of('-Infinity', '1', null, '2');
+    expect(await flow.lines(component)).toEqual(['-Infinity']);
+  });
+
   it('groups and counts text by the declared rule, and spells a group as its first row does', async () => {
     const { flow, component, sheet } = given(
       { k: text(), v: text() },

@@ -1,8 +1,10 @@
 import {
   type Aggregate,
   type Assignment,
+  choose,
   columnValue,
   convert,
+  failure,
   type Measure,
   oneErrorCode,
   type Relation,
@@ -21,9 +23,20 @@ type Compute = (sql: string, type: DataType) => Scalar;
 const count = dt('DT_I8');
 const double = dt('DT_R8');
 
-function sum({ name, type }: SqlColumn, compute: Compute): Scalar {
-  const wide = familyOf(type) === 'float' ? double : dt('DT_NUMERIC', 38, exactRange(type).scale);
-  return compute(`CAST(${wide === double ? 'fsum' : 'sum'}(${name}) AS ${carrierOf(wide)})`, wide);
+/** DuckDB's compensated sums give NaN after an infinity, whether that is a value or an overflow. */
+function compensated(sqlFunction: 'fsum' | 'favg', { name, type }: SqlColumn, compute: Compute): Scalar {
+  const total = `${sqlFunction}(${name})`;
+  if (familyOf(type) !== 'float') return compute(total, double);
+  const notFinite = `sum(CASE WHEN NOT isfinite(${name}) THEN ${name} END)`;
+  const overflows = compute(`coalesce(${notFinite} IS NULL AND NOT isfinite(${total}), false)`, dt('DT_BOOL'));
+  const fault = failure(double, 'The sum is out of range for DT_R8.');
+  return choose(overflows, fault, compute(`coalesce(${notFinite}, ${total})`, double));
+}
+
+function sum(column: SqlColumn, compute: Compute): Scalar {
+  if (familyOf(column.type) === 'float') return compensated('fsum', column, compute);
+  const wide = dt('DT_NUMERIC', 38, exactRange(column.type).scale);
+  return compute(`CAST(sum(${column.name}) AS ${carrierOf(wide)})`, wide);
 }
 
 /** The measure, in a type that is wide enough to compute it in. */
@@ -47,7 +60,7 @@ function widely(measure: Measure, input: Slice, compute: Compute): Scalar {
     case 'sum':
       return sum(column, compute);
     case 'average': {
-      if (familyOf(measure.type) === 'float') return compute(`favg(${name})`, double);
+      if (familyOf(measure.type) === 'float') return compensated('favg', column, compute);
       const divisor = dt('DT_NUMERIC', 19, 0);
       const right = compute(`CAST(NULLIF(count(${name}), 0) AS ${carrierOf(divisor)})`, divisor);
       return { op: 'binary', operator: '/', left: sum(column, compute), right, type: measure.type };
