@@ -113,6 +113,11 @@ export function planIncrement(
 
   const { from, to } = watermark;
   warnOfMissedRows(entry, from, findings);
+  if (isText(from) && isText(to) && [source, destination].some(({ kind }) => kind !== sqlite.kind)) {
+    findings.warnings.push(
+      `${from.name} is text, which each table sorts by its own collation. Where they disagree, rows are missed or read twice. Prefer a number or a time.`,
+    );
+  }
   const type = typeOf(watermark);
   const qualified = ({ name }: DescribedColumn): string => `incoming.${quote.name(name)}`;
   const [left, right] = [qualified(from), '?'].map((sql) => comparable(sql, source.kind, type, from));

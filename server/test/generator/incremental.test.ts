@@ -153,6 +153,15 @@ describe.skipIf(!hasPostgres())('on PostgreSQL', () => {
     expect(again.packages).toMatchObject([{ state: 'current' }]);
   });
 
+  test('a text watermark draws a warning, since the two tables may sort it differently', async () => {
+    await server.query('CREATE TABLE coded (code TEXT NOT NULL); CREATE TABLE recoded (code TEXT COLLATE "C")');
+    const tables = [{ source: 'coded', destination: 'recoded', load: 'incremental', watermark: 'code' }];
+    const { warnings } = await project().generateFrom(
+      JSON.stringify({ source: server.url, destination: server.url, tables }),
+    );
+    expect(warnings).toEqual([expect.stringContaining('code is text, which each table sorts by its own collation')]);
+  });
+
   test('two names of one table clash, and a table does not load itself', async () => {
     await server.query('CREATE TABLE a (id INT); CREATE TABLE b (id INT)');
     const tables = [
