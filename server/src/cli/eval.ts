@@ -20,7 +20,13 @@ async function evaluateBatch(workbench: Workbench): Promise<void> {
   const { answerTo, readRequest } = await import('./eval-answers.ts');
   const badLines: number[] = [];
   let number = 0;
+  let isHeard = true;
+  process.stdout.once('error', () => {
+    isHeard = false;
+    process.stdin.destroy();
+  });
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    if (!isHeard) break;
     number++;
     if (line.trim() === '') continue;
     try {

@@ -12,6 +12,13 @@ function report(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
+// A reader such as `head` may leave early, which must not end a run half way.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = 1;
+  });
+}
+
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);
 });

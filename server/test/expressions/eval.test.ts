@@ -1,5 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 
 const millraceEval = (args, input = '') =>
@@ -89,4 +91,11 @@ test('one expression prints its value, or its fault with status 1; a wrong call 
   });
   expect(millraceEval([]).status).toBe(2);
   expect(millraceEval(['--bacth']).status).toBe(2);
+});
+
+test('a reader that leaves early causes no stack trace', async () => {
+  const child = spawn(process.execPath, ['dist/millrace.js', 'eval', '--batch']);
+  child.stdout.destroy();
+  child.stdin.end('{"expr": "1"}\n'.repeat(20));
+  expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]]);
 });
