@@ -1,4 +1,4 @@
-import { type ConnectionKind, connectionKindOf, countMarkers, maskSql } from '@millrace/shared/connections';
+import { type ConnectionKind, connectionKindOf, countMarkers, maskSql, sqlserver } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import { executeSql, markerMismatch, type SqlParameter } from '@millrace/shared/tasks';
 import { counted } from '@millrace/shared/wording';
@@ -50,6 +50,14 @@ async function runBatch(
   return result;
 }
 
+/** In T-SQL, a routine's definition takes up its whole batch, and each `@name` in it is the routine's own. */
+const routineDefinition = /^\s*(create\s+(or\s+alter\s+)?|alter\s+)(proc|procedure|function|trigger)\b/;
+
+function namesIn(code: string, { kind }: Partial<ConnectionKind>): Set<string> {
+  const isDefinition = kind === sqlserver.kind && routineDefinition.test(code);
+  return new Set(isDefinition ? [] : code.match(/(?<=(?<!@)@)[\p{L}\p{N}_]+/gu));
+}
+
 /** Gives the first result. The `?` markers take their parameters in order through all the batches. */
 async function runScript(
   context: Context,
@@ -66,11 +74,7 @@ async function runScript(
   const batches = splitBatches(sql, syntax);
   let first: ResultSet | undefined;
   for (const { text, line, repeats } of batches) {
-    const mentioned = new Set(
-      maskSql(text, syntax)
-        .toLowerCase()
-        .match(/(?<=(?<!@)@)[\p{L}\p{N}_]+/gu),
-    );
+    const mentioned = namesIn(maskSql(text, syntax).toLowerCase(), syntax);
     const named = parameters.filter(({ name }) => name && mentioned.has(name.trim().replace(/^@/, '').toLowerCase()));
     const own = [...unnamed.splice(0, countMarkers(text, syntax)), ...named];
     try {

@@ -4,7 +4,7 @@ import { onEveryDatabase } from './targets.ts';
 onEveryDatabase((database) => {
   test.each(['CASCADE', 'SET NULL'])('replacing a table spares one that refers to it ON DELETE %s', async (action) => {
     const parent = await database.table('id int PRIMARY KEY', 'Parent "?');
-    const child = await database.table(`id int, "of?" int REFERENCES ${parent.sql} (id) ON DELETE ${action}`);
+    const child = await database.table(`id int, "of?" int REFERENCES ${parent.sql} (id) ON DELETE ${action}`, 'child');
     await database.load(parent, [['1']]);
     await database.load(child, [['7', '1']]);
     await expect(database.load(parent, [['1']], { mode: 'replace' })).rejects.toThrow(

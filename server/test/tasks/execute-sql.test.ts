@@ -147,6 +147,29 @@ onDatabases(['postgres', 'sqlserver'], (target) => {
   });
 });
 
+onDatabases(['sqlserver'], (target) => {
+  test('a time keeps its day and month, whatever date format an earlier batch has set', async () => {
+    const { pack, sql } = on(target);
+    pack.variable('At', dt('DT_DBTIMESTAMP'), '2024-02-03 10:00:00');
+    pack.variable('Month', dt('DT_I4'));
+    sql('SET DATEFORMAT dmy\nGO\nSELECT MONTH(?)', {
+      ...{ parameters: [input('At')], resultSet: 'singleRow', results: into({ 0: 'Month' }) },
+    });
+    expect(await pack.start()).toMatchObject({ status: 'succeeded', variables: { 'User::Month': '2' } });
+  });
+
+  test("a script may define a procedure whose own parameter has the name of the task's", async () => {
+    const name = `double_${process.pid}`;
+    onTestFinished(() => target.execute(`DROP PROCEDURE IF EXISTS ${name}`));
+    const { pack, sql } = on(target);
+    pack.variable('N', dt('DT_I4'), '21');
+    sql(`-- Doubles\nCREATE PROC ${name} @n int AS SELECT @n * 2 AS n\nGO\nEXEC ${name} @n`, {
+      ...{ parameters: [input('N', '@n')], resultSet: 'singleRow', results: into({ n: 'N' }) },
+    });
+    expect(await pack.start()).toMatchObject({ status: 'succeeded', variables: { 'User::N': '42' } });
+  });
+});
+
 onDatabases(['postgres'], (target) => {
   test('a stored password goes only to the host that it was typed for', async () => {
     const { pack, sql } = on(target);

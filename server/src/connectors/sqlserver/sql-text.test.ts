@@ -21,8 +21,8 @@ test("markers become variables, which a procedure's call accepts, and numbers re
 
 test('a DT_DBTIMESTAMP is bound as a datetime, unless that would round it', () => {
   const bound = (value) => bindMarkers('?', [{ type: dt('DT_DBTIMESTAMP'), value }]).sql;
-  expect(bound('2024-03-01 08:00:00.997')).toContain('AS datetime)');
-  expect(bound('2024-03-01 08:00:00.001')).toContain('AS datetime2(3))');
+  expect(bound('2024-03-01 08:00:00.997')).toContain('CAST(CAST(@marker1text AS datetime2(3)) AS datetime)');
+  expect(bound('2024-03-01 08:00:00.001')).toContain('DECLARE @marker1 datetime2(3)');
 });
 
 test('declared result sets give a query with the same columns', () => {

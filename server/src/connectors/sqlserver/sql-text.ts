@@ -25,6 +25,10 @@ export const declarationsOf = (types: readonly DataType[]): string =>
 export const variableTypeOf = ({ type, value }: TypedValue): string =>
   type.kind === 'DT_DBTIMESTAMP' && !/\.\d\d[^037]/.test(value ?? '') ? 'datetime' : nativeTypeOf(type);
 
+/** A datetime alone reads 2024-02-03 as the 2nd of March under `SET DATEFORMAT dmy`, so it goes by way of datetime2. */
+export const castFromText = (text: string, native: string): string =>
+  `CAST(${native === 'datetime' ? `CAST(${text} AS datetime2(3))` : text} AS ${native})`;
+
 /**
  * A batch that takes one parameter for each marker, under the given names. A marker becomes a variable and not a
  * cast, since EXEC allows no expression as an argument.
@@ -35,7 +39,7 @@ export function bindMarkers(sql: string, parameters: readonly TypedValue[]): { s
     const [variable, native] = [markerVariable(index), variableTypeOf(parameter)];
     return travelsAsItself(parameter.type)
       ? ''
-      : `DECLARE ${variable} ${native} = CAST(${variable}text AS ${native}); `;
+      : `DECLARE ${variable} ${native} = ${castFromText(`${variable}text`, native)}; `;
   });
   return { sql: conversions.join('') + withVariables(sql), names };
 }

@@ -1,7 +1,7 @@
 import { familyOf } from '@millrace/shared/types';
 import type { Load, LoadColumn } from '../driver.ts';
 import { statementsFromStage } from '../stage.ts';
-import { quote, travelsAsItself } from './sql-text.ts';
+import { castFromText, quote, travelsAsItself } from './sql-text.ts';
 import { nativeTypeOf } from './types.ts';
 
 export const stageName = '#millrace_stage';
@@ -26,8 +26,7 @@ export function moveStatements(load: Load, collations: ReadonlyMap<string, strin
     const collation = isKey && familyOf(type) === 'text' && collations.get(name);
     if (travelsAsItself(type)) return collation ? `${staged} COLLATE ${collation}` : staged;
     // As datetime itself, or a key would not equal the rounded value that was stored for it.
-    if (type.kind === 'DT_DBTIMESTAMP') return `CAST(CAST(${staged} AS datetime2(3)) AS datetime)`;
-    return `CAST(${staged} AS ${nativeTypeOf(type)})`;
+    return castFromText(staged, type.kind === 'DT_DBTIMESTAMP' ? 'datetime' : nativeTypeOf(type));
   }
   return statementsFromStage(load, {
     name: stageName,
