@@ -187,6 +187,11 @@ export class OutputHandle extends PortHandle implements Output {
     this.#edit((output) => output.setDataTypeProperties(this.partId(output, column), parseType(type)));
   }
 
+  setSynchronousInput(input: string | undefined, exclusionGroup = 0): void {
+    if (!Number.isInteger(exclusionGroup) || exclusionGroup < 0) refuse('An exclusion group is a whole number from 0.');
+    this.#edit((output) => output.setSynchronousInput(input, exclusionGroup));
+  }
+
   mapOutputColumn(column: Column | string, externalColumn: ExternalColumn | string): void {
     const { id } = this.external(externalColumn);
     this.#edit((output) => output.mapOutputColumn(this.partId(output, column), id));

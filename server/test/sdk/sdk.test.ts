@@ -159,6 +159,18 @@ test('columns can be looked up, converted and redirected', async () => {
   ).toEqual(new Set(['East', 'West']));
 });
 
+test('a Script directs rows to a synchronous output', async () => {
+  const { pkg, flow, read, write } = start();
+  const script = `export function processInputRow(row) { if (row.region === 'North') outputs.North.directRow(row); }`;
+  const routing = await flow.add('scriptTransform', { from: await read('customers'), properties: { script } });
+  routing.input('Input').setUsageType('region', 'readOnly');
+  const north = routing.addOutput('North');
+  expect(() => north.setSynchronousInput('Input', 0.5)).toThrow('whole number');
+  north.setSynchronousInput('Input', 1);
+  await write(north, 'directed.csv');
+  expect((await pkg.run()).rows['directed.csv']).toBe(2);
+});
+
 describe('a custom component', () => {
   const router = (plan) =>
     defineComponent({

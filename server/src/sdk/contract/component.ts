@@ -44,6 +44,11 @@ export interface Output extends Port {
   removeColumn(column: Column | string): void;
   /** Declares a column's type. Every value is then checked against it. */
   setDataTypeProperties(column: Column | string, type: DataType): void;
+  /**
+   * Makes a Script's output pass on an input's rows, or with `undefined` make its own. In an exclusion group above 0,
+   * it gets only the rows that the script directs to it.
+   */
+  setSynchronousInput(input: string | undefined, exclusionGroup?: number): void;
   /** Fills an output column from an external one. */
   mapOutputColumn(column: Column | string, externalColumn: ExternalColumn | string): void;
 }
