@@ -25,8 +25,6 @@ const longestShownValue = 200;
 export const shorten = (value: string): string =>
   value.length > longestShownValue ? `${value.slice(0, longestShownValue)}…` : value;
 
-export const countOfRows = (rows: number): string => `${rows.toLocaleString('en-US')} ${rows === 1 ? 'row' : 'rows'}`;
-
 function sentence({ component, source, columnName, value, reason }: Fault): string {
   const column = columnName && `column ${columnName}`;
   const shown = typeof value === 'string' && `value "${shorten(value)}"`;

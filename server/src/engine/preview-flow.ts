@@ -1,8 +1,9 @@
 import type { Preview } from '@millrace/shared/api';
 import type { FlowPlan, Relation } from '@millrace/shared/plan';
+import { counted } from '@millrace/shared/wording';
 import { withAncestors } from './compile/graph.ts';
 import { executeFlow, type Tap } from './execute-flow.ts';
-import { countOfRows, type FlowContext, type FlowObserver } from './flow.ts';
+import type { FlowContext, FlowObserver } from './flow.ts';
 import { profile } from './profile.ts';
 import { textOf } from './scalars/index.ts';
 
@@ -84,7 +85,7 @@ export async function previewFlow(plan: FlowPlan, request: PreviewRequest): Prom
     (each) => needsEveryRow(each) && [...withAncestors([each])].some((input) => sampled.has(input)),
   );
   const caveats = [
-    ...(sampled.size > 0 ? [`This is a sample, made from the first ${countOfRows(sourceRows)} of ${sources}.`] : []),
+    ...(sampled.size > 0 ? [`This is a sample, made from the first ${counted(sourceRows, 'row')} of ${sources}.`] : []),
     ...(misled ? [`${misled.component.name} saw only the sample, so a run can give another result.`] : []),
   ];
   return { ...result, isSample: sampled.size > 0, notes: [...caveats, ...notes] };

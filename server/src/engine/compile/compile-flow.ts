@@ -1,5 +1,6 @@
 import type { FlowPlan, Relation } from '@millrace/shared/plan';
-import { countOfRows, type Flow } from '../flow.ts';
+import { counted } from '@millrace/shared/wording';
+import type { Flow } from '../flow.ts';
 import { read } from '../hosts/read.ts';
 import { script } from '../hosts/script.ts';
 import { write } from '../hosts/write.ts';
@@ -22,7 +23,7 @@ export class FlowCompiler {
     this.#flow = flow;
     const attached = [...withAncestors(paths.values())];
     const handled = new Set(attached.flatMap((relation) => (relation.op === 'rejects' ? relation.of : [])));
-    const counted = new Set([...paths.values(), ...[...outputs.values()].flatMap((ports) => [...ports.values()])]);
+    const tallied = new Set([...paths.values(), ...[...outputs.values()].flatMap((ports) => [...ports.values()])]);
 
     // Every read ends before any write starts, so a flow can write to what it reads.
     const readsFirst = relations.toSorted((a, b) => Number(b.op === 'read') - Number(a.op === 'read'));
@@ -34,7 +35,7 @@ export class FlowCompiler {
       const outcome = this.#lower(relation);
       const rows = outcome.rows.keep(relation.columns);
       this.#outcomes.set(relation, { ...outcome, rows });
-      if (counted.has(relation) || relation.op === 'write')
+      if (tallied.has(relation) || relation.op === 'write')
         rows.sheet.count(rows.where, (count) => flow.observer.counted(relation, count));
       if (outcome.redirected && !flow.preview)
         this.#reportRedirected(relation, outcome.redirected, handled.has(relation));
@@ -115,7 +116,7 @@ export class FlowCompiler {
           }
           observer.redirected(component, count, faults);
           if (handled) return;
-          const text = `${countOfRows(count)} went to the error output, which has no path, and no further. Attach a destination to keep such rows.`;
+          const text = `${counted(count, 'row')} went to the error output, which has no path, and no further. Attach a destination to keep such rows.`;
           observer.message({ severity: 'warning', component, text });
         };
       },

@@ -1,5 +1,6 @@
 import type { Join, Relation } from '@millrace/shared/plan';
-import { type Component, countOfRows, type Flow } from '../flow.ts';
+import { counted } from '@millrace/shared/wording';
+import type { Component, Flow } from '../flow.ts';
 import { equalityKey } from '../scalars/index.ts';
 import { type Select, selectList } from './layers.ts';
 import { Sheet } from './sheet.ts';
@@ -87,7 +88,7 @@ function stageReference(
       if (surplus === '0') return;
       const firsts = `SELECT min(${ordinal}) FROM ${table} GROUP BY row(${keys})`;
       await workbench.run(`DELETE FROM ${table} WHERE ${ordinal} NOT IN (${firsts})`);
-      const text = `${countOfRows(Number(surplus))} of the reference repeated an earlier key. Only the first was used.`;
+      const text = `${counted(Number(surplus), 'row')} of the reference repeated an earlier key. Only the first was used.`;
       observer.message({ severity: 'warning', component, text });
     },
   });

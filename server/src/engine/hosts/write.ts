@@ -1,6 +1,7 @@
 import type { Subject } from '@millrace/shared/metadata';
 import type { Command, Relation, Write } from '@millrace/shared/plan';
 import type { Value } from '@millrace/shared/types';
+import { counted } from '@millrace/shared/wording';
 import type { Rejection, RowsRequest } from '../../connectors/connector.ts';
 import { formatOf, targetPathOf } from '../../formats/index.ts';
 import { rowStreamOf } from '../../rows/row-stream.ts';
@@ -8,7 +9,7 @@ import { UserError } from '../../user-error.ts';
 import type { Complaint } from '../compile/complaint.ts';
 import { dispose, type Outcome } from '../compile/project.ts';
 import type { Slice } from '../compile/slice.ts';
-import { countOfRows, type Flow, FlowError } from '../flow.ts';
+import { type Flow, FlowError } from '../flow.ts';
 import { boundFields, prepareLocating, prepareSending } from './exchange.ts';
 import { Replies } from './replies.ts';
 
@@ -83,7 +84,7 @@ function writeDatabase(flow: Flow, relation: Effect, input: Slice): Outcome {
           rowStreamOf(complaints.map(({ row, complaint }) => [`${row}`, JSON.stringify(complaint)])),
         );
         if (first && disposition === 'ignore') {
-          const text = `The database rejected ${countOfRows(complaints.length)}, and the failure was ignored. The first: ${first.complaint.reason}`;
+          const text = `The database rejected ${counted(complaints.length, 'row')}, and the failure was ignored. The first: ${first.complaint.reason}`;
           flow.observer.message({ severity: 'warning', component, text });
         }
       };
