@@ -166,6 +166,7 @@ test('containers, constraints, variables and problems are edited, by keyboard to
   await page.keyboard.press('Control+D');
   await expect(tasks.node('Clear 2')).toContainText('Disabled');
   await page.keyboard.press('n');
+  await expect(designer.canvas.getByRole('textbox', { name: 'Note' })).toBeFocused();
   await page.keyboard.type('Runs at two');
   await page.keyboard.press('Enter');
   await expect(tasks.node('Note: Runs at two')).toBeVisible();

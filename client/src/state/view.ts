@@ -39,8 +39,11 @@ export const textFields = 'input:not([type=checkbox], [type=radio]), textarea, [
 
 /** Moves the keyboard to a pane once it has been drawn. On the canvas, that is to the selected component. */
 export function focusPane(pane: 'canvas' | 'editor'): void {
+  const before = document.activeElement;
   setTimeout(() => {
-    if (document.querySelector('[role=dialog]')) return;
+    // Keys are handled ahead of timers, so a quick typist may be in a new field by now.
+    const hasMovedOn = document.activeElement !== before && document.activeElement?.matches(textFields);
+    if (hasMovedOn || document.querySelector('[role=dialog]')) return;
     const element = document.querySelector<HTMLElement>(`[data-pane=${pane}]`);
     (element?.querySelector<HTMLElement>('.react-flow__node.selected') ?? element)?.focus({ preventScroll: true });
   });
