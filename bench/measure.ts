@@ -41,10 +41,17 @@ export function timeAndWeigh(command: readonly string[]): { seconds: number; meg
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 
-/** Takes turns, so that a busy moment of the machine falls on all alike. Gives each one's median. */
+/**
+ * Takes turns, so that a busy moment of the machine falls on all alike. Each round is shuffled, since what a
+ * process leaves in the machine's memory and caches affects the next. Gives each one's median.
+ */
 export function takeTurns(rounds: number, contestants: readonly (() => number)[]): number[] {
-  const times = Array.from({ length: rounds }, () => contestants.map((contestant) => contestant()));
-  return contestants.map((_, index) => median(times.map((round) => round[index] ?? Number.NaN)));
+  const entries = contestants.map((run) => ({ run, times: [] as number[] }));
+  for (let round = 0; round < rounds; round++) {
+    const drawn = entries.map((entry) => ({ ...entry, lot: Math.random() })).sort((a, b) => a.lot - b.lot);
+    for (const { run, times } of drawn) times.push(run());
+  }
+  return entries.map(({ times }) => median(times));
 }
 
 export function report(measure: string, result: string, target?: { text: string; isMet: boolean }): void {
