@@ -21,10 +21,10 @@ export interface FileReadRequest extends FileRequest {
   readonly limit?: number;
   /**
    * Runs a SELECT of the file's records, in order. Its columns are the VARCHARs `f0`, `f1`… (one for each field),
-   * `raw` (the record's text) and `fault` (why the record has the wrong shape, or NULL), and the BIGINT `line`
-   * (NULL where unknown). If it throws, nothing was kept, and it may be called again with another SELECT.
+   * `raw` (the record's text) and `fault` (why the record has the wrong shape, or NULL). With `hasLines`, it also has
+   * `line`, and may be run again for that. If it throws, nothing was kept, and it may be called with another SELECT.
    */
-  stage(select: string): Promise<void>;
+  stage(select: string, options?: { hasLines: boolean }): Promise<void>;
 }
 
 export interface FileWriteRequest extends FileRequest {

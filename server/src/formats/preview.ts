@@ -10,6 +10,7 @@ import { compileScalars, textOf } from '../engine/scalars/index.ts';
 import { quoteText } from '../engine/sql.ts';
 import type { Row } from '../rows/row-stream.ts';
 import { describeFile, type FileSubject } from './describe.ts';
+import type { FileReadRequest } from './file-format.ts';
 import { expandPattern } from './paths.ts';
 import { fieldName } from './records.ts';
 import { formatOf } from './registry.ts';
@@ -61,7 +62,8 @@ export async function previewFile(
     for (const path of paths) {
       const limit = count - preview.rows.length;
       if (limit <= 0 || fields.length === 0) return;
-      const stage = async (records: string): Promise<void> => {
+      const stage: FileReadRequest['stage'] = async (select, options) => {
+        const records = options?.hasLines ? select : `SELECT *, NULL AS line FROM (${select})`;
         for (const row of await workbench.query(typedRecords(records, fields, layout))) add(path, row);
       };
       await format.read({ path, layout, fields, workbench, needsRaw: false, limit, stage });

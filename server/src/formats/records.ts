@@ -71,12 +71,12 @@ export async function stageRecords(request: FileReadRequest, records: Records): 
     }
   });
   const select = await workbench.receive(rows, [...fields.map((_, index) => fieldName(index)), 'raw', 'fault', 'line']);
-  await request.stage(`SELECT * REPLACE (CAST(line AS BIGINT) AS line) FROM (${select})`);
+  await request.stage(select, { hasLines: true });
 }
 
 /** The SELECT that `stage` takes, for a file that DuckDB reads by itself. */
 export function selectFields(values: readonly string[], from: string): string {
   const columns = values.map((value, index) => `${value} AS ${fieldName(index)}`);
-  const unknown = ['CAST(NULL AS VARCHAR) AS raw', 'CAST(NULL AS VARCHAR) AS fault', 'CAST(NULL AS BIGINT) AS line'];
+  const unknown = ['CAST(NULL AS VARCHAR) AS raw', 'CAST(NULL AS VARCHAR) AS fault'];
   return `SELECT ${[...columns, ...unknown].join(', ')} FROM ${from}`;
 }

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Subject } from '@millrace/shared/metadata';
 import type { Read, Relation } from '@millrace/shared/plan';
 import type { DatabaseSubject } from '../../connectors/connector.ts';
+import type { FileReadRequest } from '../../formats/file-format.ts';
 import { expandPattern, formatOf } from '../../formats/index.ts';
 import { complaintSql } from '../compile/complaint.ts';
 import { dispose, type Outcome } from '../compile/project.ts';
@@ -42,15 +43,26 @@ function databaseReader(flow: Flow, read: ReadRelation, subject: DatabaseSubject
   };
 }
 
+type LineOf = (record: number) => Promise<string | null | undefined>;
+
+/** Few runs ask for a line, so the numbers are stored only when one does. */
+function linesIn({ names, workbench }: Flow, records: string): LineOf {
+  const table = names.mint('lines');
+  return async (record) => {
+    await workbench.run(`CREATE TABLE IF NOT EXISTS ${table} AS SELECT CAST(line AS BIGINT) AS line FROM (${records})`);
+    return (await workbench.query(`SELECT line FROM ${table} WHERE rowid = ${record}`))[0]?.[0];
+  };
+}
+
 function fileReader(
   flow: Flow,
   read: ReadRelation,
   { format: formatName, layout }: Subject & { kind: 'file' },
-  needs: { raw(): boolean; knownLine(row: number): Promise<string | null | undefined> },
+  needsRaw: () => boolean,
 ): Reader {
   const { workbench } = flow;
   const { fields } = read;
-  const files: { path: string; firstRow: number }[] = [];
+  const files: { path: string; firstRow: number; lineOf?: LineOf }[] = [];
   return {
     async fill(append) {
       const format = await formatOf(formatName);
@@ -59,19 +71,20 @@ function fileReader(
       for (const path of await expandPattern(read.connection, flow.access)) {
         const limit = mostRows === undefined ? undefined : mostRows - rows;
         if (limit !== undefined && limit <= 0) break;
-        files.push({ path, firstRow: rows });
-        const stage = async (select: string): Promise<void> => {
+        const firstRow = rows;
+        const stage: FileReadRequest['stage'] = async (select, options) => {
           rows = await append(`SELECT *, ${quoteText(path)} AS file FROM (${select}\n)`);
+          files.push({ path, firstRow, lineOf: options?.hasLines ? linesIn(flow, select) : undefined });
         };
-        await format.read({ path, layout, workbench, fields, needsRaw: needs.raw(), limit, stage });
+        await format.read({ path, layout, workbench, fields, needsRaw: needsRaw(), limit, stage });
       }
     },
     async locate(row, exactly) {
-      const { path = '', firstRow = 0 } = files.findLast((file) => file.firstRow <= row) ?? {};
+      const { path = '', firstRow = 0, lineOf } = files.findLast((file) => file.firstRow <= row) ?? {};
       const format = await formatOf(formatName);
       const record = row - firstRow;
       const line =
-        (await needs.knownLine(row)) ??
+        (await lineOf?.(record)) ??
         (exactly ? await format.lineOf?.({ path, layout, workbench, fields }, record) : undefined);
       return `${line === undefined ? `row ${record + 1}` : `line ${line}`} of ${basename(path)}`;
     },
@@ -81,8 +94,8 @@ function fileReader(
 export function read(flow: Flow, relation: ReadRelation): Outcome {
   const { names, workbench } = flow;
   const { component, subject, guard } = relation;
-  const [raw, file, fault, line] = [names.mint('raw'), names.mint('file'), names.mint('fault'), names.mint('line')];
-  const outputs = new Map(Object.entries({ [raw]: 'raw', [file]: 'file', [fault]: 'fault', [line]: 'line' }));
+  const [raw, file, fault] = [names.mint('raw'), names.mint('file'), names.mint('fault')];
+  const outputs = new Map(Object.entries({ [raw]: 'raw', [file]: 'file', [fault]: 'fault' }));
   const columns = relation.columns.map(({ id, type }) => {
     if (id === relation.rawColumn) return [id, { name: raw, type }] as const;
     if (id === relation.fileNameColumn) return [id, { name: file, type }] as const;
@@ -117,12 +130,7 @@ export function read(flow: Flow, relation: ReadRelation): Outcome {
     reader = databaseReader(flow, relation, subject);
     return { rows };
   }
-  const lines = sheet.select([sheet.ordinal, line]);
-  reader = fileReader(flow, relation, subject, {
-    raw: () => needsRaw,
-    knownLine: async (row) =>
-      (await workbench.query(`SELECT ${line} FROM (${lines}) WHERE ${sheet.ordinal} = ${row}`))[0]?.[0],
-  });
+  reader = fileReader(flow, relation, subject, () => needsRaw);
   const complaint = complaintSql(component, undefined, { code: String(guard?.codes.conversion ?? 0), reason: fault });
   return dispose(rows, { [guard?.onError ?? 'fail']: { when: `${fault} IS NOT NULL`, complaint } });
 }
