@@ -70,7 +70,9 @@ test('no package is renamed or generated into a folder outside', async () => {
 describe('a connection', () => {
   const { proposeTable, storePassword, hasPassword, tables, createTable } = api.connectionRoutes;
   // These three never open the connection that they are given.
-  const opening = having('connection', 'question').filter((route) => ![proposeTable, storePassword, hasPassword].includes(route));
+  const opening = having('connection', 'question').filter(
+    (route) => ![proposeTable, storePassword, hasPassword].includes(route),
+  );
   const at = (kind, path) => ({ connection: { name: 'Way out', kind, settings: { path } } });
 
   test.each(titled(opening))('reaches no file or database outside through %s', async (_, route) => {

@@ -121,9 +121,12 @@ export function project(flow: Flow, component: Component, from: Slice, assignmen
   return { rows: rows.with(assigned), redirected };
 }
 
+const isNeverNull = (scalar: Scalar): boolean =>
+  scalar.op === 'unary' ? isNeverNull(scalar.operand) : scalar.op === 'call' && scalar.name === 'ISNULL';
+
 export function filter(flow: Flow, input: Slice, where: Scalar): Slice {
   const [condition] = defineScalars(flow, input, [where]) as [Compiled];
-  return input.filter(condition.value);
+  return input.filter(isNeverNull(where) ? condition.value : `(${condition.value}) IS TRUE`);
 }
 
 /** `incoming` has the columns that the rows came in with. */

@@ -44,9 +44,9 @@ export class Slice {
     );
   }
 
-  /** The rows for which the SQL is true. */
+  /** The rows for which the SQL is true. It must never be NULL. */
   filter(condition: string): Slice {
-    const flag = `(${condition}) IS TRUE${this.where ? ` AND ${this.where}` : ''}`;
+    const flag = `(${condition})${this.where ? ` AND ${this.where}` : ''}`;
     return new Slice(this.sheet, this.columns, this.sheet.pin(this.sheet.define(flag)));
   }
 
