@@ -13,7 +13,8 @@ function chainPackage(length: number): string {
   const file = (path: string): string => flow.edit.putConnection({ name: path, kind: 'file', settings: { path } });
   const layout = { delimiter: ',', header: true, skipRows: 0 };
   let last = flow.add('flatFileSource', { connection: file('numbers.csv'), ...layout });
-  last.reinitializeMetadata(described({ n0: { type: dt('DT_I4'), typeIsAssumed: true } }));
+  const number = { type: dt('DT_I4'), typeIsAssumed: true };
+  last.reinitializeMetadata(described({ n0: number, spare: number }));
   for (let link = 1; link <= length; link++) {
     last = flow.after(last, 'derivedColumn');
     last.output('Output').addColumn({ name: `n${link}`, expression: `n${link - 1} + 1` });
@@ -27,7 +28,8 @@ export function chainOfDerivedColumns({ rows, rounds }: BenchOptions): void {
   const folder = emptyFolder('chain');
   const numbers = (from: number): string =>
     `n${from}\n${Array.from({ length: rows }, (_, n) => n + from).join('\n')}\n`;
-  writeFileSync(join(folder, 'numbers.csv'), numbers(0));
+  // A file of one column is read record by record, which would hide the chain's own time.
+  writeFileSync(join(folder, 'numbers.csv'), numbers(0).replaceAll('\n', ',0\n').replace(',0', ',spare'));
   const runs = lengths.map((length) => {
     const file = join(folder, `${length}.mill.json`);
     writeFileSync(file, chainPackage(length));
