@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, readFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { copyFileSync, createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import {
   type BenchOptions,
   emptyFolder,
   inBench,
+  median,
   millrace,
   report,
   takeTurns,
@@ -32,14 +34,21 @@ export function ordersCommand(data: string, out: string): string[] {
 
 const byHand = (data: string, out: string): string[] => [process.execPath, inBench('baselines/duckdb.js'), data, out];
 
-function requireIdentical(ours: string, theirs: string): void {
+/** Streamed, because a child's peak memory starts from its parent's, and later suites weigh their children. */
+async function digestOf(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const bytes of createReadStream(path)) hash.update(bytes);
+  return hash.digest('hex');
+}
+
+async function requireIdentical(ours: string, theirs: string): Promise<void> {
   for (const name of outputs) {
     const [a, b] = [join(ours, `${name}.csv`), join(theirs, `${name}.csv`)];
-    if (!readFileSync(a).equals(readFileSync(b))) throw new Error(`${a} differs from ${b}, so no time counts.`);
+    if ((await digestOf(a)) !== (await digestOf(b))) throw new Error(`${a} differs from ${b}, so no time counts.`);
   }
 }
 
-export function againstBaselines({ rows, rounds }: BenchOptions): void {
+export async function againstBaselines({ rows, rounds }: BenchOptions): Promise<void> {
   const data = ordersData(workFolder, rows);
   const [ours, sql, polars] = [emptyFolder('millrace'), emptyFolder('duckdb'), emptyFolder('polars')];
   const hasPolars = spawnSync(python, ['-c', 'import polars']).status === 0;
@@ -52,21 +61,23 @@ export function againstBaselines({ rows, rounds }: BenchOptions): void {
     rounds,
     commands.map((command) => () => timeCommand(command)),
   );
-  for (const theirs of hasPolars ? [sql, polars] : [sql]) requireIdentical(ours, theirs);
+  for (const theirs of hasPolars ? [sql, polars] : [sql]) await requireIdentical(ours, theirs);
   const against = (other: number): string => `${other.toFixed(2)} s, and Millrace takes ${(time / other).toFixed(2)}×`;
   report('Millrace', `${time.toFixed(2)} s, with identical output`);
   report('Hand-written DuckDB SQL', against(sqlTime), { text: 'at most 1.4×', isMet: time <= 1.4 * sqlTime });
   if (polarsTime) report('Polars', against(polarsTime), { text: 'under 1×', isMet: time < polarsTime });
 }
 
-export function underMemoryLimit({ rows, rounds }: BenchOptions): void {
+export async function underMemoryLimit({ rows, rounds }: BenchOptions): Promise<void> {
   const [ours, sql] = [emptyFolder('millrace'), emptyFolder('duckdb')];
   const usual = ordersCommand(ordersData(workFolder, rows), ours);
   const [usualTime = 0] = takeTurns(rounds, [() => timeCommand(usual)]);
   const data = ordersData(workFolder, 10 * rows);
-  const { seconds, megabytes } = timeAndWeigh([...ordersCommand(data, ours), '--memory', '1GB']);
+  const limited = [...ordersCommand(data, ours), '--memory', '1GB'];
+  const runs = Array.from({ length: Math.min(rounds, 3) }, () => timeAndWeigh(limited));
+  const [seconds, megabytes] = [median(runs.map((run) => run.seconds)), Math.max(...runs.map((run) => run.megabytes))];
   timeCommand(byHand(data, sql));
-  requireIdentical(ours, sql);
+  await requireIdentical(ours, sql);
 
   const ratio = seconds / usualTime;
   report('Ten times the rows, --memory 1GB', `${seconds.toFixed(1)} s, or ${ratio.toFixed(1)}×`, {
