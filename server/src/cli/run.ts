@@ -25,7 +25,7 @@ export function addRunCommand(program: Command): void {
     .argument('<file>', 'the package')
     .option('--set <name=value>', 'give a parameter or variable a value; repeatable', collectPair)
     .option('--connection <name=string>', "replace a connection's string or file path; repeatable", collectPair)
-    .option('--memory <size>', 'spill to disk beyond this much working memory, such as 1GB', memorySize)
+    .option('--memory <size>', 'spill to disk to stay near this much memory, such as 1GB', memorySize)
     .option('--json', 'print the run as JSON')
     .action(async (file: string, options: RunOptions) => {
       // The child loads the engine while this process reads the package.

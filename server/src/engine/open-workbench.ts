@@ -10,14 +10,16 @@ import { quoteText } from './sql.ts';
 import type { Workbench } from './workbench.ts';
 
 export interface WorkbenchOptions {
-  /** Such as `1GB`. Working data beyond it spills to disk. Left out, it is 80% of the machine's memory. */
+  /** Such as `1GB`. Working data spills to disk to stay near it. Left out, it is 80% of the machine's memory. */
   readonly memoryLimit?: string;
   /** Where its temporary folder is made. Left out, the system's temporary folder. */
   readonly folder?: string;
 }
 
+/** DuckDB counts only its own buffers against its limit, so a quarter is kept back for what it holds besides. */
 export async function limitMemory(workbench: Workbench, limit: string): Promise<void> {
-  await workbench.run(`SET memory_limit = ${quoteText(limit)}`).catch((error: unknown) => {
+  const bytes = `parse_formatted_bytes(${quoteText(limit)}) // 4 * 3`;
+  await workbench.run(`SET memory_limit = (${bytes}) || 'B'`).catch((error: unknown) => {
     throw new UserError(`"${limit}" is not a memory size. Give one such as 1GB. (${messageOf(error)})`);
   });
 }
