@@ -5,18 +5,18 @@ import type { Connection } from '@millrace/shared/document';
 import { Router } from 'express';
 import type { Access } from '../access.ts';
 import { parseConnectionString, proposeTable, withSession } from '../connectors/index.ts';
-import { expandPattern } from '../formats/index.ts';
+import { expandPattern, wildcard } from '../formats/index.ts';
 import { withDescriber } from '../metadata/index.ts';
 import { UserError } from '../user-error.ts';
-import { accessFor, type Workspace } from '../workspace/index.ts';
-import { secretKey, storedSecrets, storeSecret } from '../workspace/secrets.ts';
+import { accessFor, knownSecrets, type Workspace } from '../workspace/index.ts';
+import { secretKey, storeSecret } from '../workspace/secrets.ts';
 import { handle } from './handle.ts';
 
 async function testConnection(connection: Connection, access: Access): Promise<string> {
   if (connectionKindOf(connection.kind)?.family !== 'file')
     return withSession(connection, access, async () => 'Connected.');
   const path = String(connection.settings.path ?? '');
-  if (/^[^*?]+$/.test(path) && !existsSync(access.resolvePath(connection, path)))
+  if (path !== '' && !wildcard.test(path) && !existsSync(access.resolvePath(connection, path)))
     throw new UserError(`There is no file ${path} yet. A source needs one, and a destination creates it.`);
   const { length } = await expandPattern(connection, access);
   return length === 1 ? 'Found the file.' : `Found ${length} files.`;
@@ -41,7 +41,7 @@ export function connectionRouter(workspace: Workspace): Router {
   }));
 
   handle(router, connectionRoutes.hasPassword, ({ file, connection }) => ({
-    hasPassword: secretKey(connection) in { ...storedSecrets(workspace.root), ...workspace.scopeFor(file).secrets },
+    hasPassword: secretKey(connection) in knownSecrets(workspace.scopeFor(file)),
   }));
 
   handle(router, connectionRoutes.parse, ({ name, text }) => {

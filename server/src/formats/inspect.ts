@@ -5,6 +5,7 @@ import { fileSubject, flatFileFormat, formatOfFile } from '@millrace/shared/comp
 import type { Properties } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
 import { UserError } from '../user-error.ts';
+import { wildcard } from './paths.ts';
 import { previewFile } from './preview.ts';
 
 const unconfined: Access = { resolvePath: (_, path) => resolve(path), secretOf: () => undefined };
@@ -17,7 +18,7 @@ export async function inspectFile(path: string, settings: Properties, rows: numb
     const flag = foreign.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     throw new UserError(`--${flag} does not apply to a file such as ${basename(path)}. Leave it out.`);
   }
-  if (!/[*?]/.test(path) && !existsSync(path)) throw new UserError(`There is no file ${path}.`);
+  if (!wildcard.test(path) && !existsSync(path)) throw new UserError(`There is no file ${path}.`);
   const connection = { name: path, kind: 'file', settings: { path } };
   const preview = await previewFile(connection, fileSubject(format, settings, []), unconfined, rows);
   if (preview.problems[0]) throw new UserError(preview.problems[0].message);

@@ -7,7 +7,8 @@ import type { Access } from '../access.ts';
 import { StatusError, UserError } from '../user-error.ts';
 import { settingsFrom } from './settings.ts';
 
-const wildcard = /[*?]/;
+/** What makes a path a pattern. */
+export const wildcard = /[*?]/;
 const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 export async function matchesOf(folder: string, pattern: string): Promise<string[]> {

@@ -5,8 +5,8 @@ import type { Connection, Id, Json, PackageDocument, Parameter, WorkspaceDocumen
 import { importNotes, projectNotes } from '@millrace/shared/dtsx';
 import { parseSettings } from '@millrace/shared/fields';
 import { connectionIdsOf } from '@millrace/shared/tasks';
-import type { Scope } from '../workspace/scope.ts';
-import { type Secrets, secretKey, secretVariable, storedSecrets } from '../workspace/secrets.ts';
+import { knownSecrets, type Scope } from '../workspace/scope.ts';
+import { type Secrets, secretKey, secretVariable } from '../workspace/secrets.ts';
 
 type Finding = Omit<ReportItem, 'place'>;
 
@@ -133,7 +133,7 @@ export function importReport(
   { diagnostics }: Analysis,
   scope: Pick<Scope, 'root' | 'secrets'>,
 ): ReportItem[] {
-  const secrets = { ...storedSecrets(scope.root), ...scope.secrets };
+  const secrets = knownSecrets(scope);
   const placeholders = diagnostics.filter(({ code }) =>
     ['placeholder', 'unknown-task', 'script-unwritten'].includes(code),
   );

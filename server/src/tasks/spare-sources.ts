@@ -1,7 +1,7 @@
 import type { Analysis } from '@millrace/shared/analysis';
-import type { FlowPlan } from '@millrace/shared/plan';
+import type { FlowPlan, Read, Write } from '@millrace/shared/plan';
 import type { Access } from '../access.ts';
-import { FlowError } from '../engine/flow.ts';
+import { type Component, FlowError } from '../engine/flow.ts';
 import { expandPattern } from '../formats/index.ts';
 
 /**
@@ -9,19 +9,21 @@ import { expandPattern } from '../formats/index.ts';
  * typed; this compares the files themselves, whatever link, pattern or override leads to them.
  */
 export async function spareSources({ relations }: FlowPlan, { components }: Analysis, access: Access): Promise<void> {
+  // A path that leads to no file has none to lose, and its own stage says what is wrong with it.
+  const filesOf = async ({ subject, connection }: Read | Write): Promise<string[]> =>
+    subject.kind === 'file' ? expandPattern(connection, access).catch(() => []) : [];
+  const isSource = ({ id }: Component): boolean => components.get(id)?.view.surroundings.definition.role === 'source';
+
   const readerOf = new Map<string, string>();
-  for (const relation of relations.toSorted((a, b) => Number(b.op === 'read') - Number(a.op === 'read'))) {
-    if ((relation.op !== 'read' && relation.op !== 'write') || relation.subject.kind !== 'file') continue;
-    const { component, connection } = relation;
-    // A path that leads to no file has none to lose, and its own stage says what is wrong with it.
-    for (const path of await expandPattern(connection, access).catch(() => [])) {
-      const reader = readerOf.get(path);
-      if (relation.op === 'write' && reader !== undefined) {
-        const reason = `It would write to ${path}, which ${reader} reads. Give it another file.`;
-        throw new FlowError({ component, reason });
-      }
-      if (components.get(component.id)?.view.surroundings.definition.role === 'source')
-        readerOf.set(path, component.name);
-    }
+  for (const relation of relations) {
+    if (relation.op !== 'read' || !isSource(relation.component)) continue;
+    for (const path of await filesOf(relation)) readerOf.set(path, relation.component.name);
+  }
+  for (const relation of relations) {
+    if (relation.op !== 'write') continue;
+    const path = (await filesOf(relation)).find((each) => readerOf.has(each));
+    if (path === undefined) continue;
+    const reason = `It would write to ${path}, which ${readerOf.get(path)} reads. Give it another file.`;
+    throw new FlowError({ component: relation.component, reason });
   }
 }

@@ -27,6 +27,12 @@ function inLocalForm(path: string): string {
   throw new UserError(`${path} is a Windows path. Change it, or give another with --connection or --set.`);
 }
 
+/** Those that were given, over those that are stored. */
+export const knownSecrets = ({ root, secrets }: Pick<Scope, 'root' | 'secrets'>): Secrets => ({
+  ...storedSecrets(root),
+  ...secrets,
+});
+
 export function accessFor({ root, file, allowedFolders, secrets }: Scope): Access {
   return {
     resolvePath({ shared }, given) {
