@@ -101,7 +101,7 @@ export function scriptDeclarations(view: ScriptView): string {
   const namespaces = namespacesOf(shape.variables).map(([namespace, variables]) => {
     const startsNull = (name: string): boolean =>
       namespace !== 'System' && view.variable(`${namespace}::${name}`)?.value === null;
-    return `readonly ${namespace}: ${block(variables.map((each) => member(each, startsNull(each.name))))};`;
+    return `readonly ${quoted(namespace)}: ${block(variables.map((each) => member(each, startsNull(each.name))))};`;
   });
   return `${builtIns}
 /** The selected input columns, and the own columns of the synchronous outputs. */

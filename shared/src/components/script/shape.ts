@@ -77,7 +77,7 @@ export function namespacesOf<Variable extends ScriptVariable>(variables: readonl
   const namespaces = new Map<string, Variable[]>(['User', '$Package', '$Project', 'System'].map((name) => [name, []]));
   for (const variable of variables) {
     const [namespace = '', ...rest] = variable.name.split('::');
-    namespaces.get(namespace)?.push({ ...variable, name: rest.join('::') });
+    namespaces.set(namespace, [...(namespaces.get(namespace) ?? []), { ...variable, name: rest.join('::') }]);
   }
   return [...namespaces];
 }
