@@ -1,7 +1,6 @@
 import { type Analysis, analyze, type ComponentAnalysis, type Environment } from '@millrace/shared/analysis';
 import type { PackageDocument } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
-import { withDesignValues } from '../runs/design-values.ts';
 import { withDescriber } from './describer.ts';
 
 /** The environment, with answers to those of the components' questions that it lacked. */
@@ -25,13 +24,12 @@ export function answerQuestions(
 export const enabledComponents = ({ components, tasks }: Analysis): ComponentAnalysis[] =>
   [...components.values()].filter(({ view }) => !tasks.get(view.surroundings.flowId)?.isDisabled);
 
-/** Connected validation: the same analysis as offline, given the answers to the components' questions. */
+/** Connected validation. Give it the environment from `withDesignValues`, or what an expression names goes unchecked. */
 export async function validatePackage(
   document: PackageDocument,
   environment: Environment,
   access: Access,
-  signal?: AbortSignal,
 ): Promise<Analysis> {
-  const valued = await withDesignValues(document, environment);
-  return analyze(document, await answerQuestions(valued, enabledComponents(analyze(document, valued)), access, signal));
+  const components = enabledComponents(analyze(document, environment));
+  return analyze(document, await answerQuestions(environment, components, access));
 }

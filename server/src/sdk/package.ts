@@ -12,6 +12,7 @@ import { refuse, transact } from '@millrace/shared/editing';
 import { builtInTasks } from '@millrace/shared/tasks';
 import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
 import { validatePackage } from '../metadata/index.ts';
+import { withDesignValues } from '../runs/design-values.ts';
 import { accessFor, moved } from '../workspace/index.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
 import { requireKnownOptions, requireOneOf, requireText } from './arguments.ts';
@@ -112,7 +113,7 @@ export class PackageHandle implements Package {
     const { document, environment, scope } = this.#draft;
     const analysis = options.offline
       ? this.#draft.analysis
-      : await validatePackage(document, environment, accessFor(scope));
+      : await validatePackage(document, await withDesignValues(document, environment, this.file), accessFor(scope));
     return analysis.diagnostics.map(({ severity, code, message, place }) => {
       const component = analysis.components.get(place.component ?? '')?.component.name;
       return { severity, code, message, ...(component !== undefined && { component }) };

@@ -271,3 +271,9 @@ test('an expression or a property that a run would pass over is refused', async 
     'would ignore "key". Set "mode" to "upsert", or leave it out.',
   );
 });
+
+test("validation gives an expression the package's name, as a run does", async () => {
+  const { pkg } = start();
+  pkg.addTask('foreachFile').setPropertyExpression('folder', '@[System::PackageName]');
+  expect(await pkg.validate()).toEqual([]);
+});
