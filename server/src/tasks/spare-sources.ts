@@ -5,8 +5,8 @@ import { type Component, FlowError } from '../engine/flow.ts';
 import { expandPattern } from '../formats/index.ts';
 
 /**
- * Refuses a flow that would write over the file of one of its sources. The designer compares paths as they are
- * typed; this compares the files themselves, whatever link, pattern or override leads to them.
+ * Refuses a flow that would write over the file of one of its sources. Analysis says so while the flow is drawn, but
+ * has no I/O and so compares paths as they are typed. Only this sees through a link, a pattern or an override.
  */
 export async function spareSources({ relations }: FlowPlan, { components }: Analysis, access: Access): Promise<void> {
   // A path that leads to no file has none to lose, and its own stage says what is wrong with it.
