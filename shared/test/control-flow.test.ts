@@ -128,3 +128,25 @@ test('what a merge can leave behind is found, and its fixes mend it', () => {
   for (const { fixes } of flow.analyze().diagnostics) fixes[0].apply(flow.edit);
   expect([flow.codes(), Object.keys(flow.document.constraints)]).toEqual([[], ['one']]);
 });
+
+test.for([
+  [dt('DT_I1'), '-128', '-129'],
+  [dt('DT_UI8'), '18446744073709551615', ' 18446744073709551616 '],
+  [dt('DT_NUMERIC', 4, 2), '99.99', '100'],
+  [dt('DT_CY'), '922337203685477.5807', '922337203685477.5808'],
+])('a %j may start at %s, and %s draws a warning', ([type, last, beyond]) => {
+  const flow = new Flow();
+  flow.edit.putVariable({ name: 'Fits', type, value: last });
+  flow.edit.putVariable({ name: 'Computed', type, value: beyond, expression: '1' });
+  const variable = flow.edit.putVariable({ name: 'Count', type, value: beyond });
+  flow.edit.putParameter({ name: 'Limit', type, value: beyond });
+  expect(flow.analyze().diagnostics).toMatchObject([
+    {
+      severity: 'warning',
+      code: 'value-out-of-range',
+      message: expect.stringContaining('User::Count'),
+      place: { variable },
+    },
+    { severity: 'warning', code: 'value-out-of-range', message: expect.stringContaining('$Package::Limit') },
+  ]);
+});

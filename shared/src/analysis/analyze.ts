@@ -16,6 +16,7 @@ import { checkConstraints } from './checks/constraints.ts';
 import { checkFormula } from './checks/formulas.ts';
 import { checkInert } from './checks/inert.ts';
 import { checkPackage } from './checks/package.ts';
+import { checkStartingValues } from './checks/starting-values.ts';
 import { type ColumnSet, noColumns } from './columns.ts';
 import type { Surroundings } from './component-view.ts';
 import type { Diagnostic } from './diagnostic.ts';
@@ -163,6 +164,7 @@ export function analyze(document: PackageDocument, environment: Environment): An
   const isEnabled = (taskId: Id | undefined): boolean => !tasks.get(taskId ?? '')?.isDisabled;
   const diagnostics = [
     ...checkPackage(document),
+    ...checkStartingValues(document),
     ...checkInert(formulas, undefined),
     ...declared.flatMap((formula) => checkFormula(formulas, formula)),
     ...[...tasks.values()].flatMap((task) => task.diagnostics),
