@@ -47,31 +47,43 @@ describe('a destination', () => {
     expect(new Set(Object.values(flow.edit.component(destination.id).input('Input').mappings)).size).toBe(4);
   });
 
-  it('that replaces its table is preceded by a task, unless the flow reads that table', () => {
-    const replacing = (from) => {
-      const flow = new Designer();
-      const [source, destination] = [
-        flow.table('source', from, { id: int }),
-        flow.table('destination', 'Sales', { id: int }),
-      ];
-      flow.attach(source, destination);
-      destination.input('Input').autoMap();
-      destination.setComponentProperty('mode', 'replace');
-      const first = flow.edit.addTask('sequence');
-      flow.edit.putConstraint({ from: first, to: flow.id, outcome: 'completion' });
-      const { tasks, constraints } = prepareForSsis(flow.document, flow.edit.environment).document;
-      return {
-        mode: tasks[flow.id].components[destination.id].properties.mode,
-        order: Object.values(constraints).map(
-          ({ from, to }) => `${tasks[from].name} > ${tasks[to].properties?.sql ?? tasks[to].name}`,
-        ),
-      };
+  /** The prepared package of a flow that copies a table into Sales, replacing its rows. */
+  function replacing(from, change = () => {}) {
+    const flow = new Designer();
+    const source = flow.table('source', from, { id: int });
+    const destination = flow.table('destination', 'Sales', { id: int });
+    flow.attach(source, destination);
+    destination.input('Input').autoMap();
+    destination.setComponentProperty('mode', 'replace');
+    const first = flow.edit.addTask('sequence');
+    flow.edit.putConstraint({ from: first, to: flow.id, outcome: 'completion' });
+    change(flow, destination);
+    const { tasks, constraints } = prepareForSsis(flow.document, flow.edit.environment).document;
+    return {
+      mode: tasks[flow.id].components[destination.id].properties.mode,
+      order: Object.values(constraints).map(
+        ({ from, to }) => `${tasks[from].name} > ${tasks[to].properties?.sql ?? tasks[to].name}`,
+      ),
+      expressions: Object.values(tasks).find(({ kind }) => kind === 'executeSql')?.propertyExpressions,
     };
+  }
+
+  it('that replaces its table is preceded by a task, unless the flow reads that table or computes its name', () => {
     expect(replacing('Orders')).toEqual({
       mode: 'append',
       order: ['Sequence > DELETE FROM "Sales"', 'Empty Sales > Data Flow'],
     });
-    expect(replacing('sales')).toEqual({ mode: 'replace', order: ['Sequence > Data Flow'] });
+    const untouched = { mode: 'replace', order: ['Sequence > Data Flow'] };
+    expect(replacing('sales')).toEqual(untouched);
+    const computeName = ({ edit }, { id }) =>
+      edit.setPropertyExpression({ component: id }, 'table', '"Sales" + "2024"');
+    expect(replacing('Orders', computeName)).toEqual(untouched);
+  });
+
+  it('keeps the rows of its table when an expression disables the flow', () => {
+    const disabled = 'DAY(GETDATE()) != 1';
+    const disable = ({ edit, id }) => edit.setPropertyExpression({ task: id }, 'disabled', disabled);
+    expect(replacing('Orders', disable).expressions).toEqual({ disabled });
   });
 });
 

@@ -8,15 +8,16 @@ function mentions(subject: Subject | undefined, { name }: TableName): boolean {
   return subject !== undefined && 'sql' in subject && subject.sql.toLowerCase().includes(name.toLowerCase());
 }
 
-/** Makes the flow wait for a new Execute SQL task, which takes over what the flow itself waited for. */
+/** Makes the flow wait for a new Execute SQL task, which takes over what the flow waited for, and is disabled with it. */
 function runBefore({ edit, flow, flowId }: Preparation, name: string, connection: Id, sql: string): string {
-  const { parent, waitsFor, disabled } = flow;
+  const { parent, waitsFor, disabled, propertyExpressions } = flow;
   const taken = childrenOf(edit.document, parent).map((id) => edit.document.tasks[id]?.name ?? '');
   const free = freeName(name, taken);
   const task = edit.addTask('executeSql', { name: free, parent });
   edit.setTaskConnection(task, connection);
   edit.setTaskProperty(task, 'sql', sql);
   edit.updateTask(task, { waitsFor, disabled });
+  edit.setPropertyExpression({ task }, 'disabled', propertyExpressions?.disabled);
   for (const [id, constraint] of Object.entries(edit.document.constraints)) {
     if (constraint.to === flowId) edit.putConstraint({ ...constraint, to: task }, id);
   }
@@ -26,15 +27,16 @@ function runBefore({ edit, flow, flowId }: Preparation, name: string, connection
 
 /**
  * SSIS can only append, so a table that is replaced is emptied by a task before the flow. One that the flow may also
- * read is left for the exporter to refuse, as emptying it first would lose its rows.
+ * read is left for the exporter to refuse, as emptying it first would lose its rows. So is one whose name is computed.
  */
 export function emptyReplacedTables(work: Preparation): void {
   const views = graphOf(work.flow).order.flatMap((id) => work.viewOf(id) ?? []);
   const subjects = new Map(views.map((view) => [view, view.surroundings.definition.describe?.(view)]));
   for (const [view, subject] of subjects) {
-    const { connection, name } = view.component;
+    const { connection, name, propertyExpressions } = view.component;
     const { mode, accessMode } = view.properties;
-    if (mode !== 'replace' || accessMode !== 'table' || subject?.kind !== 'table' || connection === undefined) continue;
+    const isComputed = accessMode !== 'table' || propertyExpressions?.table !== undefined;
+    if (mode !== 'replace' || isComputed || subject?.kind !== 'table' || connection === undefined) continue;
     const readers = views.filter(
       (other) => other.component.connection === connection && other.component.kind !== 'databaseDestination',
     );
