@@ -18,8 +18,8 @@ import { VirtualList } from '../editor/controls/virtual-list.tsx';
 import { edit, useDesigner, useDocument } from '../state/index.ts';
 import { Button, ComponentIcon, counted, Dialog, EmptyState, Notice } from '../ui/index.ts';
 import { ChangeRow } from './change-row.tsx';
-import { scratchEnvironment } from './refresh.ts';
 import styles from './repair.module.css';
+import { scratchEnvironment } from './scratch-environment.ts';
 
 interface Props {
   readonly answers?: ReadonlyMap<string, Answer>;

@@ -1,6 +1,6 @@
-import { analyze, type Environment } from '@millrace/shared/analysis';
+import { analyze } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
-import type { Answer, Description } from '@millrace/shared/metadata';
+import type { Description } from '@millrace/shared/metadata';
 import { driftsIn, isNeeded, listedChanges, removalsIn, repairDrift, sentenceOf } from '@millrace/shared/repair';
 import { listOf } from '@millrace/shared/wording';
 import { GitCompareArrows } from 'lucide-react';
@@ -9,16 +9,7 @@ import { reinitialize } from '../state/discovery.ts';
 import { edit, refreshMetadata, revalidate, useDesigner } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { showRepair } from './dialogs.tsx';
-
-/** For trying something out: what is analysed in it leaves the designer's own memo alone. */
-export const scratchEnvironment = (
-  environment: Environment,
-  answers: ReadonlyMap<string, Answer> = new Map(),
-): Environment => ({
-  ...environment,
-  answers: new Map([...answers, ...environment.answers]),
-  memo: new Map(environment.memo),
-});
+import { scratchEnvironment } from './scratch-environment.ts';
 
 function takeOrReview(id: Id, description: Description): void {
   const { history, environment, analysis } = useDesigner.getState();

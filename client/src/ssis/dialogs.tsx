@@ -14,6 +14,12 @@ import {
 import { droppedProject, pick } from './picking.ts';
 import styles from './ssis.module.css';
 
+const doneButton = (
+  <Button variant="primary" onClick={closeSsisDialog}>
+    Done
+  </Button>
+);
+
 function ImportedRow({ entry }: { readonly entry: Imported }): ReactElement {
   if ('error' in entry) {
     return (
@@ -47,9 +53,7 @@ function ImportOutcome({ picked, packages }: NonNullable<ImportState['outcome']>
           Overwrite what is there
         </Button>
       )}
-      <Button variant="primary" onClick={closeSsisDialog}>
-        Done
-      </Button>
+      {doneButton}
     </>
   );
   const title =
@@ -97,16 +101,11 @@ function ImportDialog({ isBusy, fault }: ImportState): ReactElement {
 }
 
 function ExportDialog({ download, notes, refusals }: ExportOutcome): ReactElement {
-  const done = (
-    <Button variant="primary" onClick={closeSsisDialog}>
-      Done
-    </Button>
-  );
   const [title, description] = download
     ? [`Exported ${download.path}`, 'This is what SSIS will do differently. The package here is unchanged.']
     : ['This package cannot be exported', 'SSIS has no way to express the following.'];
   return (
-    <Dialog title={title} description={description} width={620} footer={done} onClose={closeSsisDialog}>
+    <Dialog title={title} description={description} width={620} footer={doneButton} onClose={closeSsisDialog}>
       <ul aria-label={download ? 'Differences' : 'Refusals'} className={styles.list}>
         {(download ? notes : refusals).map((message, index) => (
           <li key={index} className={styles.row}>

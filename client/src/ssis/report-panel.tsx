@@ -13,7 +13,8 @@ const hasDialog = ({ connection, variable, parameter }: Place): boolean => Boole
 
 function linkTo({ connection, variable, parameter, component, task }: Place): string {
   if (connection) return 'Edit the connection';
-  if (variable ?? parameter) return variable ? 'Edit the variable' : 'Edit the parameter';
+  if (variable) return 'Edit the variable';
+  if (parameter) return 'Edit the parameter';
   if (component) return 'Show the component';
   return task ? 'Show the task' : 'Show the variables';
 }

@@ -5,7 +5,8 @@ import { UserError } from '../user-error.ts';
 import { packageFilesIn } from '../workspace/document-files.ts';
 import { type OpenedPackage, openPackage } from '../workspace/index.ts';
 import { exportToSsis } from './export-package.ts';
-import { clashesAmong, reachingSameFiles, WouldOverwrite, writeFiles } from './output.ts';
+import { type Failure, failureOf } from './failure.ts';
+import { clashesAmong, reachingSameFiles, writeFiles } from './output.ts';
 import { withoutExtension } from './source-file.ts';
 
 interface Job {
@@ -13,10 +14,7 @@ interface Job {
   readonly target: string;
 }
 
-type ExportOutcome = { readonly source: string } & (
-  | { readonly file: string; readonly notes: readonly string[] }
-  | { readonly error: string; readonly wouldOverwrite?: boolean }
-);
+type ExportOutcome = Failure | { readonly source: string; readonly file: string; readonly notes: readonly string[] };
 
 function jobsAt(path: string, out: string): Job[] {
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
@@ -69,8 +67,7 @@ export async function exportFiles(paths: readonly string[], out: string, overwri
     try {
       outcomes.push(clash ? { source, error: clash } : await exportFile(job, overwrite, written));
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      outcomes.push({ source, error: error.message, ...(error instanceof WouldOverwrite && { wouldOverwrite: true }) });
+      outcomes.push(failureOf(source, error));
     }
   }
   return outcomes;

@@ -3,9 +3,9 @@ import { analyze, createEnvironment } from '@millrace/shared/analysis';
 import type { Imported } from '@millrace/shared/api';
 import { placeholder } from '@millrace/shared/components';
 import { dataFlowIds, packageExtension, serialize } from '@millrace/shared/document';
-import { UserError } from '../user-error.ts';
 import { workspaceFile, workspaceRootOf } from '../workspace/document-files.ts';
-import { clashesAmong, reachingSameFiles, WouldOverwrite, writeFiles } from './output.ts';
+import { failureOf } from './failure.ts';
+import { clashesAmong, reachingSameFiles, writeFiles } from './output.ts';
 import type { Project } from './projects.ts';
 import { readPackage, readShared, type Shared } from './read-project.ts';
 import { importReport } from './report.ts';
@@ -23,11 +23,6 @@ interface Destination {
 }
 
 const targetOf = ({ path }: SourceFile): string => withoutExtension(path) + packageExtension;
-
-function failureOf(source: string, error: unknown): Imported {
-  if (!(error instanceof UserError)) throw error;
-  return { source, error: error.message, ...(error instanceof WouldOverwrite && { wouldOverwrite: true }) };
-}
 
 function importFile(file: SourceFile, destination: Destination): Imported {
   const target = destination.resolve(targetOf(file));
@@ -53,7 +48,8 @@ const isEmpty = ({ connections, parameters }: Shared): boolean =>
 /** Imports all that it can. The answer has an entry for each package, and for each other file that could not be read. */
 export function importProjects(projects: readonly Project[], destination: Destination): Imported[] {
   const read = projects.map((project) => ({ ...project, contents: readShared(project) }));
-  const homes = new Set(read.filter(({ contents }) => !isEmpty(contents)).map(({ folder }) => folder));
+  const sharing = read.filter(({ contents }) => !isEmpty(contents));
+  const homes = new Set(sharing.map(({ folder }) => folder));
   const rootFor = (folder: string): string =>
     destination.root ??
     (homes.size > 1 ? destination.resolve(folder) : workspaceRootOf(destination.resolve(workspaceFile)));
@@ -61,9 +57,9 @@ export function importProjects(projects: readonly Project[], destination: Destin
   const clashes = clashesAmong(files.map((file) => ({ source: file.source, target: targetOf(file) })));
 
   // Every workspace is written first, since a package takes the one that is nearest to it.
-  const refusals = new Map<unknown, unknown>();
+  const refusals = new Map<Project, unknown>();
   const written = new Set<string>();
-  for (const project of read.filter(({ contents }) => !isEmpty(contents))) {
+  for (const project of sharing) {
     const { contents, shared, folder } = project;
     try {
       const root = rootFor(folder);
@@ -80,10 +76,11 @@ export function importProjects(projects: readonly Project[], destination: Destin
     const { packages, shared, contents } = project;
     const refusal = refusals.get(project);
     const entries = (refusal && packages.length === 0 ? shared : packages).map((file) => {
+      const clash = clashes.get(file.source);
+      if (refusal) return failureOf(file.source, refusal);
+      if (clash) return { source: file.source, error: clash };
       try {
-        if (refusal) throw refusal;
-        const clash = clashes.get(file.source);
-        return clash ? { source: file.source, error: clash } : importFile(file, destination);
+        return importFile(file, destination);
       } catch (error) {
         return failureOf(file.source, error);
       }

@@ -1,12 +1,10 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve, win32 } from 'node:path';
-import type { Connection, Id } from '@millrace/shared/document';
+import { type Connection, groupedBy, type Id } from '@millrace/shared/document';
 import { portablePath } from '../portable-path.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
-
-/** A refusal that `--overwrite` lifts. */
-export class WouldOverwrite extends UserError {}
+import { WouldOverwrite } from './failure.ts';
 
 interface Claim {
   readonly source: string;
@@ -15,9 +13,7 @@ interface Claim {
 
 /** For each source whose target another one also wants, the error. Letter case does not keep two names apart. */
 export function clashesAmong(claims: readonly Claim[]): Map<string, string> {
-  const byTarget = new Map<string, Claim[]>();
-  for (const claim of claims)
-    byTarget.set(claim.target.toLowerCase(), [...(byTarget.get(claim.target.toLowerCase()) ?? []), claim]);
+  const byTarget = groupedBy(claims, ({ target }) => target.toLowerCase());
   return new Map(
     claims.flatMap(({ source, target }) => {
       const rival = byTarget.get(target.toLowerCase())?.find((other) => resolve(other.source) !== resolve(source));
@@ -34,21 +30,26 @@ export function writeFiles(
   overwrite: boolean,
   shown = (path: string): string => path,
 ): void {
-  for (const write of [false, true]) {
-    for (const [path, text] of files) {
-      try {
-        if (write) {
-          mkdirSync(dirname(path), { recursive: true });
-          replaceFile(path, text);
-        } else if (!overwrite && existsSync(path) && readFileSync(path, 'utf8') !== text) {
-          throw new WouldOverwrite(`${shown(path)} already exists, and differs.`);
-        }
-      } catch (error) {
-        throw error instanceof UserError
-          ? error
-          : new UserError(`${shown(path)} cannot be written. (${messageOf(error)})`);
-      }
+  function attempt(path: string, step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      throw error instanceof UserError
+        ? error
+        : new UserError(`${shown(path)} cannot be written. (${messageOf(error)})`);
     }
+  }
+  for (const [path, text] of overwrite ? [] : files) {
+    attempt(path, () => {
+      if (existsSync(path) && readFileSync(path, 'utf8') !== text)
+        throw new WouldOverwrite(`${shown(path)} already exists, and differs.`);
+    });
+  }
+  for (const [path, text] of files) {
+    attempt(path, () => {
+      mkdirSync(dirname(path), { recursive: true });
+      replaceFile(path, text);
+    });
   }
 }
 

@@ -1,9 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix } from 'node:path';
+import { groupedBy } from '@millrace/shared/document';
 import { globSync } from 'tinyglobby';
-import { UserError } from '../user-error.ts';
+import { type Failure, failureOf } from './failure.ts';
 import { filesInIspac, type Unzipped } from './ispac.ts';
-import { type Failure, fileOnDisk, hasExtension, type SourceFile, withoutExtension } from './source-file.ts';
+import { fileOnDisk, hasExtension, type SourceFile, withoutExtension } from './source-file.ts';
 
 /** Packages, with the .conmgr and .params files that they share. */
 export interface Project {
@@ -23,14 +24,13 @@ const projectOf = (folder: string, files: readonly SourceFile[]): Project => ({
   packages: files.filter(({ path }) => !isShared(path)),
 });
 
-const failed = (source: string, error: string): Project => ({ ...projectOf('.', []), failure: { source, error } });
+const failed = (failure: Failure): Project => ({ ...projectOf('.', []), failure });
 
 async function projectInIspac(ispac: SourceFile, folder: string, unzipped: Unzipped): Promise<Project> {
   try {
     return projectOf(folder, await filesInIspac(ispac, folder, unzipped));
   } catch (error) {
-    if (error instanceof UserError) return failed(ispac.source, error.message);
-    throw error;
+    return failed(failureOf(ispac.source, error));
   }
 }
 
@@ -42,12 +42,8 @@ export async function projectsAmong(files: readonly SourceFile[]): Promise<Proje
   const homes = new Set(['.', ...files.filter(({ path }) => isShared(path)).map(({ path }) => posix.dirname(path))]);
   const homeOf = (path: string): string => (homes.has(path) ? path : homeOf(posix.dirname(path)));
   const loose = files.filter(({ path }) => !hasExtension(path, '.ispac'));
-  const projects = [...homes].map((home) =>
-    projectOf(
-      home,
-      loose.filter(({ path }) => homeOf(posix.dirname(path)) === home),
-    ),
-  );
+  const byHome = groupedBy(loose, ({ path }) => homeOf(posix.dirname(path)));
+  const projects = [...homes].map((home) => projectOf(home, byHome.get(home) ?? []));
   const unzipped = { bytes: 0 };
   for (const ispac of files.filter(({ path }) => hasExtension(path, '.ispac'))) {
     projects.push(await projectInIspac(ispac, files.length === 1 ? '.' : withoutExtension(ispac.path), unzipped));
@@ -83,6 +79,6 @@ export async function projectsAt(path: string): Promise<Project[]> {
   const files = globSync('**/*.{dtsx,ispac,conmgr,params}', options)
     .sort()
     .map((each) => fileOnDisk(join(path, each), each));
-  if (files.length === 0) return [failed(path, 'The folder holds no .dtsx or .ispac file.')];
+  if (files.length === 0) return [failed({ source: path, error: 'The folder holds no .dtsx or .ispac file.' })];
   return projectsAmong(withoutBuildOutput(files));
 }

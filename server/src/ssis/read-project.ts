@@ -2,8 +2,9 @@ import { basename } from 'node:path';
 import type { PackageDocument, WorkspaceDocument } from '@millrace/shared/document';
 import { type FoundSecret, importPackage, importProject } from '@millrace/shared/dtsx';
 import { UserError } from '../user-error.ts';
+import { type Failure, failureOf } from './failure.ts';
 import type { Project } from './projects.ts';
-import { type Failure, type SourceFile, textOf, withoutExtension } from './source-file.ts';
+import { type SourceFile, textOf, withoutExtension } from './source-file.ts';
 
 /** What a project's packages share. */
 export interface Shared extends Pick<WorkspaceDocument, 'connections' | 'parameters'> {
@@ -16,17 +17,14 @@ export function readShared({ shared, failure }: Project): Shared {
   const failures: Failure[] = failure ? [failure] : [];
   const texts = shared.flatMap((file) => {
     try {
-      return [{ name: basename(file.path), text: textOf(file) }];
+      return [{ name: file.source, text: textOf(file) }];
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      failures.push({ source: file.source, error: error.message });
+      failures.push(failureOf(file.source, error));
       return [];
     }
   });
   const { connections, parameters, secrets, faults } = importProject(texts);
-  for (const { file: name, fault } of faults) {
-    failures.push({ source: shared.find(({ path }) => basename(path) === name)?.source ?? name, error: fault.message });
-  }
+  for (const { file, fault } of faults) failures.push({ source: file, error: fault.message });
   return { connections, parameters, secrets, failures };
 }
 

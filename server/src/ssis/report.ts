@@ -2,7 +2,7 @@ import type { Analysis, Diagnostic } from '@millrace/shared/analysis';
 import type { ReportItem } from '@millrace/shared/api';
 import { connectionKindOf, otherDatabase } from '@millrace/shared/connections';
 import type { Connection, Id, Json, PackageDocument, Parameter, WorkspaceDocument } from '@millrace/shared/document';
-import { importNotes, projectNotes } from '@millrace/shared/dtsx';
+import { importNotes, projectNotes, projectParametersIn } from '@millrace/shared/dtsx';
 import { parseSettings } from '@millrace/shared/fields';
 import { connectionIdsOf } from '@millrace/shared/tasks';
 import { knownSecrets, type Scope } from '../workspace/scope.ts';
@@ -10,18 +10,14 @@ import { type Secrets, secretKey, secretVariable } from '../workspace/secrets.ts
 
 type Finding = Omit<ReportItem, 'place'>;
 
-const isWindowsPath = (value: Json | undefined): value is string =>
-  process.platform !== 'win32' && typeof value === 'string' && /^(?:[A-Z]:[\\/]|\\\\|\.{1,2}\\)[^\r\n]*$/i.test(value);
+const isWindowsPath = (value: Json | undefined): boolean =>
+  typeof value === 'string' && /^(?:[A-Z]:[\\/]|\\\\|\.{1,2}\\)[^\r\n]*$/i.test(value);
 
-const windowsPath = (owner: string, value: Json | undefined): Finding[] =>
-  isWindowsPath(value)
-    ? [
-        {
-          code: 'windows-path',
-          message: `${owner} has the Windows path ${value}. Give it one that this machine can reach.`,
-        },
-      ]
-    : [];
+function windowsPath(owner: string, value: Json | undefined): Finding[] {
+  if (process.platform === 'win32' || !isWindowsPath(value)) return [];
+  const message = `${owner} has the Windows path ${value}. Give it one that this machine can reach.`;
+  return [{ code: 'windows-path', message }];
+}
 
 function loginFindings(connection: Connection, secrets: Secrets): Finding[] {
   const { name, secret, propertyExpressions: expressions = {} } = connection;
@@ -73,18 +69,18 @@ const at = (place: ReportItem['place'], findings: readonly Finding[]): ReportIte
 
 /** The package's own, and those of the workspace that it or its connections use. */
 function parametersOf(document: PackageDocument, workspace: WorkspaceDocument): [Id, Parameter][] {
-  const used = projectParametersIn(document, workspace);
+  const used = usedProjectParameters(document, workspace);
   return [
-    ...Object.entries(workspace.parameters).filter(([, { name }]) => used.has(name)),
+    ...Object.entries(workspace.parameters).filter(([, { name }]) => used.includes(name)),
     ...Object.entries(document.parameters),
   ];
 }
 
-function projectParametersIn(document: PackageDocument, workspace: WorkspaceDocument): Set<string | undefined> {
+function usedProjectParameters(document: PackageDocument, workspace: WorkspaceDocument): string[] {
   const text = JSON.stringify([document, usedConnections(document, workspace)], (key, value) =>
     key === 'foreign' ? undefined : value,
   );
-  return new Set(Array.from(text.matchAll(/\$Project::([\p{L}\d_]+)/gu), ([, name]) => name));
+  return projectParametersIn(text);
 }
 
 function parameterFindings(parameter: Parameter): Finding[] {
@@ -107,10 +103,10 @@ const pathsInValues = ({ variables, tasks }: PackageDocument): ReportItem[] => [
 
 /** The importer's own notes, apart from those that have been seen to, or that another item covers. */
 function openNotes(document: PackageDocument, workspace: WorkspaceDocument): ReportItem[] {
-  const known = new Set<string | undefined>(Object.values(workspace.parameters).map(({ name }) => name));
+  const known = new Set(Object.values(workspace.parameters).map(({ name }) => name));
   return importNotes(document).filter(({ code, place }) => {
     if (code === 'missing-parameter')
-      return [...projectParametersIn(document, workspace)].some((name) => !known.has(name));
+      return usedProjectParameters(document, workspace).some((name) => !known.has(name));
     if (code === 'missing-connection')
       return Object.keys(document.connections[place.connection ?? '']?.settings ?? {}).length === 0;
     return !document.parameters[place.parameter ?? '']?.sensitive;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Id, Json, WorkspaceDocument } from '@millrace/shared/document';
 import { UserError } from '../user-error.ts';
 import { readWorkspaceFile, workspaceFile, writeWorkspaceFile } from '../workspace/document-files.ts';
-import { WouldOverwrite } from './output.ts';
+import { WouldOverwrite } from './failure.ts';
 import type { Shared } from './read-project.ts';
 
 interface Item {

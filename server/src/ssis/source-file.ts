@@ -14,11 +14,6 @@ export interface SourceFile {
   read(): Buffer;
 }
 
-export interface Failure {
-  readonly source: string;
-  readonly error: string;
-}
-
 const fileLimitMegabytes = 64;
 
 export const hasExtension = (path: string, ...extensions: string[]): boolean =>

@@ -217,6 +217,15 @@ describe('a package made in Millrace', () => {
     expect(componentOf(imported(text).document, 'Net _ a_b')).toBeDefined();
   });
 
+  it('tells of a fraction of a second that a variable loses', () => {
+    const edit = editorOf(newPackage());
+    edit.putVariable({ name: 'Whole', type: dt('DT_DBTIMESTAMP'), value: '2024-03-01 08:00:00.000' });
+    edit.putVariable({ name: 'Since', type: dt('DT_DBTIMESTAMP'), value: '2024-03-01 08:00:00.250' });
+    expect(exported(edit.document).notes).toMatchObject([
+      { message: expect.stringContaining('Since loses its fraction') },
+    ]);
+  });
+
   it.each([
     [
       'updates rows by key',

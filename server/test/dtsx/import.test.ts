@@ -16,6 +16,7 @@ import {
   ref,
   source,
   text,
+  variable,
 } from './fixtures.ts';
 import { componentOf, editorOf, errorsOf, exported, idOf, imported, outline, shown } from './round-trip.ts';
 
@@ -239,6 +240,20 @@ describe('a component that the real packages lack', () => {
     });
     expect(exported(document).text).toMatch(/Microsoft.SQLServerDestination.*Microsoft.SSISODBCSrc/s);
   });
+});
+
+it('a query from a variable that was saved empty keeps its parameters', () => {
+  const read = component('Orders', 'Microsoft.OLEDBSource', {
+    properties: {
+      AccessMode: 3,
+      SqlCommandVariable: 'User::Query',
+      ParameterMapping: '"Parameter0:Input",User::Least;',
+    },
+    outputs: { Out: { columns: { id: int } } },
+  });
+  const variables = dts('Variables', {}, [variable('Query', 8, ''), variable('Least', 3, '1')]);
+  const { document } = imported(packageOf([variables, dts('Executables', {}, dataFlow([read], []))]));
+  expect(componentOf(document, 'Orders').properties.parameters).toEqual(['User::Least']);
 });
 
 describe('a project', () => {

@@ -253,6 +253,16 @@ it.skipIf(process.platform === 'win32')('a Windows path never becomes the name o
     expect(() => resolved(path)).toThrow('is a Windows path');
 });
 
+it.each(['A.mill.json', 'A.dtsx'])(
+  'an export leaves the naming of a damaged %s to whoever shows the error',
+  async (name) => {
+    const folder = folderWith({ [name]: '{ cut off' });
+    const [{ source, error }] = await exportFiles([folder.path(name)], folder.path('out'));
+    expect(source).toBe(folder.path(name));
+    expect(error).toMatch(/^The file is not/);
+  },
+);
+
 it('the commands exit with 1 for a bad file, and with 2 for a wrong call', () => {
   const folder = folderWith({ 'A.dtsx': 'no XML' });
   expect(folder.millrace('import', 'A.dtsx', '--out', 'out')).toMatchObject({

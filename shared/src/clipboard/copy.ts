@@ -9,8 +9,7 @@ import {
   variablesInScope,
   type WorkspaceDocument,
 } from '../document/index.ts';
-import { referencedVariables } from '../expressions/index.ts';
-import { isVariableNamed } from '../expressions/scope.ts';
+import { isVariableNamed, referencedVariables } from '../expressions/index.ts';
 import { positionOf } from '../layout/index.ts';
 import type { Clipping } from './clipping.ts';
 import { folderOf, rebaseConnection } from './file-paths.ts';

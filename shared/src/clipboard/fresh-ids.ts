@@ -11,12 +11,11 @@ export function freshIds(components: Readonly<Record<Id, Component>>, mintId: Id
     const external = [...inputs, ...outputs].flatMap(({ externalMetadata }) => externalMetadata?.columns ?? []);
     for (const { id, name } of [...outputs.flatMap(({ columns }) => columns), ...external]) ids.set(id, mintId(name));
   }
+  const selected = Object.values(components).flatMap(({ inputs }) => inputs.flatMap(({ columns }) => columns));
   // A column that is not stored, such as an error column, has its component's id and a suffix.
-  for (const { lineageId } of Object.values(components).flatMap(({ inputs }) =>
-    inputs.flatMap(({ columns }) => columns),
-  )) {
+  for (const { lineageId } of selected) {
     const owner = lineageId.replace(/\.\w+$/, '');
-    if (Object.hasOwn(components, owner) && !ids.has(lineageId) && owner !== lineageId)
+    if (Object.hasOwn(components, owner) && !ids.has(lineageId))
       ids.set(lineageId, ids.get(owner) + lineageId.slice(owner.length));
   }
   return ids;

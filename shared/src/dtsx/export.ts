@@ -7,6 +7,7 @@ import { projectRefId } from './connections/mapping.ts';
 import { writeLayout } from './layout/write-layout.ts';
 import { writePackage } from './package.ts';
 import { PackageWriter } from './package-writer.ts';
+import { qualifiedParameters } from './parameter-names.ts';
 import { type ProjectFile, writeProjectFiles } from './project.ts';
 import { type ExportNote, orFault } from './report.ts';
 import { assign, childOf, descendants, localName, type XmlElement } from './xml/element.ts';
@@ -45,8 +46,7 @@ function tidy(root: XmlElement): void {
 function renamer({ document, environment }: PackageWriter): (kept: string) => string {
   const all = [
     ...Object.values(document.variables).map((each) => [qualifiedName(each), each] as const),
-    ...Object.values(document.parameters).map((each) => [`$Package::${each.name}`, each] as const),
-    ...Object.values(environment.workspace.parameters).map((each) => [`$Project::${each.name}`, each] as const),
+    ...qualifiedParameters(document, environment.workspace),
   ].map(([name, item]) => ({ name, was: foreignOf(item).name }));
   const unchanged = new Set(all.flatMap(({ name, was }) => (name === was ? [name] : [])));
   const renamed = new Map(all.flatMap(({ name, was }) => (was && !unchanged.has(was) ? [[was, name]] : [])));

@@ -1,11 +1,13 @@
 import { createEnvironment } from '../analysis/index.ts';
 import { emptyWorkspace, type PackageDocument, type WorkspaceDocument } from '../document/index.ts';
+import { formatCount } from '../wording/index.ts';
 import { foreignOf, remember } from './carry/foreign.ts';
 import { keepDifferences } from './carry/patch.ts';
 import { keyOf, nameOf, replaceRefIds } from './carry/references.ts';
 import { formatOf, readPackage, writePackage } from './package.ts';
 import { PackageReader } from './package-reader.ts';
 import { PackageWriter } from './package-writer.ts';
+import { projectParametersIn } from './parameter-names.ts';
 import {
   type FoundSecret,
   type ImportFault,
@@ -16,7 +18,7 @@ import {
 } from './report.ts';
 import { unlessEmpty, withoutUndefined } from './settings.ts';
 import { descendants, type XmlElement } from './xml/element.ts';
-import { count, importLimits, parseXml } from './xml/parse.ts';
+import { importLimits, parseXml } from './xml/parse.ts';
 
 interface ImportedPackage {
   readonly document: PackageDocument;
@@ -52,8 +54,7 @@ export function noteRemovedSecrets(reader: PackageReader): void {
 
 function noteMissingParameters(reader: PackageReader): void {
   const known = Object.values(reader.workspace.parameters).map(({ name }) => name);
-  const used = Array.from(JSON.stringify(reader.document).matchAll(/\$Project::([\p{L}\d_]+)/gu), ([, name]) => name);
-  const missing = [...new Set(used)].filter((name) => !known.includes(name ?? ''));
+  const missing = projectParametersIn(JSON.stringify(reader.document)).filter((name) => !known.includes(name));
   if (missing.length === 0) return;
   const cause = `The project's parameters were not imported, and the package uses ${missing.join(', ')}.`;
   reader.note('missing-parameter', `${cause} Import the whole project, or add them to the workspace.`, {});
@@ -64,18 +65,17 @@ function refuseOversized(root: XmlElement): void {
   const { tasksAndComponents, onOneCanvas, columnsOnPort } = importLimits;
   const all = descendants(root);
   if (all.filter(({ tag }) => tag === 'DTS:Executable' || tag === 'component').length > tasksAndComponents) {
-    const message = `The package has more than ${count(tasksAndComponents)} tasks and components. Split it.`;
+    const message = `The package has more than ${formatCount(tasksAndComponents)} tasks and components. Split it.`;
     throw new Unreadable('too-large', message);
   }
   if (all.some(({ tag, children }) => /^(DTS:Executables|components)$/.test(tag) && children.length > onOneCanvas)) {
     const message = `One data flow or container has more than ${onOneCanvas} components or tasks. Split it.`;
     throw new Unreadable('too-large', message);
   }
-  if (all.some(({ tag, children }) => tag.endsWith('Columns') && children.length > columnsOnPort))
-    throw new Unreadable(
-      'too-large',
-      `The package has a list of more than ${count(columnsOnPort)} columns. Use fewer.`,
-    );
+  if (all.some(({ tag, children }) => tag.endsWith('Columns') && children.length > columnsOnPort)) {
+    const message = `The package has a list of more than ${formatCount(columnsOnPort)} columns. Use fewer.`;
+    throw new Unreadable('too-large', message);
+  }
 }
 
 /** Reads the text of a .dtsx file of format 6 or 8. */

@@ -11,7 +11,8 @@ import {
 import { foreignOf, variableGuidOf } from './carry/foreign.ts';
 import { indexByRefId, keyed, keyOf, nameOf } from './carry/references.ts';
 import { type RemovedSecrets, removeSecrets } from './carry/secrets.ts';
-import { projectRefId } from './connections/mapping.ts';
+import { nameInProjectRefId, projectRefId } from './connections/mapping.ts';
+import { qualifiedParameters } from './parameter-names.ts';
 import type { FoundSecret, ImportNote, ReportPlace } from './report.ts';
 import { stored } from './settings.ts';
 import { descendants, type XmlElement } from './xml/element.ts';
@@ -43,7 +44,7 @@ export class PackageReader {
     this.mintId = seededIds(seed);
     this.byRefId = indexByRefId(root);
     for (const { attributes } of descendants(root)) {
-      const name = /^Project\.ConnectionManagers\[(.*)\]$/s.exec(attributes.connectionManagerRefId ?? '')?.[1];
+      const name = nameInProjectRefId(attributes.connectionManagerRefId);
       if (name) this.#projectNames.set(attributes.connectionManagerID?.split(':')[0]?.toUpperCase() ?? '', name);
     }
   }
@@ -103,8 +104,7 @@ export class PackageReader {
     if (text === '' || text.includes('::')) return text;
     const visible = [
       ...[...variablesInScope(this.document, scope)].reverse(),
-      ...Object.values(this.document.parameters).map((each) => [`$Package::${each.name}`, each] as const),
-      ...Object.values(this.workspace.parameters).map((each) => [`$Project::${each.name}`, each] as const),
+      ...qualifiedParameters(this.document, this.workspace),
     ];
     const guids = [text, variableGuidOf(text)];
     const found = visible.find(

@@ -50,7 +50,8 @@ export function formatOf(root: XmlElement): number {
       root.tag === 'DTS:Executable' ? 'it has no PackageFormatVersion' : `it holds <${root.tag.slice(0, 60)}>`;
     throw new Unreadable('not-a-package', `The file is XML but not an SSIS package: ${cause}. Choose a .dtsx file.`);
   }
-  const cause = `The package has format ${format}${releases[format] ? ` (${releases[format]})` : ''}, and Millrace reads formats 6 and 8.`;
+  const release = releases[format] ? ` (${releases[format]})` : '';
+  const cause = `The package has format ${format}${release}, and Millrace reads formats 6 and 8.`;
   if (format < 6) {
     const remedy =
       'Upgrade it with the SSIS Package Upgrade Wizard, or open and save it in Visual Studio 2012 or later.';

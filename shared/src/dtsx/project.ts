@@ -11,7 +11,7 @@ import { PackageWriter } from './package-writer.ts';
 import { type FoundSecret, type ImportFault, type ImportNote, orFault, Unreadable } from './report.ts';
 import { byName, stored, withoutUndefined } from './settings.ts';
 import { readValue, variableTypeOf, writeValue } from './variable-values.ts';
-import { assign, element, findAll, isTrue, namespaces, type XmlElement } from './xml/element.ts';
+import { assign, element, findAll, isTrue, namespaces, parameterProperty, type XmlElement } from './xml/element.ts';
 import { parseXml } from './xml/parse.ts';
 import { printFile } from './xml/print.ts';
 
@@ -30,9 +30,7 @@ interface ImportedProject {
 }
 
 function readParameter(xml: XmlElement): Parameter {
-  const properties = findAll(xml, 'Properties/Property');
-  const property = (name: string): string | undefined =>
-    properties.find(({ attributes }) => attributes['SSIS:Name'] === name)?.text;
+  const property = (name: string): string | undefined => parameterProperty(xml, name)?.text;
   const name = xml.attributes['SSIS:Name'] ?? '';
   return {
     name,
@@ -81,11 +79,10 @@ function importFile(text: string): Omit<ImportedProject, 'faults'> {
     }
   } else if (root.tag === 'SSIS:Parameters') {
     for (const xml of findAll(root, 'Parameter')) reader.document.parameters[reader.identify(xml)] = readParameter(xml);
-  } else
-    throw new Unreadable(
-      'not-a-package',
-      "The file is XML, but neither a connection manager nor a project's parameters.",
-    );
+  } else {
+    const message = "The file is XML, but neither a connection manager nor a project's parameters.";
+    throw new Unreadable('not-a-package', message);
+  }
   noteRemovedSecrets(reader);
 
   const document = withoutUndefined(reader.document);

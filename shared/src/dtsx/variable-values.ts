@@ -77,5 +77,6 @@ export function writeValue(type: DataType, value: Value, coding: Coding): string
   if (family === 'text') return value ?? '';
   if (family === 'timestamp') return writeTimestamp(value ?? '1899-12-30', coding);
   if (family !== 'boolean') return value ?? '0';
-  return coding === 'typeCode' ? (value ?? 'false') : value === 'true' ? '-1' : '0';
+  if (coding === 'typeCode') return value ?? 'false';
+  return value === 'true' ? '-1' : '0';
 }

@@ -55,6 +55,8 @@ function checkValue(writer: PackageWriter, { name, type, value }: Parameter, pla
   if (familyOf(type) !== familyOf(written))
     writer.note(`SSIS has no variables of ${formatType(type)}, so ${name} becomes ${written.kind}.`, place);
   if (value === null) writer.note(`SSIS has no NULL variables, so ${name} starts as its type's empty value.`, place);
+  else if (familyOf(written) === 'timestamp' && /\.\d*[1-9]/.test(value))
+    writer.note(`SSIS saves a variable's time in whole seconds, so ${name} loses its fraction of one.`, place);
 }
 
 function valueElement(tag: string, { type, value }: Parameter): XmlElement {

@@ -12,7 +12,14 @@ import { parse } from './parse.ts';
 import { resolveColumn, resolveColumnId, resolveVariable } from './resolve.ts';
 import { isInteger, sharedType } from './result-types.ts';
 import type { ExpressionScope } from './scope.ts';
-import { ExpressionError, type ExpressionFault, type Syntax, type TypeSyntax, typeFaultAt } from './syntax.ts';
+import {
+  ExpressionError,
+  type ExpressionFault,
+  type Syntax,
+  type SyntaxOf,
+  type TypeSyntax,
+  typeFaultAt,
+} from './syntax.ts';
 import type { Span } from './tokenize.ts';
 
 export interface ExpressionWarning {
@@ -25,8 +32,6 @@ export type CheckedExpression =
 
 /** `excessDecimals` governs casts to fewer decimals. Left out, they cut, as in SSIS. */
 export type CheckOptions = Pick<ConversionRules, 'excessDecimals'>;
-
-type Node<Kind> = Extract<Syntax, { kind: Kind }>;
 
 function typeOrFault(verdict: DataType | string, span: Span): DataType {
   if (typeof verdict === 'string') throw typeFaultAt(span, verdict);
@@ -108,7 +113,7 @@ class Checker {
     return typeOrFault(typeFault(type) ?? type, span);
   }
 
-  #cast({ target, operand, span }: Node<'cast'>): Scalar {
+  #cast({ target, operand, span }: SyntaxOf<'cast'>): Scalar {
     const type = this.#type(target);
     const value = this.#check(operand);
     this.#requireCast(value.type, type, span);
@@ -129,7 +134,7 @@ class Checker {
     throw typeFaultAt(span, `${from.kind} cannot be cast to ${to.kind}.${advice}`);
   }
 
-  #binary(syntax: Node<'binary'>): Scalar {
+  #binary(syntax: SyntaxOf<'binary'>): Scalar {
     const { operator, span } = syntax;
     const [left, right] = [this.#operand(syntax.left), this.#operand(syntax.right)];
     const type = typeOrFault(binaryType(operator, left.type, right.type), span);
@@ -139,7 +144,7 @@ class Checker {
     return { op: 'binary', operator, left, right, type };
   }
 
-  #conditional(syntax: Node<'conditional'>): Scalar {
+  #conditional(syntax: SyntaxOf<'conditional'>): Scalar {
     const condition = this.#operand(syntax.condition);
     if (condition.type.kind !== 'DT_BOOL') {
       throw typeFaultAt(syntax.condition.span, `The condition must be a Boolean, not ${condition.type.kind}.`);
@@ -151,7 +156,7 @@ class Checker {
     return { op: 'conditional', condition, whenTrue, whenFalse, type };
   }
 
-  #call(syntax: Node<'call'>): Scalar {
+  #call(syntax: SyntaxOf<'call'>): Scalar {
     const name = syntax.name.toUpperCase();
     const definition = expressionFunctions.find((candidate) => candidate.name === name);
     if (!definition) throw typeFaultAt(syntax.nameSpan, `There is no function ${syntax.name}.`);

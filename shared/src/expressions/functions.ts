@@ -54,6 +54,7 @@ function replaced({ type }: Scalar, find: Scalar, replacement: Scalar): DataType
   return stringType(Math.ceil(textWidth(type) * Math.max(textWidth(replacement.type) / shortest, 1)));
 }
 
+/** By the bytes of the integer, which its kind ends with. */
 const hexWidths: Readonly<Record<string, number>> = { 1: 2, 2: 4, 4: 8 };
 const hexDigits: Result = ({ type }) => stringType(hexWidths[type.kind.slice(-1)] ?? 16);
 

@@ -2,27 +2,29 @@ import type { Scalar } from '../plan/scalar.ts';
 import { columnValue, variableValue } from '../plan/scalars.ts';
 import { columnReference, variableReference } from './references.ts';
 import { columnsNamed, type ExpressionScope, isVariableNamed, unqualified } from './scope.ts';
-import { type Syntax, typeFaultAt } from './syntax.ts';
-
-type Reference<Kind> = Extract<Syntax, { kind: Kind }>;
+import { type SyntaxOf, typeFaultAt } from './syntax.ts';
 
 const isAlike = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
-export function resolveColumnId({ id, span }: Reference<'columnId'>, { columns }: ExpressionScope): Scalar {
+export function resolveColumnId({ id, span }: SyntaxOf<'columnId'>, { columns }: ExpressionScope): Scalar {
   const column = columns.find((candidate) => candidate.id === id);
   if (column) return columnValue(column);
   throw typeFaultAt(span, 'This column is not in the input. Put another in its place.');
 }
 
+function adviceForVariable(name: string, variables: ExpressionScope['variables']): string {
+  const similar = variables.find((variable) => isAlike(unqualified(variable.name), unqualified(name)));
+  return similar ? ` Did you mean ${variableReference(similar.name)}?` : '';
+}
+
 function adviceForColumn(name: string, { columns, variables }: ExpressionScope): string {
   const column = columns.find((candidate) => isAlike(candidate.name, name));
   if (column) return ` Did you mean ${columnReference(column, columns)}?`;
-  const variable = variables.find((candidate) => isAlike(unqualified(candidate.name), unqualified(name)));
-  if (variable) return ` Did you mean ${variableReference(variable.name)}?`;
-  return isAlike(name, 'NULL') ? ' A NULL needs a type, as in NULL(DT_I4); to test for one, use ISNULL.' : '';
+  const ofNull = ' A NULL needs a type, as in NULL(DT_I4); to test for one, use ISNULL.';
+  return adviceForVariable(name, variables) || (isAlike(name, 'NULL') ? ofNull : '');
 }
 
-export function resolveColumn({ name, componentName, span }: Reference<'column'>, scope: ExpressionScope): Scalar {
+export function resolveColumn({ name, componentName, span }: SyntaxOf<'column'>, scope: ExpressionScope): Scalar {
   const matches = columnsNamed(scope.columns, name, componentName);
   const [column] = matches;
   if (!column) {
@@ -34,13 +36,11 @@ export function resolveColumn({ name, componentName, span }: Reference<'column'>
   throw typeFaultAt(span, `${matches.length} columns are named ${name}. Write ${choices.join(' or ')}.`);
 }
 
-export function resolveVariable({ name, span }: Reference<'variable'>, { variables }: ExpressionScope): Scalar {
+export function resolveVariable({ name, span }: SyntaxOf<'variable'>, { variables }: ExpressionScope): Scalar {
   const matches = variables.filter((variable) => isVariableNamed(variable.name, name));
   const choices = [...new Set(matches.map((match) => variableReference(match.name)))];
   if (choices.length > 1)
     throw typeFaultAt(span, `Several variables are named ${name}. Write ${choices.join(' or ')}.`);
   if (matches[0]) return variableValue(matches[0].name, matches[0].type);
-  const similar = variables.find((variable) => isAlike(unqualified(variable.name), unqualified(name)));
-  const advice = similar ? ` Did you mean ${variableReference(similar.name)}?` : '';
-  throw typeFaultAt(span, `There is no variable or parameter ${name}.${advice}`);
+  throw typeFaultAt(span, `There is no variable or parameter ${name}.${adviceForVariable(name, variables)}`);
 }

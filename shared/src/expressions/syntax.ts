@@ -22,6 +22,8 @@ export type SyntaxShape =
 
 export type Syntax = SyntaxShape & { readonly span: Span };
 
+export type SyntaxOf<Kind extends Syntax['kind']> = Extract<Syntax, { kind: Kind }>;
+
 export interface ExpressionFault {
   /** `parse` is about the text alone; `type` is anything else that can be found without a row. */
   readonly kind: 'parse' | 'type';
@@ -31,11 +33,8 @@ export interface ExpressionFault {
 
 /** Unwinds to `checkExpression`, which hands back the fault. */
 export class ExpressionError extends Error {
-  readonly fault: ExpressionFault;
-
-  constructor(fault: ExpressionFault) {
+  constructor(readonly fault: ExpressionFault) {
     super(fault.message);
-    this.fault = fault;
   }
 }
 

@@ -5,8 +5,6 @@ import { columnStep, nodeHeight, nodeWidth, rowStep, type Size, snapped } from '
 interface Link {
   readonly from: Id;
   readonly to: Id;
-  /** A side branch, such as an error path, gives way so that the main line can be straight. */
-  readonly isMinor?: boolean;
 }
 
 /** The top left corner of every box, with links running downwards. The same boxes and links give the same result. */
@@ -16,8 +14,8 @@ export function arrangeBoxes(boxes: ReadonlyMap<Id, Size>, links: readonly Link[
     ranksep: rowStep - nodeHeight,
   });
   for (const [id, { width, height }] of boxes) drawing.setNode(id, { width, height });
-  for (const { from, to, isMinor } of links) {
-    if (boxes.has(from) && boxes.has(to)) drawing.setEdge(from, to, { weight: isMinor ? 1 : 4 });
+  for (const { from, to } of links) {
+    if (boxes.has(from) && boxes.has(to)) drawing.setEdge(from, to, {});
   }
   dagre.layout(drawing);
   return new Map(

@@ -59,11 +59,8 @@ function separated(pieces: readonly Piece[]): Piece[] {
     for (let other = settled.find(isCrowding); other; other = settled.find(isCrowding)) {
       const right = other.x + other.width + gapTo(other).width;
       const below = other.y + other.height + gapTo(other).height;
-      if (
-        right - piece.x < below - piece.y ||
-        (piece.y - other.y < nodeHeight / 2 && piece.x - other.x > nodeWidth / 2)
-      )
-        piece.x = right;
+      const isBeside = piece.y - other.y < nodeHeight / 2 && piece.x - other.x > nodeWidth / 2;
+      if (isBeside || right - piece.x < below - piece.y) piece.x = right;
       else piece.y = below;
     }
     settled.push(piece);

@@ -1,5 +1,4 @@
-import type { Id } from '../document/index.ts';
-import { groupedBy } from '../document/index.ts';
+import { groupedBy, type Id } from '../document/index.ts';
 
 interface Link {
   readonly from: Id;

@@ -17,7 +17,7 @@ export const portSize = 16;
 /** Tall enough for all outputs but one to stand on one face. */
 export const heightOf = ({ outputs }: Component): number => Math.max(nodeHeight, portSize * (outputs.length - 1) + 4);
 
-export const snapped = ({ x, y }: Position): Position => ({
-  x: Math.round(x / gridStep) * gridStep + 0,
-  y: Math.round(y / gridStep) * gridStep + 0,
-});
+/** Adding 0 turns -0 into 0. */
+const onGrid = (length: number): number => Math.round(length / gridStep) * gridStep + 0;
+
+export const snapped = ({ x, y }: Position): Position => ({ x: onGrid(x), y: onGrid(y) });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Analysis, ComponentAnalysis } from '../analysis/index.ts';
-import type { PackageDocument, Properties } from '../document/index.ts';
+import { type PackageDocument, type Properties, portsOf } from '../document/index.ts';
 import { fieldsOf, parseSettings } from '../fields/index.ts';
 import { formatTableName, tableNameSchema } from '../metadata/index.ts';
 import { taskDefinitionOf } from '../tasks/index.ts';
@@ -66,13 +66,16 @@ class Query {
   }
 }
 
+interface Subject {
+  readonly property: string;
+  readonly kind: 'table' | 'sql';
+  readonly text: string;
+}
+
 /** The tables and SQL among the settings that apply. */
-function subjectsIn(
-  schema: z.ZodObject,
-  stored: Properties | undefined,
-): { property: string; kind: 'table' | 'sql'; text: string }[] {
+function subjectsIn(schema: z.ZodObject, stored: Properties | undefined): Subject[] {
   const values = parseSettings(schema, stored).values as Properties;
-  return fieldsOf(schema).flatMap(({ name: property, editor, when }): ReturnType<typeof subjectsIn> => {
+  return fieldsOf(schema).flatMap(({ name: property, editor, when }): Subject[] => {
     if (when && !when(values)) return [];
     const table = editor === 'table' && tableNameSchema.safeParse(values[property]).data;
     if (table) return [{ property, kind: 'table', text: formatTableName(table) }];
@@ -80,7 +83,7 @@ function subjectsIn(
   });
 }
 
-function* inSubjects(subjects: ReturnType<typeof subjectsIn>, query: Query, verb: string): Generator<Found> {
+function* inSubjects(subjects: Subject[], query: Query, verb: string): Generator<Found> {
   for (const { property, kind, text } of subjects) {
     const line = kind === 'sql' ? query.lineOf(text) : undefined;
     if (line) yield { kind, text: line, verb: 'runs', at: { property } };
@@ -97,7 +100,7 @@ function* inComponent({ component, definition, view }: ComponentAnalysis, query:
   const home = [path, ...subjects.map(({ text }) => text)].join('\n');
   const used = new Set(definition.usedExternalColumns?.(view));
   for (const side of ['input', 'output'] as const) {
-    for (const { name: port, externalMetadata } of side === 'input' ? component.inputs : component.outputs) {
+    for (const { name: port, externalMetadata } of portsOf(component, side)) {
       for (const { id, name } of externalMetadata?.columns ?? []) {
         if (!(externalMetadata?.mappings[id] || used.has(id)) || !query.matchesColumn(name, home)) continue;
         yield {

@@ -87,10 +87,8 @@ function usesOfInput(analysis: ComponentAnalysis, input: Input): Use[] {
 export const usesIn = remembered((analysis: ComponentAnalysis): Uses => {
   const inputs = analysis.status === 'VS_ISCORRUPT' ? [] : analysis.component.inputs;
   const all = inputs.flatMap((input) => usesOfInput(analysis, input));
-  const [byColumn, byFilled] = [
-    groupedBy(all, (use) => `${use.input}\n${use.column}`),
-    groupedBy(all, (use) => use.fills),
-  ];
+  const byColumn = groupedBy(all, (use) => `${use.input}\n${use.column}`);
+  const byFilled = groupedBy(all, (use) => use.fills);
   const written = inputs.flatMap(({ columns }) => columns).filter(({ expression }) => expression !== undefined);
   const replaced = new Set(written.map(({ lineageId }) => lineageId));
   return {

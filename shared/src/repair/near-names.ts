@@ -1,4 +1,4 @@
-import { pairByName, similarName } from '../document/index.ts';
+import { groupedBy, pairByName, similarName } from '../document/index.ts';
 
 interface Named {
   readonly name: string;
@@ -29,13 +29,12 @@ export function pairUniquely<Left extends Named, Right extends Named, Form>(
   matches: (a: Form, b: Form) => boolean,
 ): Map<Left, Right> {
   const spelled = right.map((item) => ({ item, form: formOf(item.name) }));
-  const claims = new Map<Right, Left[]>();
-  for (const item of left) {
-    const form = formOf(item.name);
+  const claims = groupedBy(left, ({ name }) => {
+    const form = formOf(name);
     const [match, rival] = spelled.filter((other) => matches(form, other.form));
-    if (match && !rival) claims.set(match.item, [...(claims.get(match.item) ?? []), item]);
-  }
-  return new Map([...claims].flatMap(([match, [item, rival]]) => (item && !rival ? [[item, match]] : [])));
+    return rival ? undefined : match?.item;
+  });
+  return new Map([...claims].flatMap(([match, [item, rival]]) => (match && item && !rival ? [[item, match]] : [])));
 }
 
 /** Pairs names that are spelled alike, and then `cust_nm` with `CustomerName`. */

@@ -1,4 +1,13 @@
-import { descendants, dtsAttribute, findAll, isTrue, localName, type XmlElement } from '../xml/element.ts';
+import { unquote, valuePattern } from '../connections/connection-string.ts';
+import {
+  descendants,
+  dtsAttribute,
+  findAll,
+  isTrue,
+  localName,
+  parameterProperty,
+  type XmlElement,
+} from '../xml/element.ts';
 
 /** By the connection manager, parameter, variable, task or component that had one: its text, unless encrypted. */
 export type RemovedSecrets = Map<XmlElement, string | undefined>;
@@ -16,10 +25,7 @@ const attributeNamed = ({ attributes }: XmlElement, local: string): string | und
 
 const setting = String.raw`\b(?:password|pwd|accountkey|sharedaccess(?:key|signature)|client ?secret)\s*=\s*`;
 /** In a value that is a connection string and no more, a password can be quoted. */
-const wholeSetting = new RegExp(
-  String.raw`(?<=^|;)\s{0,4}${setting}("(?:[^"]|"")*"|'(?:[^']|'')*'|\{(?:[^}]|\}\})*\}|[^;]*)\s*;?`,
-  'gi',
-);
+const wholeSetting = new RegExp(String.raw`(?<=^|;)\s{0,4}${setting}(${valuePattern})\s*;?`, 'gi');
 /** Within code, a quote ends the string that the setting is in, and what follows it is not a password. */
 const settingInCode = new RegExp(String.raw`(?<=[;"']\s{0,4})(${setting})([^;"'\s?@{][^;"'\n]*)`, 'gi');
 /** A setting starts a text or a string, or follows another. `WHERE server = 'a'` does neither. */
@@ -33,13 +39,6 @@ const assignedLiteral = new RegExp(
 const inCredential = /(NetworkCredential\s*\([^,\n]{1,200},\s*@?")([^"\n]+)(?=")/g;
 const inUrl = /:(?<=:\/\/[^\s/:@"]{1,100}:)([^\s/@"]+)(?=@)/g;
 const inCommand = /(\b(?:sqlcmd|bcp|osql)\b[^\n]{0,500}?\s-P\s*|(?<![\w-])--password[= ])([^\s"]+)/g;
-
-export function unquote(value: string): string {
-  const close = { '"': '"', "'": "'", '{': '}' }[value.charAt(0)];
-  return close && value.length > 1 && value.endsWith(close)
-    ? value.slice(1, -1).replaceAll(close + close, close)
-    : value;
-}
 
 const isCode = ({ tag }: XmlElement): boolean => tag === 'ProjectItem' || tag === 'arrayElement';
 
@@ -60,8 +59,7 @@ function withoutSecrets(text: string, xml: XmlElement, name: string, found: (sec
 /** The element that holds the value of a text variable or parameter that is a secret, by its mark or its name. */
 function secretValueOf(xml: XmlElement): XmlElement | undefined {
   if (xml.tag === 'SSIS:Parameter') {
-    const property = (name: string): XmlElement | undefined =>
-      findAll(xml, 'Properties/Property').find((each) => each.attributes['SSIS:Name'] === name);
+    const property = (name: string): XmlElement | undefined => parameterProperty(xml, name);
     const isNamed = isSecretName(xml.attributes['SSIS:Name']) && property('DataType')?.text === '18';
     return isNamed || isTrue(property('Sensitive')?.text) ? property('Value') : undefined;
   }
@@ -84,12 +82,10 @@ function isSecret(xml: XmlElement): boolean {
 const isEncrypted = (xml: XmlElement): boolean =>
   descendants(xml).some((each) => attributeNamed(each, 'Encrypted') === '1' || attributeNamed(each, 'Salt'));
 
-const clearTextOf = (xml: XmlElement): string | undefined =>
-  isEncrypted(xml) || /^\**$/.test(xml.text)
-    ? undefined
-    : xml.tag === 'DTS:PropertyExpression'
-      ? unquote(xml.text.trim())
-      : xml.text;
+function clearTextOf(xml: XmlElement): string | undefined {
+  if (isEncrypted(xml) || /^\**$/.test(xml.text)) return undefined;
+  return xml.tag === 'DTS:PropertyExpression' ? unquote(xml.text.trim()) : xml.text;
+}
 
 /** Takes every secret out of the tree. It runs before anything else reads it, so that none can be copied. */
 export function removeSecrets(root: XmlElement): RemovedSecrets {

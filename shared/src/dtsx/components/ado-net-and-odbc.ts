@@ -1,6 +1,7 @@
 import type { ComponentWriter } from '../flow/component-writer.ts';
 import type { ComponentMapping } from '../flow/mapping.ts';
 import { expressible, multiline } from '../flow/properties.ts';
+import type { Attributes } from '../xml/element.ts';
 import {
   destinationShape,
   doubleQuoted,
@@ -14,6 +15,7 @@ import {
   rowByRow,
   type Subject,
   sourceShape,
+  usesVariables,
   writeRejections,
   writeSourceColumns,
 } from './database.ts';
@@ -27,6 +29,12 @@ interface Driver {
   readonly timeout: string;
   /** The AccessMode of a query. A table's is 0. */
   readonly sqlMode: number;
+  readonly modeConverter: string;
+  /** The attributes of the properties that hold a table or a query. */
+  readonly textEditor: Attributes;
+  readonly sourceTimeoutEditor?: Attributes;
+  /** What its destination calls the step at which a row can fail. */
+  readonly loadOperation?: string;
 }
 
 const adoNet: Driver = {
@@ -34,6 +42,8 @@ const adoNet: Driver = {
   table: 'TableOrViewName',
   timeout: 'CommandTimeout',
   sqlMode: 2,
+  modeConverter: 'Microsoft.SqlServer.Dts.Pipeline.DataReaderSourceAdapter+EnumToStringConverter',
+  textEditor: { ...expressible, ...multiline },
 };
 
 const odbc: Driver = {
@@ -41,14 +51,17 @@ const odbc: Driver = {
   table: 'TableName',
   timeout: 'StatementTimeout',
   sqlMode: 1,
+  modeConverter: 'AccessMode',
+  textEditor: expressible,
+  sourceTimeoutEditor: expressible,
+  loadOperation: 'Insert',
 };
 
 type Mapping<Values> = Omit<ComponentMapping<Values>, 'classes'>;
 
 /** Neither has access modes for variables, or parameters. */
-function refuseVariables(writer: ComponentWriter<Subject & Partial<Query>>): void {
-  const { accessMode, parameters = [] } = writer.properties;
-  if (accessMode.endsWith('Variable') || (accessMode === 'sql' && parameters.length > 0))
+function refuseVariables(writer: ComponentWriter<Subject>): void {
+  if (usesVariables(writer.properties))
     writer.refuse(`uses variables, which an ${writer.mapping.title} cannot. Use a property expression.`);
 }
 
@@ -69,14 +82,11 @@ const source = (title: string, driver: Driver, addOwn: (writer: ComponentWriter)
   write(writer) {
     const { accessMode, table, sql, commandTimeout } = writer.properties;
     const isTable = accessMode === 'table';
-    const typeConverter =
-      driver === odbc ? 'AccessMode' : 'Microsoft.SqlServer.Dts.Pipeline.DataReaderSourceAdapter+EnumToStringConverter';
-    const editor = { ...expressible, ...(driver === adoNet && multiline) };
     writer
-      .add('AccessMode', isTable ? 0 : driver.sqlMode, { typeConverter })
-      .add(driver.table, isTable ? doubleQuoted(table) : '', editor)
-      .add('SqlCommand', isTable ? '' : sql, editor)
-      .add(driver.timeout, commandTimeout, driver === odbc ? expressible : {});
+      .add('AccessMode', isTable ? 0 : driver.sqlMode, { typeConverter: driver.modeConverter })
+      .add(driver.table, isTable ? doubleQuoted(table) : '', driver.textEditor)
+      .add('SqlCommand', isTable ? '' : sql, driver.textEditor)
+      .add(driver.timeout, commandTimeout, driver.sourceTimeoutEditor);
     addOwn(writer);
     refuseVariables(writer);
     writeSourceColumns(writer);
@@ -95,13 +105,11 @@ const destination = (title: string, driver: Driver, addOwn: (writer: ComponentWr
 
   write(writer) {
     const { table, commandTimeout } = writer.properties;
-    writer
-      .add(driver.table, doubleQuoted(table), { ...expressible, ...(driver === adoNet && multiline) })
-      .add(driver.timeout, commandTimeout, expressible);
+    writer.add(driver.table, doubleQuoted(table), driver.textEditor).add(driver.timeout, commandTimeout, expressible);
     addOwn(writer);
     refuseMode(writer);
     refuseVariables(writer);
-    writeRejections(writer, driver === odbc ? 'Insert' : undefined);
+    writeRejections(writer, driver.loadOperation);
   },
 });
 

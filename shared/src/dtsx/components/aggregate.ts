@@ -32,13 +32,13 @@ export const aggregate: ComponentMapping = {
       .add('KeyScale', 0, scale)
       .add('Keys', null)
       .add('CountDistinctScale', 0, scale)
-      .add('CountDistinctKeys', null);
-    writer.add('AutoExtendFactor', 25);
+      .add('CountDistinctKeys', null)
+      .add('AutoExtendFactor', 25);
     for (const output of writer.outputs) output.add('KeyScale', 0, scale).add('Keys', null);
     for (const column of writer.outputs.flatMap(({ columns }) => columns)) {
       const { model } = column;
       const [operation, [source]] = [String(model.properties?.operation ?? 'groupBy'), writer.view.sourcesOf(model)];
-      if (operation.endsWith('imum') && source && familyOf(source.type) === 'text')
+      if (['minimum', 'maximum'].includes(operation) && source && familyOf(source.type) === 'text')
         writer.refuse(
           `takes the ${operation} of the text ${source.name}, which SSIS cannot. Use a Sort that removes duplicates.`,
         );

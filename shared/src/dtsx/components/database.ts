@@ -9,7 +9,7 @@ import { dispositionNames } from '../flow/dispositions.ts';
 import type { ComponentMapping } from '../flow/mapping.ts';
 import { unsupported } from '../report.ts';
 import type { Settings } from '../settings.ts';
-import { assign, findAll } from '../xml/element.ts';
+import { assign, findAll, type XmlElement } from '../xml/element.ts';
 
 // What the sources and destinations share, whichever way they reach their database.
 
@@ -33,6 +33,9 @@ export interface Load extends Subject {
   readonly checkConstraints: boolean;
   readonly commitSize: number;
 }
+
+export const usesVariables = ({ accessMode, parameters = [] }: Subject & Partial<Query>): boolean =>
+  accessMode.endsWith('Variable') || (accessMode === 'sql' && parameters.length > 0);
 
 type Shape = Omit<ComponentMapping, 'classes'>;
 
@@ -88,11 +91,16 @@ export const bracketed = (table: TableName | undefined): string => (table ? brac
 export const doubleQuoted = (table: TableName | undefined): string =>
   [table?.schema, table?.name].flatMap((part) => (part ? [`"${part.replaceAll('"', '""')}"`] : [])).join('.');
 
+/** The columns of a source's error output, apart from ErrorCode and ErrorColumn. */
+export const errorRowColumns = (reader: ComponentReader): XmlElement[] =>
+  findAll(reader.output('Errors').xml, 'outputColumns/outputColumn').filter(
+    ({ attributes }) => !attributes.specialFlags,
+  );
+
 /** A source's error output repeats its columns, in the same order but not always under the same names. */
 export function readErrorCopies(reader: ComponentReader): void {
   const columns = reader.output().model.columns;
-  const all = findAll(reader.output('Errors').xml, 'outputColumns/outputColumn');
-  const copies = all.filter(({ attributes }) => !attributes.specialFlags);
+  const copies = errorRowColumns(reader);
   const names = new Set(copies.map(nameOf));
   const waiting = new Map(columns.map((column) => [column.name, column]));
   const renamed = columns.filter(({ name }) => !names.has(name));

@@ -1,7 +1,6 @@
 import type { ComponentMapping } from '../flow/mapping.ts';
 import { unsupported } from '../report.ts';
-import { findAll } from '../xml/element.ts';
-import { readErrorCopies, sourceShape, writeSourceColumns } from './database.ts';
+import { errorRowColumns, readErrorCopies, sourceShape, writeSourceColumns } from './database.ts';
 import { readSheet, writeSheet } from './excel.ts';
 
 /** The driver needs both corners of a range. */
@@ -15,8 +14,7 @@ export const excelSource: ComponentMapping<{ sheet?: string; range?: string; hea
   lacks: { footerRows: 0, fileNameColumn: '' },
 
   read(reader) {
-    const errorColumns = findAll(reader.output('Errors').xml, 'outputColumns/outputColumn');
-    if (errorColumns.some((xml) => !xml.attributes.specialFlags && reader.flow.isUsed(xml)))
+    if (errorRowColumns(reader).some((xml) => reader.flow.isUsed(xml)))
       unsupported("It passes on the columns of its error rows, and Millrace's Excel Source gives each as one record.");
     reader.set(readSheet(reader));
     const columns = reader.output().model.externalMetadata?.columns ?? [];

@@ -2,8 +2,7 @@ import { dt } from '../../types/index.ts';
 import type { ComponentReader } from '../flow/component-reader.ts';
 import type { ComponentMapping } from '../flow/mapping.ts';
 import { unsupported } from '../report.ts';
-import { findAll } from '../xml/element.ts';
-import { sourceShape } from './database.ts';
+import { errorRowColumns, sourceShape } from './database.ts';
 import { type FlatFile, readFlatFile, writeFlatFile } from './flat-file.ts';
 
 /** The model does not store the column with the file's name, since it follows from a property. */
@@ -41,9 +40,7 @@ export const flatFileSource: ComponentMapping<FlatFile & { retainNulls: boolean;
       retainNulls: reader.flag('RetainNulls'),
       fileNameColumn: readFileNameColumn(reader),
     });
-    const record = findAll(reader.output('Errors').xml, 'outputColumns/outputColumn').find(
-      ({ attributes }) => !attributes.specialFlags,
-    );
+    const [record] = errorRowColumns(reader);
     if (record) reader.imply(record, `${reader.id}.raw`);
   },
 

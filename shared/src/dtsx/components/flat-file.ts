@@ -112,13 +112,13 @@ export function readFlatFile(reader: ComponentReader, snapshot: ExternalMetadata
   };
 }
 
+type Spelling = Partial<Record<'decimalSeparator' | 'groupSeparator' | 'dateFormat', string>>;
+
 /** SSIS spells all numbers and dates of a file in the way of one locale. */
 function localeFor(writer: ComponentWriter<FlatFile>, columns: readonly ExternalColumn[]): Locale {
   const { locale, decimalSeparator } = writer.properties;
-  const spellings = [{ decimalSeparator }, ...columns.map(({ properties }) => properties ?? {})] as Record<
-    string,
-    string | undefined
-  >[];
+  const ofColumns = columns.map(({ properties = {} }) => properties as Spelling);
+  const spellings: Spelling[] = [{ decimalSeparator }, ...ofColumns];
   const suits = (candidate: Locale): boolean => {
     const habits = habitsOf(candidate);
     const dates = new RegExp(`^(%Y-%m-%d|${habits.dayFirst ? '%d[-./]%m' : '%m[-./]%d'}[-./]%Y)( |$)`);

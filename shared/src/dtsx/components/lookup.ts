@@ -18,7 +18,7 @@ type Lookup = Reference & { noMatch: string; nullsMatch: boolean };
 const [fullCache, partialCache] = [0, 1];
 const [joinTo, copyFrom] = ['JoinToReferenceColumn', 'CopyFromReferenceColumn'];
 
-/** Those that the file lists, and any others that it uses, in the types of their partners. */
+/** Stores those that the file lists. The answer finds one by name, and adds a missing one in its partner's type. */
 function readReferenceColumns(
   reader: ComponentReader,
   isCache: boolean,
@@ -40,21 +40,25 @@ function readReferenceColumns(
   };
 }
 
+/** Whether the query that finds one row does more than compare each key with a parameter. */
+function isCustomQuery(sql: string): boolean {
+  const [, ...conditions] = sql.split(/\[refTable\]\s+where\s/i);
+  return (
+    conditions
+      .at(-1)
+      ?.replace(/\[refTable\]\.\[[^\]]*\]\s*=\s*\?|\band\b/gi, '')
+      .trim() !== ''
+  );
+}
+
 function readQuery(reader: ComponentReader, isFullyCached: boolean): void {
   requireDatabase(reader);
   const sql = reader.text('SqlCommand') ?? '';
   const isComputed = reader.flow.reading.expressions.has(`[${reader.component.name}].[SqlCommand]`);
   const table = !isComputed && /^\s*select\s+\*/i.test(sql) ? tableIn(sql) : undefined;
   reader.set(table ? { accessMode: 'table', table: { ...table } } : { accessMode: 'sql', sql });
-  const condition = reader.text('SqlCommandParam')?.split(/\[refTable\]\s+where\s/i);
-  const isOwn =
-    condition &&
-    (condition.length < 2 ||
-      condition
-        .at(-1)
-        ?.replace(/\[refTable\]\.\[[^\]]*\]\s*=\s*\?|\band\b/gi, '')
-        .trim());
-  if (!isFullyCached && isOwn)
+  const rowQuery = reader.text('SqlCommandParam');
+  if (!isFullyCached && rowQuery && isCustomQuery(rowQuery))
     unsupported('It finds rows with a query of its own, and a Lookup in Millrace matches equal keys.');
 }
 

@@ -34,11 +34,7 @@ export const mergeJoin: ComponentMapping<{ joinType: keyof typeof joinTypes; tre
     for (const { name, columns } of writer.component.inputs) {
       const keys = columns.filter(keyPositionOf);
       for (const key of keys) flagsOf(writer, key);
-      checkOrder(
-        writer,
-        name,
-        keys.map((key) => [keyPositionOf(key), key.lineageId]),
-      );
+      checkOrder(writer, name, keys, (key) => key.lineageId);
     }
     // Unlike any other, this reference is to the input column and not to its origin.
     const inputColumns = writer.inputs.flatMap(({ columns }) => columns);

@@ -25,11 +25,6 @@ export const merge: ComponentMapping = {
     writeStack(writer);
     const keys = writer.output().model.columns.filter(keyPositionOf);
     for (const key of keys) flagsOf(writer, key);
-    for (const { name } of writer.component.inputs)
-      checkOrder(
-        writer,
-        name,
-        keys.map((key) => [keyPositionOf(key), key.sources?.[name]]),
-      );
+    for (const { name } of writer.component.inputs) checkOrder(writer, name, keys, (key) => key.sources?.[name]);
   },
 };

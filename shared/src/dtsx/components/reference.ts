@@ -1,7 +1,7 @@
-import { parseTableName } from '../../connections/index.ts';
+import { bracketTableName, parseTableName } from '../../connections/index.ts';
 import type { TableName } from '../../metadata/index.ts';
 import type { ComponentWriter } from '../flow/component-writer.ts';
-import type { Query } from './database.ts';
+import { type Query, usesVariables } from './database.ts';
 
 // Lookup and Slowly Changing Dimension always keep a query, also for a table that was picked from a list.
 
@@ -12,7 +12,7 @@ export interface Reference extends Query {
 /** Where the database finds the row, it compares the keys. This is how SQL Server usually does. */
 export const asInSql = { ignoreCase: true, ignoreTrailingSpaces: true };
 
-export const bracket = (name: string): string => `[${name.replaceAll(']', ']]')}]`;
+export const bracket = (name: string): string => bracketTableName({ name });
 
 const bracketedName = String.raw`\[(?:[^\]]|\]\])+\]`;
 const wholeTable = new RegExp(
@@ -27,9 +27,8 @@ export function tableIn(sql: string): TableName | undefined {
 }
 
 export function refuseReference(writer: ComponentWriter<Reference>, allowed: readonly string[]): void {
-  const { reference, accessMode, parameters } = writer.properties;
-  if (!allowed.includes(reference))
+  if (!allowed.includes(writer.properties.reference))
     writer.refuse('compares with a file, which SSIS cannot. Load the file into a table or a cache first.');
-  else if (accessMode.endsWith('Variable') || (accessMode === 'sql' && parameters.length > 0))
+  else if (usesVariables(writer.properties))
     writer.refuse('takes variables for its query, which SSIS cannot. Build the query with a property expression.');
 }

@@ -1,3 +1,4 @@
+import type { ExternalColumn } from '../../document/index.ts';
 import { familyOf } from '../../types/index.ts';
 import type { ComponentReader } from '../flow/component-reader.ts';
 import type { ComponentWriter } from '../flow/component-writer.ts';
@@ -27,11 +28,12 @@ const outputs = [
 ];
 
 /** A test of one column becomes the marker of current rows. Any other condition goes into the query. */
-function readDimension(reader: ComponentReader, columns: readonly string[]): Settings {
+function readDimension(reader: ComponentReader, columns: readonly ExternalColumn[]): Settings {
   const [sql, condition] = [reader.text('SqlCommand') ?? '', reader.text('CurrentRowWhere')?.trim()];
   const [, currentColumn = '', value] =
     /^\[([^\]]+)\]\s*(?:IS NULL|=\s*'((?:[^']|'')+)')$/i.exec(condition ?? '') ?? [];
-  if (condition && !columns.includes(currentColumn)) return { accessMode: 'sql', sql: `${sql} WHERE ${condition}` };
+  if (condition && !columns.some(({ name }) => name === currentColumn))
+    return { accessMode: 'sql', sql: `${sql} WHERE ${condition}` };
   const table = tableIn(sql);
   return {
     ...(table ? { accessMode: 'table', table: { ...table } } : { accessMode: 'sql', sql }),
@@ -40,12 +42,15 @@ function readDimension(reader: ComponentReader, columns: readonly string[]): Set
 }
 
 /** SSIS adds a WHERE of its own to the query, so the query's own goes into the condition. */
-function queryOf(writer: ComponentWriter<Dimension>, columns: readonly string[]): [sql: string, condition: string] {
+function queryOf(
+  writer: ComponentWriter<Dimension>,
+  columns: readonly ExternalColumn[],
+): [sql: string, condition: string] {
   const { accessMode, table, sql, currentColumn, currentValue } = writer.properties;
   const test = currentValue ? `= '${currentValue.replaceAll("'", "''")}'` : 'IS NULL';
   const marker = currentColumn ? [`${bracket(currentColumn)} ${test}`] : [];
   if (accessMode === 'table')
-    return [`SELECT ${columns.map(bracket).join(', ')} FROM ${bracketed(table)}`, marker.join('')];
+    return [`SELECT ${columns.map(({ name }) => bracket(name)).join(', ')} FROM ${bracketed(table)}`, marker.join('')];
   const [start = sql, own, ...others] = sql.split(/\sWHERE\s/i);
   if (others.length > 0 || /\b(ORDER|GROUP) BY\b|\bUNION\b/i.test(sql))
     return [`SELECT * FROM (${sql}) [dimension]`, marker.join('')];
@@ -70,10 +75,7 @@ export const slowlyChangingDimension: ComponentMapping<Dimension> = {
     const { columns, mappings } = reader.readSnapshot(input);
     reader.output('Unchanged').model.externalMetadata = { isUsed: false, columns, mappings: {} };
     reader.set({
-      ...readDimension(
-        reader,
-        columns.map(({ name }) => name),
-      ),
+      ...readDimension(reader, columns),
       inferredMemberIndicator: reader.flag('EnableInferredMember')
         ? reader.text('InferredMemberIndicator')?.replace(/^\[(.*)\]$/, '$1')
         : undefined,
@@ -96,10 +98,7 @@ export const slowlyChangingDimension: ComponentMapping<Dimension> = {
   write(writer) {
     const { inferredMemberIndicator, failOnFixedAttributeChange, failOnLookupFailure } = writer.properties;
     const [input, columns] = [writer.input(), writer.output('Unchanged').model.externalMetadata?.columns ?? []];
-    const [sql, condition] = queryOf(
-      writer,
-      columns.map(({ name }) => name),
-    );
+    const [sql, condition] = queryOf(writer, columns);
     refuseReference(writer, ['databaseSource']);
     writer
       .add('SqlCommand', sql, multiline)

@@ -1,4 +1,4 @@
-import type { PartSettings } from '../../document/index.ts';
+import type { Id, PartSettings } from '../../document/index.ts';
 import type { Comparison } from '../../types/index.ts';
 import type { ComponentReader } from '../flow/component-reader.ts';
 import type { ComponentWriter } from '../flow/component-writer.ts';
@@ -14,8 +14,10 @@ export function arrivingKey(reader: ComponentReader, { attributes }: XmlElement,
   return keyPosition !== 0 && Math.abs(keyPosition) <= count ? { keyPosition, comparison } : {};
 }
 
+/** From 1, and negative for descending. It is 0 for a column that is no key. */
 export const keyPositionOf = ({ properties }: PartSettings): number => Number(properties?.keyPosition ?? 0);
 
+/** Its comparison as SSIS's flags. One that has no flag is refused. */
 export function flagsOf(writer: ComponentWriter, { name, properties }: PartSettings & { name: string }): number {
   const comparison = properties?.comparison as Comparison | undefined;
   if (comparison?.ignoreTrailingSpaces)
@@ -23,16 +25,18 @@ export function flagsOf(writer: ComponentWriter, { name, properties }: PartSetti
   return comparisonFlags(comparison);
 }
 
-/** `keys` are lineage ids by position, which is negative for descending. */
-export function checkOrder(
+/** Tells of an input that does not arrive sorted by the columns that these keys stand for. */
+export function checkOrder<Key extends PartSettings>(
   writer: ComponentWriter,
   input: string,
-  keys: readonly [number, string | undefined][],
+  keys: readonly Key[],
+  lineageIdOf: (key: Key) => Id | undefined,
 ): void {
   const { sortKeys, isComplete } = writer.view.getVirtualInput(input);
-  const isSorted = keys.every(([position, lineageId]) => {
-    const key = sortKeys[Math.abs(position) - 1];
-    return key?.column === lineageId && Boolean(key?.descending) === position < 0;
+  const isSorted = keys.every((key) => {
+    const position = keyPositionOf(key);
+    const arriving = sortKeys[Math.abs(position) - 1];
+    return arriving?.column === lineageIdOf(key) && Boolean(arriving?.descending) === position < 0;
   });
   if (isComplete && !isSorted)
     writer.note(`SSIS needs ${input} of ${writer.component.name} sorted by its keys. Put a Sort before it.`);

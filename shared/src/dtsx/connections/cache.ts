@@ -20,13 +20,8 @@ export const cache: ConnectionMapping = {
 
   read(inner) {
     const columns = findAll(inner, 'CacheColumns/CacheColumn').map((column) => {
-      const [dataType, length, precision, scale, codePage] = [
-        'DataType',
-        'Length',
-        'Precision',
-        'Scale',
-        'CodePage',
-      ].map((name) => dtsAttribute(column, name));
+      const names = ['DataType', 'Length', 'Precision', 'Scale', 'CodePage'];
+      const [dataType, length, precision, scale, codePage] = names.map((name) => dtsAttribute(column, name));
       return {
         name: dtsAttribute(column, 'ObjectName') ?? '',
         type: { ...readType({ dataType, length, precision, scale, codePage }) },

@@ -1,9 +1,17 @@
 import type { Properties } from '../../document/index.ts';
-import { unquote } from '../carry/secrets.ts';
 import { nameFor, type Settings, stored } from '../settings.ts';
 import { integerIn } from '../xml/element.ts';
 
-const pairPattern = /(?:^|;)([^=;]+)=\s*("(?:[^"]|"")*"|'(?:[^']|'')*'|\{(?:[^}]|\}\})*\}|[^;]*)/g;
+/** A setting's value: in quotes or braces, or else up to the next semicolon. */
+export const valuePattern = String.raw`"(?:[^"]|"")*"|'(?:[^']|'')*'|\{(?:[^}]|\}\})*\}|[^;]*`;
+const pairPattern = new RegExp(String.raw`(?:^|;)([^=;]+)=\s*(${valuePattern})`, 'g');
+
+export function unquote(value: string): string {
+  const close = { '"': '"', "'": "'", '{': '}' }[value.charAt(0)];
+  return close && value.length > 1 && value.endsWith(close)
+    ? value.slice(1, -1).replaceAll(close + close, close)
+    : value;
+}
 
 /** The settings of an OLE DB, ADO.NET or ODBC connection string. It knows which of them nobody has asked for. */
 export class ConnectionString {

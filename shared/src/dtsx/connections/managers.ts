@@ -81,11 +81,7 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
   return mapping ? expressions.inert(`[${name}].`) : [];
 }
 
-function managerElement(
-  connection: Connection,
-  layout: FileLayout | undefined,
-  note: (text: string) => void,
-): XmlElement {
+function managerElement(connection: Connection, layout?: FileLayout, note = (_: string): void => {}): XmlElement {
   const written = mappingOf(connection)?.write(connection, note);
   const inner = layout?.element(pathOf(connection)) ?? written?.inner;
   const attributes = { CreationName: layout?.class ?? written?.creationName, ObjectName: connection.name };
@@ -96,15 +92,7 @@ function managerElement(
 export function innerElementOf(reader: PackageReader, id: Id | undefined): XmlElement | undefined {
   const connection = reader.connection(id);
   if (!id || !connection) return undefined;
-  const xml =
-    reader.managers.get(id) ??
-    restoreDifferences(
-      keyed(
-        managerElement(connection, undefined, () => {}),
-        id,
-        connection,
-      ),
-    );
+  const xml = reader.managers.get(id) ?? restoreDifferences(keyed(managerElement(connection), id, connection));
   return find(xml, 'ObjectData/ConnectionManager');
 }
 

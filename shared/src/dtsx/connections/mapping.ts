@@ -16,6 +16,9 @@ export interface ConnectionMapping {
 
 export const projectRefId = (name: string): string => `Project.ConnectionManagers[${name}]`;
 
+export const nameInProjectRefId = (refId = ''): string | undefined =>
+  /^Project\.ConnectionManagers\[(.*)\]$/s.exec(refId)?.[1];
+
 /** SSIS has other components and other rules for each way of reaching a database. */
 export type Provider = 'OLEDB' | 'ADO.NET' | 'ODBC';
 

@@ -8,6 +8,7 @@ import { unpivotedColumns } from '../../components/transforms/unpivot/settings.t
 import type { Id } from '../../document/index.ts';
 import type { ComponentEditor } from '../../editing/index.ts';
 import { commonType, type DataType, dt, familyOf, sameType, textWidth } from '../../types/index.ts';
+import { longestText } from '../data-types.ts';
 
 /** A column that SSIS would accept only as a converted copy. */
 interface Conversion {
@@ -25,7 +26,7 @@ const isText = (type: DataType): boolean => familyOf(type) === 'text';
 function recoded(from: DataType, { codePage }: DataType): DataType {
   if (from.codePage === codePage) return from;
   const isLong = from.kind === 'DT_TEXT' || from.kind === 'DT_NTEXT';
-  const length = Math.min(textWidth(from), 4000);
+  const length = Math.min(textWidth(from), longestText);
   if (codePage === undefined) return isLong || textWidth(from) > length ? dt('DT_NTEXT') : dt('DT_WSTR', length);
   return isLong
     ? dt('DT_TEXT', codePage)
@@ -44,7 +45,10 @@ const mapped =
       const column = view.getVirtualInput(input).byId.get(lineageId);
       if (!column) return [];
       const type = accepted(column.type, external.type);
-      if (sameType(type, column.type) && taken.size < taken.add(lineageId).size) return [];
+      if (sameType(type, column.type) && !taken.has(lineageId)) {
+        taken.add(lineageId);
+        return [];
+      }
       return [{ column, type, use: (component, copy) => component.input(input).mapInputColumn(copy, external.id) }];
     });
   };

@@ -4,13 +4,14 @@ import { graphOf, type Id, partsOf } from '../../document/index.ts';
 import { errorColumnKinds } from '../../plan/index.ts';
 import { type DataType, dt, familyOf, formatType, isUnboundedText } from '../../types/index.ts';
 import { listOf } from '../../wording/index.ts';
+import { longestText } from '../data-types.ts';
 import type { Preparation } from './preparation.ts';
 
-const longestText = dt('DT_WSTR', 4000);
+const widestString = dt('DT_WSTR', longestText);
 
 /** `DT_STR,5,1252` */
 const typeInCast = (type: DataType): string =>
-  formatType(isUnboundedText(type) ? longestText : type)
+  formatType(isUnboundedText(type) ? widestString : type)
     .replace('(', ',')
     .replace(')', '');
 
@@ -49,7 +50,7 @@ export function standInForErrorColumns(work: Preparation, id: Id): void {
   const derived = work.insert('derivedColumn', `Error details of ${name}`, path.id);
   derived.setComponentProperty('excessDecimals', 'cut');
   for (const column of used) {
-    const expression = `NULL(${typeInCast(longestText)})`;
+    const expression = `NULL(${typeInCast(widestString)})`;
     const standIn = derived.output('Output').addColumn({ name: column.name, expression });
     for (const input of inputs) if (input.selected(column.id)) input.rebind(column.id, standIn);
   }

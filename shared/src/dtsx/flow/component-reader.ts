@@ -1,21 +1,22 @@
 import { errorColumnIds } from '../../analysis/index.ts';
 import type { ComponentDefinition } from '../../components/index.ts';
-import type {
-  Component,
-  ExternalColumn,
-  Id,
-  Input,
-  InputColumn,
-  Output,
-  OutputColumn,
-  PartSettings,
-  Side,
+import {
+  type Component,
+  type ExternalColumn,
+  type Id,
+  type Input,
+  type InputColumn,
+  type Output,
+  type OutputColumn,
+  type PartSettings,
+  type Side,
+  variablesInScope,
 } from '../../document/index.ts';
-import { variablesInScope } from '../../document/index.ts';
 import { templateOf } from '../../editing/new-component.ts';
 import type { DataType } from '../../types/index.ts';
 import { foreignOf } from '../carry/foreign.ts';
 import { copyKey, keyed, keyOf, nameOf, portKey, refIdOf } from '../carry/references.ts';
+import { nameInProjectRefId } from '../connections/mapping.ts';
 import { readType } from '../data-types.ts';
 import type { PackageReader } from '../package-reader.ts';
 import { type Settings, stored, unlessEmpty, withoutUndefined } from '../settings.ts';
@@ -105,9 +106,9 @@ export class ComponentReader extends CustomProperties {
     if (connection && foreignOf(connection).project === 'missing') connection.kind = kind;
   }
 
-  /** What it held when the package was saved. */
+  /** What it held when the package was saved, unless it was empty. */
   valueOfVariable(name: string): string | undefined {
-    return variablesInScope(this.package.document, this.flow.reading.id).get(name)?.value ?? undefined;
+    return variablesInScope(this.package.document, this.flow.reading.id).get(name)?.value || undefined;
   }
 
   /** The column that a reference means, which is then selected. It may point at the input column or its origin. */
@@ -158,8 +159,7 @@ export class ComponentReader extends CustomProperties {
     const own = this.package.idAt(connectionManagerID) ?? this.package.idAt(connectionManagerRefId);
     // SSIS marks a project's connection as invalid when the package was last saved outside the project.
     const guid = /^(\{.*\}):(external|invalid)$/.exec(connectionManagerID)?.[1];
-    const name = /^Project\.ConnectionManagers\[(.*)\]$/s.exec(connectionManagerRefId)?.[1];
-    return own ?? this.package.findConnection(guid ?? name, expected);
+    return own ?? this.package.findConnection(guid ?? nameInProjectRefId(connectionManagerRefId), expected);
   }
 
   /** Those of the file, and any that the kind must have besides. */
@@ -173,9 +173,9 @@ export class ComponentReader extends CustomProperties {
     for (const [xml, port] of all) {
       this.flow.ports.set(keyed(xml, portKey(side, { component: this.id, port })), { component: this.id, port });
     }
-    const rank = ([, name]: [XmlElement, string]): number =>
-      isOpen(this.definition, side) ? 0 : expected.indexOf(name) >>> 0;
-    return all.sort((a, b) => rank(a) - rank(b));
+    if (isOpen(this.definition, side)) return all;
+    const rank = (name: string): number => (expected.includes(name) ? expected.indexOf(name) : expected.length);
+    return all.sort(([, a], [, b]) => rank(a) - rank(b));
   }
 
   #readInput(xml: XmlElement, name: string): ReadInput {
@@ -184,7 +184,8 @@ export class ComponentReader extends CustomProperties {
     for (const each of findAll(xml, 'inputColumns/inputColumn')) {
       const { lineageId: origin = '', usageType } = each.attributes;
       const lineageId = this.flow.lineageIdAt(origin);
-      if (seen.size === seen.add(lineageId).size) continue;
+      if (seen.has(lineageId)) continue;
+      seen.add(lineageId);
       keyed(each, `${keyOf(xml)}/${lineageId}`);
       const column: InputColumn = {
         lineageId,
@@ -213,9 +214,10 @@ export class ComponentReader extends CustomProperties {
     const model: Output = { ...withoutUndefined(template ?? own), name, columns: [], ...readDispositions(xml) };
     const output: ReadOutput = new ReadPort(xml, model);
     const claimsOrder = isTrue(isSorted) && (isPlaceholder || Boolean(this.definition.allows?.includes('sortClaims')));
-    const { code, column: failed } = errorColumnIds(this.id);
+    const errorIds = errorColumnIds(this.id);
+    const bySpecialFlags: Partial<Record<number, Id>> = { 1: errorIds.code, 2: errorIds.column };
     for (const each of findAll(xml, 'outputColumns/outputColumn')) {
-      const special = model.isErrorOut && [undefined, code, failed][integerIn(each.attributes.specialFlags) ?? 0];
+      const special = model.isErrorOut && bySpecialFlags[integerIn(each.attributes.specialFlags) ?? 0];
       if (special) this.imply(each, special);
       if (special || (model.isErrorOut && !isPlaceholder) || this.mapping.copiesAt?.includes(name)) continue;
       const column: OutputColumn = {

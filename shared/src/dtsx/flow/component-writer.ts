@@ -38,12 +38,10 @@ class WrittenPort<Model, Column> extends Written<Model> {
 type WrittenInput = WrittenPort<Input, InputColumn>;
 type WrittenOutput = WrittenPort<Output, OutputColumn>;
 
-const list = (tag: string, written: readonly CustomProperties[] = []): XmlElement =>
-  element(
-    tag,
-    {},
-    written.map(({ xml }) => xml),
-  );
+function list(tag: string, written: readonly CustomProperties[] = []): XmlElement {
+  const children = written.map(({ xml }) => xml);
+  return element(tag, {}, children);
+}
 
 function positionAmong(keys: readonly SortKey[], id: Id): { position?: number; flags?: number } {
   const index = keys.findIndex(({ column }) => column === id);
@@ -163,13 +161,8 @@ export class ComponentWriter<Values = unknown> extends CustomProperties {
     const column = byId.get(lineageId);
     const key = this.originKey(lineageId, input);
     // The error rows of a source hold text here, and in SSIS the types of its good rows.
-    const original =
-      key === lineageId
-        ? column
-        : this.package.analysis.components
-            .get(column?.componentId ?? '')
-            ?.outputs.get('Output')
-            ?.byId.get(lineageId);
+    const maker = this.package.analysis.components.get(column?.componentId ?? '');
+    const original = key === lineageId ? column : maker?.outputs.get('Output')?.byId.get(lineageId);
     const type = column && typeAttributes((original ?? column).type);
     const { position, flags } = positionAmong(sortKeys, lineageId);
     const xml = element('inputColumn', {
@@ -186,7 +179,7 @@ export class ComponentWriter<Values = unknown> extends CustomProperties {
     return keyed(xml, `${portKey('input', { component: this.id, port: input })}/${lineageId}`, owner);
   }
 
-  /** Gives a port these external columns, and maps its own to them. */
+  /** Gives a port these external columns, and maps its own to them. `owners` are the same columns as they are stored. */
   writeSnapshot(
     port: WrittenInput | WrittenOutput,
     externals: readonly ExternalColumn[],

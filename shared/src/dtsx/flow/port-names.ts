@@ -23,17 +23,18 @@ export function portNames(
   const known = (side === 'input' ? mapping.inputs : mapping.outputs) ?? {};
   const hasFreeNames = definition.kind === 'placeholder' || isOpen(definition, side);
   const errors = ports.find(isErrorOutput);
-  const waiting = Object.keys(known).filter((name) => name !== errorOutputName);
   const taken = errors ? [errorOutputName] : [];
   const byName = new Map(ports.map((port) => [port, nameFor(known, port.attributes.name)]));
-  const unnamed = waiting.filter((name) => ![...byName.values()].includes(name));
+  const claimed = new Set([errorOutputName, ...byName.values()]);
+  const unclaimed = Object.keys(known).filter((name) => !claimed.has(name));
   return ports.map((port) => {
     if (port === errors && (hasFreeNames || errorOutputName in known)) return errorOutputName;
     const own = hasFreeNames ? modelPortName(mapping, port.attributes.name || 'Port') : undefined;
-    const name = byName.get(port) ?? own ?? unnamed.shift();
+    const name = byName.get(port) ?? own ?? unclaimed.shift();
     if (name === undefined || (!hasFreeNames && taken.includes(name)))
       unsupported(`It has more ${side}s than a ${mapping.title} can.`);
-    taken.push(freeName(name, taken));
-    return taken.at(-1) ?? name;
+    const free = freeName(name, taken);
+    taken.push(free);
+    return free;
   });
 }

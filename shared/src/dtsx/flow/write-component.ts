@@ -93,11 +93,9 @@ export function writeComponent(flow: TaskWriting<unknown>, id: Id): XmlElement |
   const { writer: outer, task } = flow;
   const [component, analysis] = [task.components[id], outer.analysis.components.get(id)];
   if (!component || !analysis) return undefined;
-  const [mapping, place, { definition, view }] = [
-    mappingFor(outer, component),
-    { task: flow.id, component: id },
-    analysis,
-  ];
+  const { definition, view } = analysis;
+  const mapping = mappingFor(outer, component);
+  const place = { task: flow.id, component: id };
   if (!mapping || analysis.status === 'VS_ISCORRUPT') {
     const cause = mapping ? 'is damaged' : `is a ${definition.title}, which SSIS cannot run`;
     outer.refuse(`${component.name} ${cause}. Replace it with other components.`, place);

@@ -1,4 +1,11 @@
-import { childrenOf, type Id, type Inert, type PackageDocument, type Task } from '../../document/index.ts';
+import {
+  childrenOf,
+  type Id,
+  type Inert,
+  type PackageDocument,
+  type Properties,
+  type Task,
+} from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
 import { taskDefinitionOf } from '../../tasks/index.ts';
 import { dtsidOf } from '../carry/foreign.ts';
@@ -79,18 +86,18 @@ export const executableAttributes = ({ description, delayValidation, maxErrors }
   MaxErrorCount: maxErrors,
 });
 
-/** Gives the task its kind and properties. */
+/** Gives the task its kind and properties. One that has no mapping, or that its mapping refuses, stays a placeholder. */
 function readKind(reading: TaskReading): TaskMapping | undefined {
   const { task, xml } = reading;
   const mapping = mappings.find((each) => each.matches(xml));
+  if (!mapping) {
+    task.properties = stored(placeholderProperties(xml));
+    return undefined;
+  }
   try {
-    const properties = mapping && stored(mapping.read(reading));
-    task.kind = mapping?.kind ?? task.kind;
-    task.properties = properties
-      ? unlessEmpty(
-          stored(parseSettings(taskDefinitionOf(task.kind).properties, properties).values as typeof properties),
-        )
-      : stored(placeholderProperties(xml, undefined));
+    const { values } = parseSettings(taskDefinitionOf(mapping.kind).properties, stored(mapping.read(reading)));
+    task.kind = mapping.kind;
+    task.properties = unlessEmpty(stored(values as Properties));
     return mapping;
   } catch (error) {
     if (!(error instanceof Unsupported)) throw error;
@@ -114,10 +121,8 @@ function readTask(reader: PackageReader, xml: XmlElement, parent: Id | undefined
   reader.document.tasks[id] = task;
   const lcid = lcidIn(dtsAttribute(xml, 'LocaleID')) ?? outerLcid;
   readContents(reader, xml, id, lcid);
-  const [expressions, ofEnumerator] = [
-    new PropertyExpressions(xml),
-    new PropertyExpressions(find(xml, 'ForEachEnumerator')),
-  ];
+  const expressions = new PropertyExpressions(xml);
+  const ofEnumerator = new PropertyExpressions(find(xml, 'ForEachEnumerator'));
   const mapping = readKind({ reader, id, task, xml, expressions, lcid });
   task.propertyExpressions = unlessEmpty({
     ...expressions.claim({ ...commonExpressions, ...mapping?.expressions }),

@@ -14,10 +14,10 @@ export const forLoop: TaskMapping<{ start: string; condition: string; step: stri
 
   write({ xml, properties: { start, condition, step } }) {
     const parts = {
-      InitExpression: start || false,
+      InitExpression: start || undefined,
       EvalExpression: condition,
-      AssignExpression: step || false,
-    } as const;
+      AssignExpression: step || undefined,
+    };
     assign(xml, prefixed('DTS', parts));
   },
 };

@@ -9,24 +9,19 @@ export const scriptSource = (files: readonly { name: string; text: string }[]): 
   files.flatMap(({ name, text }) => (isUsersCode(name) ? [text] : [])).join('\n\n');
 
 /** `Microsoft.SendMailTask` and `…SendMailTask.SendMailTask, Microsoft.SqlServer…` are both "Send Mail Task". */
-export const titleOf = (className: string): string =>
-  (
-    className
-      .split(',')[0]
-      ?.replace(/\.\d+$/, '')
-      .split('.')
-      .at(-1) ?? ''
-  ).replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
+export function titleOf(className: string): string {
+  const [type = ''] = className.split(',');
+  const name = type.replace(/\.\d+$/, '').replace(/^.*\./s, '');
+  return name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ');
+}
 
 /** The whole of its element stays in `foreign`, so there is nothing to write. */
-export function placeholderProperties(xml: XmlElement, reason: string | undefined): Settings {
+export function placeholderProperties(xml: XmlElement, reason?: string): Settings {
   const className = dtsAttribute(find(xml, 'ForEachEnumerator') ?? xml, 'CreationName');
   const files = findAll(xml, 'ObjectData/ScriptProject/ProjectItem');
+  const title = titleOf(className || (dtsAttribute(xml, 'ExecutableType') ?? ''));
   return {
-    title: titleOf(className || (dtsAttribute(xml, 'ExecutableType') ?? '')).replace(
-      'STOCK:FOREACHLOOP',
-      'Foreach Loop',
-    ),
+    title: title.replace('STOCK:FOREACHLOOP', 'Foreach Loop'),
     reason,
     source: scriptSource(files.map(({ attributes, text }) => ({ name: attributes.Name ?? '', text }))) || undefined,
   };

@@ -60,6 +60,10 @@ export const findAll = (xml: XmlElement | undefined, path: string): XmlElement[]
 
 export const find = (xml: XmlElement | undefined, path: string): XmlElement | undefined => findAll(xml, path)[0];
 
+/** Of a parameter in Project.params. */
+export const parameterProperty = (parameter: XmlElement, name: string): XmlElement | undefined =>
+  findAll(parameter, 'Properties/Property').find(({ attributes }) => attributes['SSIS:Name'] === name);
+
 /** The element and all within it, in document order. */
 export function descendants(xml: XmlElement, found: XmlElement[] = []): XmlElement[] {
   found.push(xml);

@@ -1,5 +1,6 @@
 import { SaxesParser } from 'saxes';
-import { Unreadable } from '../report.ts';
+import { formatCount } from '../../wording/index.ts';
+import { orFault, Unreadable } from '../report.ts';
 import { element, namespaces, type XmlElement } from './element.ts';
 
 export const importLimits = {
@@ -14,7 +15,6 @@ export const importLimits = {
 type Prefixes = ReadonlyMap<string, string>;
 
 const usualPrefixes = new Map(Object.entries(namespaces).map(([prefix, uri]) => [uri, prefix]));
-export const count = (limit: number): string => limit.toLocaleString('en');
 
 /** Files may call SSIS's namespaces anything. From here on they go by their usual prefixes. */
 function prefixesWithin(outer: Prefixes, attributes: Record<string, string>): Prefixes {
@@ -34,7 +34,7 @@ function usualName(name: string, prefixes: Prefixes): string {
 /** Throws `Unreadable`. Its message never quotes the text, which may hold a password. */
 export function parseXml(text: string): XmlElement {
   if (text.length > importLimits.characters) {
-    const limit = count(importLimits.characters);
+    const limit = formatCount(importLimits.characters);
     throw new Unreadable('too-large', `The file has more than ${limit} characters. Split the package.`);
   }
   const parser = new SaxesParser();
@@ -54,7 +54,7 @@ export function parseXml(text: string): XmlElement {
   });
   parser.on('opentag', ({ name, attributes }) => {
     if (++elements > importLimits.elements) {
-      const limit = count(importLimits.elements);
+      const limit = formatCount(importLimits.elements);
       throw new Unreadable('too-large', `The file has more than ${limit} XML elements. Split the package.`);
     }
     if (open.length === importLimits.depth) {
@@ -86,10 +86,6 @@ export function parseXml(text: string): XmlElement {
 
 /** For XML within a property, which a package can do without. */
 export function parseEmbedded(text: string): XmlElement | undefined {
-  try {
-    return parseXml(text);
-  } catch (error) {
-    if (error instanceof Unreadable) return undefined;
-    throw error;
-  }
+  const xml = orFault(() => parseXml(text));
+  return 'fault' in xml ? undefined : xml;
 }
