@@ -143,3 +143,17 @@ describe('mappings', () => {
     expect(flow.codes()).toEqual([]);
   });
 });
+
+test('a column that is bound to one already selected becomes one with it, and keeps the settings of both', () => {
+  const flow = new Flow();
+  const derived = flow.after(flow.table('source', 'orders', { a: dt('DT_I4'), b: dt('DT_I4') }), 'derivedColumn');
+  const [input, a, b] = [derived.input('Input'), flow.column(derived, 'a'), flow.column(derived, 'b')];
+  input.setUsageType(a, 'readWrite');
+  input.setDispositions({ onError: 'ignore' }, a);
+  input.setUsageType(b, 'readOnly');
+  input.setDispositions({ onTruncation: 'ignore' }, b);
+  input.rebind(a, b);
+  expect(input.value.columns).toEqual([
+    { lineageId: b, name: 'b', usage: 'readWrite', onError: 'ignore', onTruncation: 'ignore' },
+  ]);
+});

@@ -65,8 +65,14 @@ function faultsOrEntry(fields: Fields): string[] | TableEntry {
   const unknown = Object.keys(fields).filter((name) => !entryFields.includes(name) && !remarkFields.includes(name));
   const faults = unknown.map((name) => `There is no field "${name}". The fields are ${listOf(entryFields, Infinity)}.`);
   const parsed = tableEntrySchema.safeParse({
-    ...{ source, destination, watermark },
-    ...{ load: word(load), ties: word(ties), key: list(key), select: list(select), columns: fromJsonText(columns) },
+    source,
+    destination,
+    watermark,
+    load: word(load),
+    ties: word(ties),
+    key: list(key),
+    select: list(select),
+    columns: fromJsonText(columns),
   });
   const wrong = new Set(parsed.error?.issues.map(({ path }) => path[0] as keyof typeof expectations));
   if (truth(fields.active ?? true) === undefined) wrong.add('active');

@@ -3,7 +3,7 @@ import type { GeneratedTable, TableEntry } from '@millrace/shared/api';
 import { sqlite } from '@millrace/shared/connections';
 import { Refusal } from '@millrace/shared/editing';
 import { formatTableName } from '@millrace/shared/metadata';
-import { withSession } from '../connectors/index.ts';
+import { type Session, withSession } from '../connectors/index.ts';
 import { ConnectionError, messageOf, UserError } from '../user-error.ts';
 import { Catalog } from './catalog.ts';
 import { type Catalogs, designLoad } from './design-load.ts';
@@ -76,9 +76,9 @@ async function designAll(
       result.state = folder.compare(file, text);
       if (write && result.state !== 'current') folder.stage(file, text);
     } catch (error) {
-      const isTheTables =
+      const concernsOneTable =
         error instanceof Refusal || (error instanceof UserError && !(error instanceof ConnectionError));
-      if (!isTheTables) throw error;
+      if (!concernsOneTable) throw error;
       result.faults.push(error.message);
     }
   }
@@ -89,7 +89,7 @@ async function createTables(
   { destination: { connection, access } }: Job,
   tables: readonly GeneratedTable[],
 ): Promise<void> {
-  const create: Parameters<typeof withSession<void>>[2] = async (session) => {
+  const create = async (session: Session): Promise<void> => {
     await session.begin();
     for (const { label, createSql } of tables) {
       if (createSql === undefined) continue;

@@ -86,9 +86,9 @@ export class Draft {
 
   /** An open connection would hold its locks through a run, and keep the program from ending. */
   requireReleased(step: string): void {
-    for (const id of this.acquired.keys()) {
-      const name = this.edit((edit) => edit.component(id).name);
-      refuse(`${name} still holds its connection. Call releaseConnections on it before ${step}.`);
-    }
+    const [id] = this.acquired.keys();
+    if (id === undefined) return;
+    const name = this.edit((edit) => edit.component(id).name);
+    refuse(`${name} still holds its connection. Call releaseConnections on it before ${step}.`);
   }
 }

@@ -28,7 +28,7 @@ export interface Site {
 
 export const discoverySteps = 'acquireConnections, reinitializeMetadata and releaseConnections';
 
-abstract class PortHandle implements Port {
+abstract class PortHandle<Editor extends InputEditor | OutputEditor> implements Port {
   protected abstract readonly side: Side;
 
   constructor(
@@ -37,23 +37,23 @@ abstract class PortHandle implements Port {
   ) {}
 
   get externalColumns(): ExternalColumn[] {
-    return this.#edit((port) => port.externalColumns).map(({ name, type }) => ({ name, type: typeText(type) }));
+    return this.edit((port) => port.externalColumns).map(({ name, type }) => ({ name, type: typeText(type) }));
   }
 
   setDispositions(...[dispositions, column]: Parameters<Port['setDispositions']>): void {
     requireKnownOptions(dispositions, ['onError', 'onTruncation']);
     for (const value of Object.values(dispositions))
       requireOneOf(value ?? 'fail', ['fail', 'ignore', 'redirect'], 'disposition');
-    this.#edit((port) => port.setDispositions(dispositions, column && this.partId(port, column)));
+    this.edit((port) => port.setDispositions(dispositions, column && this.partId(port, column)));
   }
 
   setColumnProperty(column: Column | string, name: string, value: PropertyValue): void {
-    this.#edit((port) => port.setColumnProperty(this.partId(port, column), name, structuredClone(value) as Json));
+    this.edit((port) => port.setColumnProperty(this.partId(port, column), name, structuredClone(value) as Json));
   }
 
   setExpression(expression: string, column?: Column | string): void {
     requireInputs(this.site);
-    const id = column && this.#edit((port) => this.partId(port, column));
+    const id = column && this.edit((port) => this.partId(port, column));
     if (this.site.ignoresExpression?.({ side: this.side, port: this.name, column: id })) {
       refuse(
         id
@@ -61,18 +61,18 @@ abstract class PortHandle implements Port {
           : `${this.label} takes no condition. Name a column, or use addOutput on a Conditional Split.`,
       );
     }
-    this.#edit((port) => port.setExpression(expression, id));
+    this.edit((port) => port.setExpression(expression, id));
   }
 
   /** The lineage id of a column whose settings this port keeps. */
-  protected abstract partId(port: InputEditor | OutputEditor, column: Column | string): Id;
+  protected abstract partId(port: Editor, column: Column | string): Id;
 
   protected get label(): string {
     return `${this.name} of ${this.site.edit(({ name }) => name)}`;
   }
 
   protected discovered(): readonly ModelExternalColumn[] {
-    const snapshot = this.#edit((port) => port.value.externalMetadata) ?? refuse(`${this.label} has nothing to map.`);
+    const snapshot = this.edit((port) => port.value.externalMetadata) ?? refuse(`${this.label} has nothing to map.`);
     if (snapshot.columns.length > 0) return snapshot.columns;
     refuse(`${this.label} has no external columns yet. Call ${discoverySteps} on the component first.`);
   }
@@ -81,17 +81,18 @@ abstract class PortHandle implements Port {
     return named(this.discovered(), typeof column === 'string' ? column : column.name, this.label, 'external column');
   }
 
-  #edit<Result>(command: (port: InputEditor | OutputEditor) => Result): Result {
-    return this.site.edit((component) => command(component.port(this.side, this.name)));
+  protected edit<Result>(command: (port: Editor) => Result): Result {
+    return this.site.edit((component) => command(component.port(this.side, this.name) as Editor));
   }
 }
 
 /** An expression binds its columns as it is set, so they must have arrived by then. */
 function requireInputs(site: Site): void {
-  for (const { name } of site.edit(({ inputs }) => inputs.slice(0, 1))) new InputHandle(site, name).getVirtualInput();
+  const [first] = site.edit(({ inputs }) => inputs);
+  if (first) new InputHandle(site, first.name).getVirtualInput();
 }
 
-export class InputHandle extends PortHandle implements Input {
+export class InputHandle extends PortHandle<InputEditor> implements Input {
   protected readonly side = 'input';
 
   getVirtualInput(): Column[] {
@@ -101,7 +102,7 @@ export class InputHandle extends PortHandle implements Input {
   setUsageType(...[column, usage]: Parameters<Input['setUsageType']>): void {
     requireOneOf(usage, ['readOnly', 'readWrite', 'ignored'], 'usage');
     const { id } = this.find(column);
-    this.#edit((input) => input.setUsageType(id, usage));
+    this.edit((input) => input.setUsageType(id, usage));
   }
 
   mapInputColumn(column: Column | string, externalColumn: ExternalColumn | string): void {
@@ -109,7 +110,7 @@ export class InputHandle extends PortHandle implements Input {
   }
 
   mapByName(): void {
-    const [arriving, mappings] = [this.#arriving(), this.#edit((input) => input.mappings)];
+    const [arriving, mappings] = [this.#arriving(), this.edit((input) => input.mappings)];
     const free = this.discovered().filter(({ id, computed }) => !mappings[id] && !computed);
     this.#map([...pairByName(free, arriving, similarName)].map(([external, column]) => [column, external]));
   }
@@ -118,18 +119,18 @@ export class InputHandle extends PortHandle implements Input {
     return findColumn(this.#arriving(), column, this.label);
   }
 
-  protected partId(port: InputEditor | OutputEditor, column: Column | string): Id {
+  protected partId(input: InputEditor, column: Column | string): Id {
     const { id, name } = this.find(column);
-    if ((port as InputEditor).selected(id)) return id;
+    if (input.selected(id)) return id;
     refuse(`${this.label} does not use ${name}. Call setUsageType for it first.`);
   }
 
   #arriving(): ColumnSet['columns'] {
-    if (!this.#edit((input) => input.isAttached)) {
+    if (!this.edit((input) => input.isAttached)) {
       refuse(`${this.label} has no path. Call attachPathAndPropagateNotifications first.`);
     }
     this.site.requireUpstream(this.name);
-    return this.#edit((input) => input.getVirtualInput().columns);
+    return this.edit((input) => input.getVirtualInput().columns);
   }
 
   #map(pairs: readonly (readonly [ModelColumn, ModelExternalColumn])[]): void {
@@ -140,15 +141,11 @@ export class InputHandle extends PortHandle implements Input {
         : [];
     });
     if (faults.length > 0) refuse(`${this.label}: ${faults.join(' ')} Map another column, or convert it first.`);
-    this.#edit((input) => input.mapInputColumns(pairs.map(([column, external]) => [column.id, external.id])));
-  }
-
-  #edit<Result>(command: (input: InputEditor) => Result): Result {
-    return this.site.edit((component) => command(component.input(this.name)));
+    this.edit((input) => input.mapInputColumns(pairs.map(([column, external]) => [column.id, external.id])));
   }
 }
 
-export class OutputHandle extends PortHandle implements Output {
+export class OutputHandle extends PortHandle<OutputEditor> implements Output {
   protected readonly side = 'output';
 
   get columns(): Column[] {
@@ -163,7 +160,7 @@ export class OutputHandle extends PortHandle implements Output {
       input,
       new InputHandle(this.site, input).find(column).id,
     ]);
-    const id = this.#edit((output) =>
+    const id = this.edit((output) =>
       output.addColumn({
         name,
         type: type && parseType(type),
@@ -176,34 +173,30 @@ export class OutputHandle extends PortHandle implements Output {
   }
 
   renameColumn(column: Column | string, name: string): void {
-    this.#edit((output) => output.renameColumn(this.partId(output, column), name));
+    this.edit((output) => output.renameColumn(this.partId(output, column), name));
   }
 
   removeColumn(column: Column | string): void {
-    this.#edit((output) => output.removeColumn(this.partId(output, column)));
+    this.edit((output) => output.removeColumn(this.partId(output, column)));
   }
 
   setDataTypeProperties(column: Column | string, type: DataType): void {
-    this.#edit((output) => output.setDataTypeProperties(this.partId(output, column), parseType(type)));
+    this.edit((output) => output.setDataTypeProperties(this.partId(output, column), parseType(type)));
   }
 
   setSynchronousInput(input: string | undefined, exclusionGroup = 0): void {
     if (!Number.isInteger(exclusionGroup) || exclusionGroup < 0) refuse('An exclusion group is a whole number from 0.');
-    this.#edit((output) => output.setSynchronousInput(input, exclusionGroup));
+    this.edit((output) => output.setSynchronousInput(input, exclusionGroup));
   }
 
   mapOutputColumn(column: Column | string, externalColumn: ExternalColumn | string): void {
     const { id } = this.external(externalColumn);
-    this.#edit((output) => output.mapOutputColumn(this.partId(output, column), id));
+    this.edit((output) => output.mapOutputColumn(this.partId(output, column), id));
   }
 
-  protected partId(port: InputEditor | OutputEditor, column: Column | string): Id {
-    const { columns, externalMetadata } = (port as OutputEditor).value;
+  protected partId(output: OutputEditor, column: Column | string): Id {
+    const { columns, externalMetadata } = output.value;
     if (columns.length === 0 && externalMetadata) this.discovered();
     return findColumn(columns, column, this.label).id;
-  }
-
-  #edit<Result>(command: (output: OutputEditor) => Result): Result {
-    return this.site.edit((component) => command(component.output(this.name)));
   }
 }

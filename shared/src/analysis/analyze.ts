@@ -91,7 +91,7 @@ function analyzeComponents(
         to.port,
         analyses.get(from.component)?.outputs.get(from.port) ?? noColumns,
       ]);
-    const own = component.propertyExpressions ? formulas.of({ component: id }) : [];
+    const own = formulas.ofComponent(id, component);
     const connectionId = component.connection ?? '';
     const surroundings: Surroundings = {
       id,
@@ -174,9 +174,7 @@ export function analyze(document: PackageDocument, environment: Environment): An
   const all = [
     ...declared,
     ...[...tasks.keys()].flatMap((task) => formulas.of({ task })),
-    ...[...components.values()].flatMap(({ id, component }) =>
-      component.propertyExpressions ? formulas.of({ component: id }) : [],
-    ),
+    ...[...components.values()].flatMap(({ id, component }) => formulas.ofComponent(id, component)),
   ];
   return {
     components,
@@ -190,12 +188,8 @@ export function analyze(document: PackageDocument, environment: Environment): An
 export function analyzeAtStart(document: PackageDocument, environment: Environment, taskId: Id): Analysis {
   const formulas = new Formulas(document, environment);
   const task = analyzeTaskWithFormulas(formulas, taskId, true);
-  const components = analyzeComponents(
-    formulas,
-    taskId,
-    task.task.kind === dataFlowKind ? graphOf(task.task).order : [],
-    true,
-  );
+  const ids = task.task.kind === dataFlowKind ? graphOf(task.task).order : [];
+  const components = analyzeComponents(formulas, taskId, ids, true);
   const diagnostics = errorsFirst([...task.diagnostics, ...oneForEachCause(components.values())]);
   return { components, tasks: new Map([[taskId, task]]), formulas: [], diagnostics };
 }

@@ -16,7 +16,7 @@ import {
   remembered,
   type VisibleVariable,
 } from '../document/index.ts';
-import { type CheckOptions, checkExpression } from '../expressions/index.ts';
+import { type CheckedExpression, type CheckOptions, checkExpression } from '../expressions/index.ts';
 import { type ParsedSettings, parseSettings } from '../fields/index.ts';
 import { type Column, type ColumnSet, noColumns } from './columns.ts';
 import { outputColumnsOf } from './output-columns.ts';
@@ -44,8 +44,6 @@ export interface Mapping {
   readonly field: number;
   readonly lineageId: Id;
 }
-
-type Checked = ReturnType<typeof checkExpression>;
 
 function cached<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
   const known = cache.get(key);
@@ -81,7 +79,7 @@ export class ComponentView<Values = Record<string, unknown>> {
   readonly properties: Values;
   readonly propertyFaults: ParsedSettings<Values>['faults'];
   readonly #outputColumns = new Map<string, ColumnSet>();
-  readonly #expressions = new Map<string, Checked>();
+  readonly #expressions = new Map<string, CheckedExpression>();
   readonly #mappings = new Map<Input | Output, Mapping[]>();
   #failureSites?: readonly FailureSite[];
 
@@ -111,6 +109,11 @@ export class ComponentView<Values = Record<string, unknown>> {
 
   getVirtualInput(name: string): ColumnSet {
     return this.surroundings.arriving.get(name) ?? noColumns;
+  }
+
+  /** The columns that an expression can read: those of the first input. */
+  get expressionInput(): ColumnSet {
+    return this.getVirtualInput(this.component.inputs[0]?.name ?? '');
   }
 
   /** The selected columns that do arrive, each with its upstream column. */
@@ -162,8 +165,8 @@ export class ComponentView<Values = Record<string, unknown>> {
   }
 
   /** Checks an expression against the first input's columns and the variables. */
-  check(expression: string, options: CheckOptions = {}): Checked {
-    const { columns } = this.getVirtualInput(this.component.inputs[0]?.name ?? '');
+  check(expression: string, options: CheckOptions = {}): CheckedExpression {
+    const { columns } = this.expressionInput;
     return cached(this.#expressions, `${options.excessDecimals}:${expression}`, () =>
       checkExpression(expression, { columns, variables: this.variables }, options),
     );

@@ -23,9 +23,12 @@ export const definitionOf = ({ components }: Environment, kind: string): Compone
 export const connectionOf = (document: PackageDocument, { workspace }: Environment, id: Id): Connection | undefined =>
   document.connections[id] ?? workspace.connections[id];
 
+/** A kind of component or of task. */
+export type ConnectionUser = Pick<ComponentDefinition, 'title' | 'connection'>;
+
 /** Why a component or task of this kind cannot use the connection, if it cannot. */
 export function connectionFault(
-  { title, connection: families }: Pick<ComponentDefinition, 'title' | 'connection'>,
+  { title, connection: families }: ConnectionUser,
   connection: Connection,
 ): string | undefined {
   if (!families) return `${title} uses no connection.`;

@@ -1,4 +1,11 @@
-import { type Connection, flowIdOf, type Id, type Properties, type VisibleVariable } from '../document/index.ts';
+import {
+  type Component,
+  type Connection,
+  flowIdOf,
+  type Id,
+  type Properties,
+  type VisibleVariable,
+} from '../document/index.ts';
 import { type CheckedExpression, referencedVariables } from '../expressions/index.ts';
 import type { FieldEntry } from '../fields/index.ts';
 import type { Evaluated } from '../metadata/index.ts';
@@ -61,6 +68,11 @@ export class Formulas extends Scopes {
     const formulas = this.#ofOwners.get(ownerKey) ?? this.#find(owner);
     this.#ofOwners.set(ownerKey, formulas);
     return formulas;
+  }
+
+  /** As `of`, but quick for the many components that have none. */
+  ofComponent(id: Id, { propertyExpressions }: Component): readonly Formula[] {
+    return propertyExpressions ? this.of({ component: id }) : [];
   }
 
   /** It has no mistake, and nor has any computed variable that it reads. */

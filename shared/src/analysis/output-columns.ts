@@ -16,7 +16,7 @@ export const errorColumnIds = (componentId: Id): ErrorColumnIds => ({
 
 /** Whether an expression uses a column whose own type is in doubt. */
 export function restsOnUnresolved(view: ComponentView, expression: string): boolean {
-  const { byId } = view.getVirtualInput(view.component.inputs[0]?.name ?? '');
+  const { byId } = view.expressionInput;
   return referencedColumnIds(expression).some((id) => byId.get(id)?.isUnresolved);
 }
 

@@ -25,7 +25,7 @@ export const isUnsettled = (formulas: Formulas, formula: Formula): boolean =>
 
 export function timingOf(formulas: Formulas, flowId: Id, id: Id, component: Component): Timing {
   const { properties, connection } = definitionOf(formulas.environment, component.kind);
-  const own = component.propertyExpressions ? formulas.of({ component: id }) : [];
+  const own = formulas.ofComponent(id, component);
   const ofConnection = component.connection === undefined ? [] : formulas.of({ connection: component.connection });
   const isDelayed = isValidationDelayed(formulas.document, flowId);
   const isUnknown = (formula: Formula): boolean => isDelayed || isUnsettled(formulas, formula);

@@ -55,14 +55,11 @@ export const placeholder: ComponentDefinition = defineComponent({
     const { kind, name } = view.component;
     const { title, reason, language } = view.properties;
     if (language !== undefined) {
-      report.error(
-        'placeholder',
-        `${name} is a ${language} script, which Millrace cannot run. Rewrite it in TypeScript.`,
-        {
-          at: { property: 'source' },
-          fixes: [rewriteInTypeScript(view, language)],
-        },
-      );
+      const message = `${name} is a ${language} script, which Millrace cannot run. Rewrite it in TypeScript.`;
+      report.error('placeholder', message, {
+        at: { property: 'source' },
+        fixes: [rewriteInTypeScript(view, language)],
+      });
     } else if (title !== undefined) {
       const cause = reason ?? `Millrace has no ${title} component.`;
       report.error('placeholder', `${cause} Replace ${name} with other components to run this flow.`);

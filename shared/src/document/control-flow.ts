@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { foreign, type Id, idSchema } from './common.ts';
-import type { PackageDocument } from './package.ts';
+import type { PackageDocument, Task } from './package.ts';
 
 /** A precedence constraint. It joins two tasks of one container, and says when the second may follow the first. */
 export const constraintSchema = z.strictObject({
@@ -49,12 +49,16 @@ export function enclosingTasks({ tasks }: Tasks, taskId: Id | undefined): Id[] {
   return chain;
 }
 
-/** The tasks directly in a container, or in the package. In order of name, which a save leaves unchanged. */
-export const childrenOf = ({ tasks }: Tasks, parent: Id | undefined): Id[] =>
+/** In order of name, which a save and a load leave unchanged. */
+export const taskIdsWhere = ({ tasks }: Tasks, isWanted: (task: Task) => boolean): Id[] =>
   Object.entries(tasks)
-    .filter(([, task]) => task.parent === parent)
+    .filter(([, task]) => isWanted(task))
     .sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map(([id]) => id);
+
+/** The tasks directly in a container, or in the package. */
+export const childrenOf = (document: Tasks, parent: Id | undefined): Id[] =>
+  taskIdsWhere(document, (task) => task.parent === parent);
 
 /** The task and all within it, at any depth. */
 export const tasksWithin = (document: Tasks, taskId: Id): Id[] =>

@@ -1,5 +1,4 @@
-import type { Id } from './common.ts';
-import { sortedEntries } from './common.ts';
+import { type Id, sortedEntries } from './common.ts';
 import { type Component, portsOf, type Side } from './component.ts';
 import type { Path, PortRef, Task } from './package.ts';
 

@@ -1,12 +1,24 @@
 import { groupedBy } from './grouped.ts';
 
-/** `base`, or else the first of `base 2`, `base 3`… that is free. */
-export function freeName(base: string, taken: Iterable<string>): string {
-  const used = new Set(taken);
-  let name = base;
-  for (let number = 2; used.has(name); number++) name = `${base} ${number}`;
-  return name;
+interface Named {
+  readonly name: string;
 }
+
+export const namesOf = (items: readonly Named[]): string[] => items.map(({ name }) => name);
+
+/** As `freeName`, for one name after another: each that it gives is taken from then on. */
+export function nameGiver(taken: Iterable<string>): (base: string) => string {
+  const used = new Set(taken);
+  return (base) => {
+    let name = base;
+    for (let number = 2; used.has(name); number++) name = `${base} ${number}`;
+    used.add(name);
+    return name;
+  };
+}
+
+/** `base`, or else the first of `base 2`, `base 3`… that is free. */
+export const freeName = (base: string, taken: Iterable<string>): string => nameGiver(taken)(base);
 
 /** The first of `Output 1`, `Output 2`… that is free. */
 export function nextNumberedName(base: string, taken: Iterable<string>): string {
@@ -14,10 +26,6 @@ export function nextNumberedName(base: string, taken: Iterable<string>): string 
   let number = 1;
   while (used.has(`${base} ${number}`)) number++;
   return `${base} ${number}`;
-}
-
-interface Named {
-  readonly name: string;
 }
 
 type Spelling = (name: string) => string;
@@ -44,10 +52,8 @@ export function pairByName<Left extends Named, Right extends Named>(
   const unpaired = new Set(right);
   for (const spell of spellings) {
     const candidates = bySpelling(unpaired, spell);
-    for (const [name, [item, ...rivals]] of bySpelling(
-      left.filter((each) => !pairs.has(each)),
-      spell,
-    )) {
+    const waiting = left.filter((each) => !pairs.has(each));
+    for (const [name, [item, ...rivals]] of bySpelling(waiting, spell)) {
       const [match, ...otherMatches] = candidates.get(name) ?? [];
       if (!item || !match || rivals.length + otherMatches.length > 0) continue;
       pairs.set(item, match);

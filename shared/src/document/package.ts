@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { foreign, type Id, idSchema, propertiesSchema, propertyExpressions } from './common.ts';
 import { componentSchema } from './component.ts';
 import { connectionSchema } from './connection.ts';
-import { constraintSchema, executableSettings, noteSchema } from './control-flow.ts';
+import { constraintSchema, executableSettings, noteSchema, taskIdsWhere } from './control-flow.ts';
 import { hasShallowContainers, nestingLimits } from './nesting.ts';
 import { parameterSchema, variableSchema } from './variables.ts';
 
@@ -88,12 +88,8 @@ export const newPackage = (): PackageDocument => ({
   layout: {},
 });
 
-/** In order of name, which a save and a load leave unchanged. */
 export const dataFlowIds = (document: PackageDocument): Id[] =>
-  Object.entries(document.tasks)
-    .filter(([, task]) => task.kind === dataFlowKind)
-    .sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }))
-    .map(([id]) => id);
+  taskIdsWhere(document, ({ kind }) => kind === dataFlowKind);
 
 /** The id of the data flow that holds a component, a path or a note. */
 export const flowIdOf = (document: PackageDocument, id: Id): Id | undefined =>

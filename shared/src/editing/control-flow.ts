@@ -1,4 +1,4 @@
-import { connectionFault, connectionOf } from '../analysis/environment.ts';
+import { type ConnectionUser, connectionFault, connectionOf } from '../analysis/environment.ts';
 import {
   type Box,
   type Constraint,
@@ -11,6 +11,7 @@ import {
   type Id,
   type Json,
   type Note,
+  namesOf,
   type PackageDocument,
   type Properties,
   type Task,
@@ -46,8 +47,7 @@ export class ControlFlowCommands extends Declarations {
       builtInTasks.find((each) => each.kind === kind) ?? refuse(`There is no task of the kind "${kind}".`);
     this.#requireContainer(parent);
     const siblings = childrenOf(this.document, parent).map((id) => this.task(id));
-    const taken = siblings.map((sibling) => sibling.name);
-    const task: Task = { kind, name: name ?? freeName(definition.title, taken), components: {}, paths: {} };
+    const task: Task = { kind, name: name ?? freeName(definition.title, namesOf(siblings)), components: {}, paths: {} };
     requireFreeName(task.name, siblings, 'A task');
     const properties = definition.properties.parse({}) as Properties;
     if (Object.keys(properties).length > 0) task.properties = properties;
@@ -154,7 +154,7 @@ export class ControlFlowCommands extends Declarations {
     this.update((draft) => Object.assign(draft.layout, { [id]: Object.fromEntries(measures) }));
   }
 
-  protected requireConnection(user: Parameters<typeof connectionFault>[0], id: Id): void {
+  protected requireConnection(user: ConnectionUser, id: Id): void {
     const connection = connectionOf(this.document, this.environment, id) ?? refuse(`There is no connection ${id}.`);
     const fault = connectionFault(user, connection);
     if (fault) refuse(fault);

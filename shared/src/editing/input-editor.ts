@@ -10,6 +10,7 @@ import {
   type UsageType,
 } from '../document/index.ts';
 import { bindExpression } from '../expressions/index.ts';
+import type { ComponentEditor } from './component-editor.ts';
 import { PortEditor } from './port-editor.ts';
 import { dropReferences, expressionUsing, redirectReferences, referencedIds } from './references.ts';
 import { refuse } from './refusal.ts';
@@ -127,26 +128,19 @@ export class InputEditor extends PortEditor<Input> {
     }
   }
 
+  /** Where two selections become one column, it keeps the settings of both. */
   #rebindAll(replacements: ReadonlyMap<Id, Column>): void {
-    const rebound = this.value.columns.map((column) => {
-      const replacement = replacements.get(column.lineageId);
-      return replacement ? { ...column, lineageId: replacement.id, name: replacement.name } : { ...column };
-    });
-    const oneOfEach = new Map(rebound.map((column) => [column.lineageId, column]));
-    if (oneOfEach.size < rebound.length) this.#keepSettingsOfTwins(rebound, oneOfEach);
+    const rebound = new Map<Id, InputColumn>();
+    for (const column of this.value.columns) {
+      const { id: lineageId = column.lineageId, name = column.name } = replacements.get(column.lineageId) ?? {};
+      const twin = rebound.get(lineageId);
+      const usage = twin?.usage === 'readWrite' ? twin.usage : column.usage;
+      rebound.set(lineageId, { ...twin, ...column, lineageId, name, usage });
+    }
     this.update((input, component) => {
-      input.columns = [...oneOfEach.values()];
+      input.columns = [...rebound.values()];
       redirectReferences(component, input, new Map([...replacements].map(([id, column]) => [id, column.id])));
     });
-  }
-
-  /** Two selections have become one column: it keeps the settings of both. */
-  #keepSettingsOfTwins(all: readonly InputColumn[], kept: Map<Id, InputColumn>): void {
-    for (const column of all) {
-      const twin = kept.get(column.lineageId);
-      const usage = column.usage === 'readWrite' ? column.usage : (twin?.usage ?? column.usage);
-      kept.set(column.lineageId, { ...column, ...twin, usage });
-    }
   }
 
   #deselect(lineageId: Id): void {
@@ -164,7 +158,7 @@ export class InputEditor extends PortEditor<Input> {
     });
   }
 
-  #hookContext(): { component: ReturnType<InputEditor['component']['forHooks']>; input: InputEditor } {
+  #hookContext(): { component: ComponentEditor; input: InputEditor } {
     const component = this.component.forHooks();
     return { component, input: component.input(this.name) };
   }

@@ -2,6 +2,8 @@ import {
   freeName,
   type Id,
   type Json,
+  nameGiver,
+  namesOf,
   type Output,
   type OutputColumn,
   pairByName,
@@ -25,10 +27,7 @@ export class OutputEditor extends PortEditor<Output> {
 
   /** `base`, numbered if a column already has that name. */
   freeColumnName(base: string): string {
-    return freeName(
-      base,
-      this.value.columns.map(({ name }) => name),
-    );
+    return freeName(base, namesOf(this.value.columns));
   }
 
   /** Returns the new column's lineage id. */
@@ -49,10 +48,9 @@ export class OutputEditor extends PortEditor<Output> {
     if (sources.length === 0) return;
     this.#requireColumnEdits();
     this.component.input(inputName).useAll(sources.map(({ id }) => id));
-    const names = this.value.columns.map(({ name }) => name);
+    const giveName = nameGiver(namesOf(this.value.columns));
     const copies = sources.map((source): OutputColumn => {
-      const name = freeName(source.name, names);
-      names.push(name);
+      const name = giveName(source.name);
       return { id: this.host.mintId(name), name, sources: { [inputName]: source.id } };
     });
     this.update(({ columns }) => columns.push(...copies));
@@ -136,13 +134,11 @@ export class OutputEditor extends PortEditor<Output> {
   addColumnsFor(externalIds: readonly Id[]): void {
     this.#requireColumnEdits();
     const wanted = new Set(externalIds);
-    const names = new Set(this.value.columns.map(({ name }) => name));
+    const giveName = nameGiver(namesOf(this.value.columns));
     const added = this.externalColumns
       .filter(({ id }) => wanted.has(id))
       .map((external) => {
-        const name =
-          names.has(external.name) || !external.name ? freeName(external.name || 'Column', names) : external.name;
-        names.add(name);
+        const name = giveName(external.name || 'Column');
         return { externalId: external.id, column: { id: this.host.mintId(name), name } };
       });
     this.update(({ columns }) => columns.push(...added.map(({ column }) => column)));

@@ -33,7 +33,7 @@ export abstract class PortEditor<Port extends Input | Output> {
 
   /** The port as it is now. */
   get value(): Port {
-    return this.portIn(this.host.read());
+    return this.#portIn(this.host.read());
   }
 
   get isAttached(): boolean {
@@ -63,7 +63,7 @@ export abstract class PortEditor<Port extends Input | Output> {
     this.require('expressions');
     const [input] = this.component.inputs;
     const available = input?.getVirtualInput();
-    const before = this.partIn(this.value, column).expression;
+    const before = this.#partIn(this.value, column).expression;
     const expression = text === undefined ? undefined : bindExpression(text, available?.columns ?? []);
     this.updatePart(column, (part) => Object.assign(part, { expression }));
     for (const id of referencedColumnIds(expression ?? '')) if (available?.byId.has(id)) input?.use(id);
@@ -85,18 +85,18 @@ export abstract class PortEditor<Port extends Input | Output> {
       this.externalColumns.filter((column) => column.id !== id),
       'An external column',
     );
-    this.updateExternalColumn(id, { name });
+    this.#updateExternalColumn(id, { name });
   }
 
   setExternalDataTypeProperties(id: Id, type: DataType): void {
     this.require('externalColumns');
     const stopFollowing = !this.host.definition.describe && { typeIsAssumed: undefined };
-    this.updateExternalColumn(id, { type: checkedType(type), nativeType: undefined, ...stopFollowing });
+    this.#updateExternalColumn(id, { type: checkedType(type), nativeType: undefined, ...stopFollowing });
   }
 
   setExternalColumnProperty(id: Id, name: string, value: Json | undefined): void {
     const schema = this.host.definition.externalColumnProperties;
-    this.updateExternalColumn(id, {
+    this.#updateExternalColumn(id, {
       properties: withProperty(schema, this.externalColumn(id).properties, name, value),
     });
   }
@@ -149,13 +149,13 @@ export abstract class PortEditor<Port extends Input | Output> {
     name: string,
     value: Json | undefined,
   ): void {
-    const changed: Properties = withProperty(schema, this.partIn(this.value, column).properties, name, value);
+    const changed: Properties = withProperty(schema, this.#partIn(this.value, column).properties, name, value);
     const properties = Object.keys(changed).length > 0 ? changed : undefined;
     this.updatePart(column, (part) => Object.assign(part, { properties }));
   }
 
   protected update(recipe: (port: Port, component: Component) => void): void {
-    this.host.update((draft) => recipe(this.portIn(draft), draft));
+    this.host.update((draft) => recipe(this.#portIn(draft), draft));
   }
 
   protected updateSnapshot(recipe: (snapshot: NonNullable<Port['externalMetadata']>) => void): void {
@@ -170,20 +170,20 @@ export abstract class PortEditor<Port extends Input | Output> {
   }
 
   protected updatePart(column: Id | undefined, recipe: (part: PartSettings) => void): void {
-    this.update((port) => recipe(this.partIn(port, column)));
+    this.update((port) => recipe(this.#partIn(port, column)));
   }
 
-  private partIn(port: Port, column: Id | undefined): PartSettings {
+  #partIn(port: Port, column: Id | undefined): PartSettings {
     return (column === undefined ? undefined : port.columns[this.columnIndex(column)]) ?? port;
   }
 
-  private updateExternalColumn(id: Id, changes: Partial<ExternalColumn>): void {
+  #updateExternalColumn(id: Id, changes: Partial<ExternalColumn>): void {
     const column = this.externalColumn(id);
     const index = this.externalColumns.indexOf(column);
     this.updateSnapshot(({ columns }) => columns.splice(index, 1, { ...column, ...changes }));
   }
 
-  private portIn(component: Component): Port {
+  #portIn(component: Component): Port {
     const port = portsOf(component, this.side).find(({ name }) => name === this.name);
     return (port as Port | undefined) ?? refuse(`${component.name} has no ${this.side} named "${this.name}".`);
   }

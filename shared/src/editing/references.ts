@@ -1,10 +1,9 @@
-import { type Component, type Id, type Input, partsOf } from '../document/index.ts';
+import { type Component, type Id, type Input, type OutputColumn, partsOf } from '../document/index.ts';
 import { referencedColumnIds, replaceColumnId } from '../expressions/index.ts';
 
-/** A component refers to an upstream column in three ways: a mapping, an output column's source, an expression. */
+// A component refers to an upstream column in three ways: a mapping, an output column's source, an expression.
 
-const outputColumnsOf = (component: Component): Component['outputs'][number]['columns'] =>
-  component.outputs.flatMap(({ columns }) => columns);
+const outputColumnsOf = (component: Component): OutputColumn[] => component.outputs.flatMap(({ columns }) => columns);
 
 /** The name of a column or output whose expression uses the column. */
 export const expressionUsing = (component: Component, lineageId: Id): string | undefined =>

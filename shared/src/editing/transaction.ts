@@ -8,6 +8,7 @@ import {
   graphOf,
   type Id,
   type IdMinter,
+  namesOf,
   type PackageDocument,
   type Path,
   type PortRef,
@@ -45,12 +46,7 @@ export class Transaction extends ControlFlowCommands {
     if (!definition) refuse(`There is no component of the kind "${kind}".`);
     this.#requireDataFlow(flowId);
     const siblings = Object.values(this.task(flowId).components);
-    const name =
-      options.name ??
-      freeName(
-        definition.title,
-        siblings.map((sibling) => sibling.name),
-      );
+    const name = options.name ?? freeName(definition.title, namesOf(siblings));
     requireFreeName(name, siblings, 'A component');
     const id = this.mintId(name);
     const component = newComponent(definition, name, this.mintId);
@@ -154,10 +150,9 @@ export class Transaction extends ControlFlowCommands {
 
   /** Binds lost columns again by name, in all that the component feeds. */
   rebindAfter(componentId: Id): void {
-    for (const downstream of graphOf(this.task(this.#flowIdOf(componentId)))
-      .downstreamFrom(componentId)
-      .slice(1)) {
-      for (const input of this.component(downstream).inputs) input.rebindByName();
+    const [, ...fed] = graphOf(this.task(this.#flowIdOf(componentId))).downstreamFrom(componentId);
+    for (const id of fed) {
+      for (const input of this.component(id).inputs) input.rebindByName();
     }
   }
 

@@ -7,7 +7,7 @@ import { restsOnUnresolved } from '../output-columns.ts';
 export function checkExpressions(view: ComponentView, report: Report): void {
   if (!view.surroundings.definition.allows?.includes('expressions')) return;
   const [input] = view.component.inputs;
-  const arriving = view.getVirtualInput(input?.name ?? '');
+  const arriving = view.expressionInput;
   const isLost = (id: string): boolean =>
     !arriving.byId.has(id) && Boolean(input?.columns.some(({ lineageId }) => lineageId === id));
   for (const { settings, ...part } of partsOf(view.component, 'expression')) {

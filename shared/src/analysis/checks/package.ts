@@ -25,9 +25,11 @@ export function checkPackage(document: PackageDocument): Diagnostic[] {
   for (const [id, task] of Object.entries(document.tasks)) {
     checkPaths(id, task, report);
     for (const componentId of Object.keys(task.components)) {
-      if (componentIds.size < componentIds.add(componentId).size) continue;
-      const message = `Two data flows have a component with the id ${componentId}. Mend the file.`;
-      report.error('duplicate-id', message, { at: { task: id }, status: 'VS_ISCORRUPT' });
+      if (componentIds.has(componentId)) {
+        const message = `Two data flows have a component with the id ${componentId}. Mend the file.`;
+        report.error('duplicate-id', message, { at: { task: id }, status: 'VS_ISCORRUPT' });
+      }
+      componentIds.add(componentId);
     }
   }
   return report.diagnostics;

@@ -2,14 +2,15 @@ import { type Connection, type Id, partsOf } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
 import type { ComponentView } from '../component-view.ts';
 import type { Report } from '../diagnostic.ts';
-import { connectionFault } from '../environment.ts';
+import { type ConnectionUser, connectionFault } from '../environment.ts';
 
 export function checkInputPaths(view: ComponentView, report: Report): void {
   const { inputs, name } = view.component;
   const open = inputs.filter((input) => !view.isAttached('input', input.name));
-  const needed =
-    view.surroundings.definition.grows === 'input' ? open.slice(0, open.length === inputs.length ? 1 : 0) : open;
-  for (const input of needed) {
+  // Inputs that grow include a spare, so one path is enough.
+  const grows = view.surroundings.definition.grows === 'input';
+  if (grows && open.length < inputs.length) return;
+  for (const input of grows ? open.slice(0, 1) : open) {
     const port = inputs.length > 1 ? `${input.name} of ${name}` : name;
     report.error('input-not-attached', `No rows reach ${port}. Drag a path to it from another component.`, {
       at: { side: 'input', port: input.name },
@@ -19,7 +20,7 @@ export function checkInputPaths(view: ComponentView, report: Report): void {
 
 /** For a component or a task. `connection` is what its `connectionId` leads to, if anything. */
 export function checkConnection(
-  definition: Parameters<typeof connectionFault>[0],
+  definition: ConnectionUser,
   connectionId: Id | undefined,
   connection: Connection | undefined,
   report: Report,

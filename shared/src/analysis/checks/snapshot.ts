@@ -10,6 +10,7 @@ import {
 import {
   type Answer,
   type ColumnChange,
+  type Description,
   describeChange,
   driftOf,
   formatTableName,
@@ -75,6 +76,11 @@ function placeOfSubject({ subject }: Question): Place {
 const hasColumns = ({ subject, connection }: Question): boolean =>
   subject.kind !== 'statement' || countMarkers(subject.sql, connectionKindOf(connection.kind) ?? {}) > 0;
 
+const refreshFix = ({ id }: ComponentView, description: Description): Fix => ({
+  title: 'Refresh metadata',
+  apply: (edit) => edit.component(id).reinitializeMetadata(description),
+});
+
 /** Connected validation: the snapshot against the real thing, once the server has answered. */
 export function checkSnapshot(
   view: ComponentView,
@@ -88,32 +94,24 @@ export function checkSnapshot(
   const checked = view.component.validateExternalMetadata === false && !isEmpty ? undefined : answer;
   if (checked && 'error' in checked) {
     const { error, blame } = checked;
-    if (blame === 'subject')
+    if (blame === 'subject') {
       report.error('describe-failed', error, { at: placeOfSubject(question), cause: questionKey(question) });
-    else
-      report.error('connection-failed', error, {
-        at: { connection: true },
-        cause: `connection ${view.component.connection}`,
-      });
+    } else {
+      const cause = `connection ${view.component.connection}`;
+      report.error('connection-failed', error, { at: { connection: true }, cause });
+    }
     return;
   }
-  const fixes: Fix[] = checked
-    ? [
-        {
-          title: 'Refresh metadata',
-          apply: (edit) => edit.component(view.id).reinitializeMetadata(checked.description),
-        },
-      ]
-    : [];
+  const fixes = checked ? [refreshFix(view, checked.description)] : [];
   if (isEmpty) {
     const message = `The columns of ${subjectName(question).replace(/^The /, 'the ')} have not been read yet. Refresh the metadata.`;
     report.error('metadata-missing', message, { status, fixes });
     return;
   }
-  const drift = snapshot && checked ? driftOf(snapshot.columns, checked.description.columns) : [];
-  const changes = drift.filter((change) => !isOnlyUnrecorded(change));
-  if (!snapshot || changes.length === 0) return;
-  const misreading = checked?.description.misreading;
+  if (!snapshot || !checked) return;
+  const { columns, misreading } = checked.description;
+  const changes = driftOf(snapshot.columns, columns).filter((change) => !isOnlyUnrecorded(change));
+  if (changes.length === 0) return;
   if (misreading) {
     const message = `${subjectName(question)} is not laid out as it was. ${misreading}`;
     report.error('describe-failed', message, { at: placeOfSubject(question) });
@@ -128,6 +126,6 @@ export function checkSnapshot(
     at: { side: snapshot.side, port: snapshot.port, externalColumn },
     status,
     // A plain refresh would take a renamed column for a lost one, so that takes a review.
-    fixes: guessRenames(snapshot.columns, checked?.description.columns ?? []).size > 0 ? [] : fixes,
+    fixes: guessRenames(snapshot.columns, columns).size > 0 ? [] : fixes,
   });
 }

@@ -1,17 +1,12 @@
 import { placeholder } from '../../components/placeholder.ts';
-import { type Component, portsOf, remembered, type Side } from '../../document/index.ts';
+import { type Component, lineageIdOf, namesOf, portsOf, remembered, type Side } from '../../document/index.ts';
 import { templateOf } from '../../editing/new-component.ts';
 import { typeFault } from '../../types/index.ts';
 import type { Surroundings } from '../component-view.ts';
 
-const repeated = (names: readonly string[]): string | undefined => {
-  const seen = new Set<string>();
-  return names.find((name) => seen.size === seen.add(name).size);
-};
-
 function portCorruption({ component, definition }: Surroundings, side: Side): string | undefined {
-  const names = portsOf(component, side).map(({ name }) => name);
-  const twin = repeated(names);
+  const names = namesOf(portsOf(component, side));
+  const twin = names.find((name, index) => names.indexOf(name) < index);
   if (twin !== undefined) return `it has two ${side}s named "${twin}"`;
   if (definition === placeholder) return undefined;
   const isOpen = definition.grows === side || (side === 'output' && definition.allows?.includes('outputs'));
@@ -36,7 +31,7 @@ function referenceCorruption({ inputs, outputs }: Component): string | undefined
     if (stray) return `${stray.name} is made from a column that is not selected`;
   }
   for (const port of [...inputs, ...outputs]) {
-    const own = new Set(port.columns.map((column) => ('id' in column ? column.id : column.lineageId)));
+    const own = new Set(port.columns.map(lineageIdOf));
     if (own.size < port.columns.length) return `two columns of ${port.name} have one lineage id`;
     const stray = port.externalMetadata?.columns.find(({ id }) => {
       const mapped = port.externalMetadata?.mappings[id];

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { fileErrorCodes } from '../../plan/index.ts';
 import { defineComponent } from '../definition.ts';
 import { readText, typeColumns } from '../sources.ts';
-import { cacheColumns, cacheSubject } from './contents.ts';
+import { cacheColumns, describeCache } from './contents.ts';
 
 /** Reads a cache as a Lookup's reference. As in SSIS, it is not in the toolbox. */
 export const cacheSource = defineComponent({
@@ -18,7 +18,7 @@ export const cacheSource = defineComponent({
     component.addOutput('Output', { externalMetadata: true });
   },
 
-  describe: ({ connection }) => (connection && cacheColumns(connection).length > 0 ? cacheSubject : undefined),
+  describe: describeCache,
 
   validate({ connection }, report) {
     if (!connection || cacheColumns(connection).length > 0) return;

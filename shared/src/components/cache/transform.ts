@@ -1,21 +1,18 @@
 import * as z from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { Fix } from '../../analysis/diagnostic.ts';
-import { type Connection, freeName } from '../../document/index.ts';
+import { type Connection, nameGiver } from '../../document/index.ts';
 import { fileErrorCodes } from '../../plan/index.ts';
 import { defineComponent } from '../definition.ts';
 import { convertForFields } from '../destinations.ts';
-import { cacheColumns, cacheSubject } from './contents.ts';
+import { cacheColumns, describeCache } from './contents.ts';
 
 const takeInputColumns = (view: ComponentView, connection: Connection): Fix => ({
   title: "Give it the input's columns",
   apply(edit) {
-    const names = new Set<string>();
-    const columns = view.getVirtualInput('Input').columns.map(({ name, type }) => {
-      const free = freeName(name, names);
-      names.add(free);
-      return { name: free, type: { ...type } };
-    });
+    const giveName = nameGiver([]);
+    const arriving = view.getVirtualInput('Input').columns;
+    const columns = arriving.map(({ name, type }) => ({ name: giveName(name), type: { ...type } }));
     edit.putConnection({ ...connection, settings: { ...connection.settings, columns } }, view.component.connection);
     const component = edit.component(view.id);
     component.reinitializeMetadata({ columns });
@@ -37,7 +34,7 @@ export const cacheTransform = defineComponent({
     component.addOutput('Output', { synchronousWith: 'Input' });
   },
 
-  describe: ({ connection }) => (connection && cacheColumns(connection).length > 0 ? cacheSubject : undefined),
+  describe: describeCache,
 
   reinitializeMetadata: ({ component, description }) => component.input('Input').refreshSnapshot(description.columns),
 
@@ -52,11 +49,8 @@ export const cacheTransform = defineComponent({
     const isFed = view.mappingsOf(view.input('Input')).length === stored;
     if (stored === 0) report.error('cache-undefined', `${connection.name} has no columns yet.`, details);
     else if (!isFed && columns.length > 0) {
-      report.warning(
-        'cache-column-unmapped',
-        `Some columns of ${connection.name} are not mapped, and stay NULL.`,
-        details,
-      );
+      const message = `Some columns of ${connection.name} are not mapped, and stay NULL.`;
+      report.warning('cache-column-unmapped', message, details);
     }
   },
 

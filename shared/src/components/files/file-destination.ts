@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { freeName, type Properties } from '../../document/index.ts';
+import { nameGiver, namesOf, type Properties } from '../../document/index.ts';
 import type { InputEditor } from '../../editing/input-editor.ts';
 import { fileErrorCodes } from '../../plan/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
@@ -19,10 +19,9 @@ function mirror(input: InputEditor): void {
     if (!byId.has(input.mappings[id] ?? '')) input.removeExternalColumn(id);
   }
   const written = new Set(Object.values(input.mappings));
-  const names = new Set(input.externalColumns.map(({ name }) => name));
+  const giveName = nameGiver(namesOf(input.externalColumns));
   for (const column of columns.filter(({ id }) => !written.has(id))) {
-    const name = freeName(column.name, names);
-    names.add(name);
+    const name = giveName(column.name);
     input.mapInputColumn(column.id, input.addExternalColumn({ name, type: column.type, typeIsAssumed: true }));
   }
 }

@@ -1,5 +1,5 @@
 import type { ComponentView } from '../../analysis/component-view.ts';
-import { freeName } from '../../document/index.ts';
+import { groupedBy, nameGiver } from '../../document/index.ts';
 import type { ScriptColumn, ScriptShape, ScriptVariable } from '../../plan/index.ts';
 import type { ScriptProperties } from './properties.ts';
 
@@ -14,15 +14,10 @@ type OwnedColumn = ScriptColumn & { readonly owner: string };
  * the short name, a script could come to read the other without a word.
  */
 function uniqueNames(columns: readonly OwnedColumn[]): Map<string, string> {
-  const uses = new Map<string, number>();
-  for (const { name } of columns) uses.set(name, (uses.get(name) ?? 0) + 1);
-  const taken = new Set(uses.keys());
+  const byName = groupedBy(columns, ({ name }) => name);
+  const giveName = nameGiver(byName.keys());
   return new Map(
-    columns.map(({ id, name, owner }) => {
-      const unique = uses.get(name) === 1 ? name : freeName(`${owner}.${name}`, taken);
-      taken.add(unique);
-      return [id, unique];
-    }),
+    columns.map(({ id, name, owner }) => [id, byName.get(name)?.length === 1 ? name : giveName(`${owner}.${name}`)]),
   );
 }
 

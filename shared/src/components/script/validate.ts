@@ -47,13 +47,9 @@ function checkIsSynchronous(script: string, report: Report): void {
 function checkIsWritten(script: string, report: Report): void {
   const from = script.indexOf(unwrittenMark);
   if (from < 0) return;
-  report.warning(
-    'script-unwritten',
-    'The script is still a skeleton, and fails the run. Write it, and remove this throw.',
-    {
-      at: { property: 'script', span: { from, to: from + unwrittenMark.length } },
-    },
-  );
+  const message = 'The script is still a skeleton, and fails the run. Write it, and remove this throw.';
+  const span = { from, to: from + unwrittenMark.length };
+  report.warning('script-unwritten', message, { at: { property: 'script', span } });
 }
 
 export function validateScript(view: ScriptView, report: Report): void {

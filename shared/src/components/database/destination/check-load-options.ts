@@ -2,7 +2,6 @@ import type { ComponentView } from '../../../analysis/component-view.ts';
 import type { Fix, Report } from '../../../analysis/diagnostic.ts';
 import { findByName, type LoadOptions } from '../../../connections/index.ts';
 import type { ExternalColumn } from '../../../document/index.ts';
-
 import { wholeRow } from '../common.ts';
 
 type View = ComponentView<LoadOptions>;

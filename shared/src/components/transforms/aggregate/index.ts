@@ -47,18 +47,15 @@ function outputGrid(cells: Cells, { name: port, columns }: Output): Grid {
     output.addColumn({ name: output.freeColumnName('Count'), properties: { operation: 'countAll' } });
   });
   const names = view.component.outputs.map(({ name }) => name);
-  const ports = [
-    ...(names.length > 1 ? [cells.button('Remove this output', (component) => component.removeOutput(port))] : []),
-    ...(port === names.at(-1)
-      ? [
-          cells.button('Add an output', (component) =>
-            component.addOutput(nextNumberedName('Output', [...names, 'Output 1'])),
-          ),
-        ]
-      : []),
-  ];
+  const actions = [groupBy, summarize, count];
+  if (names.length > 1) actions.push(cells.button('Remove this output', (component) => component.removeOutput(port)));
+  if (port === names.at(-1)) {
+    // The first is plain `Output`, so the numbers start at 2.
+    const next = nextNumberedName('Output', [...names, 'Output 1']);
+    actions.push(cells.button('Add an output', (component) => component.addOutput(next)));
+  }
   const headings = ['Operation', 'Input column', 'Output name', 'Type or comparison'];
-  return { title: port, headings, rows, actions: [groupBy, summarize, count, ...ports] };
+  return { title: port, headings, rows, actions };
 }
 
 function checkColumn(view: View, report: Report, port: string, column: OutputColumn): void {

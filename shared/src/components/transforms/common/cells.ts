@@ -2,7 +2,7 @@ import type { Column } from '../../../analysis/columns.ts';
 import type { ComponentView } from '../../../analysis/component-view.ts';
 import { inferredType } from '../../../analysis/output-columns.ts';
 import type { Id, OutputColumn, Part, PartSettings } from '../../../document/index.ts';
-import { remembered } from '../../../document/index.ts';
+import { groupedBy, remembered } from '../../../document/index.ts';
 import type { Command, ComponentEditor } from '../../../editing/index.ts';
 import { displayExpression } from '../../../expressions/index.ts';
 import { fieldsOf } from '../../../fields/index.ts';
@@ -21,11 +21,10 @@ export const command =
 
 /** One list for all the rows of a grid. A name that two columns have is told apart by its component's. */
 export const columnOptions = remembered((columns: readonly Column[]): Option[] => {
-  const seen = new Set<string>();
-  const repeated = new Set(columns.map(({ name }) => name).filter((name) => seen.size === seen.add(name).size));
+  const byName = groupedBy(columns, ({ name }) => name);
   return columns.map(({ id, name, type, componentName }) => ({
     value: id,
-    label: repeated.has(name) ? `${componentName}.${name}` : name,
+    label: byName.get(name)?.length === 1 ? name : `${componentName}.${name}`,
     detail: formatType(type),
   }));
 });

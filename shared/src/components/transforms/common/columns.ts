@@ -1,6 +1,6 @@
-import type { Column } from '../../../analysis/columns.ts';
+import type { Column, ColumnSet } from '../../../analysis/columns.ts';
 import type { ComponentView } from '../../../analysis/component-view.ts';
-import { freeName, type Id, type Output, type OutputColumn, type Part } from '../../../document/index.ts';
+import { freeName, type Id, namesOf, type Output, type OutputColumn, type Part } from '../../../document/index.ts';
 import type { ComponentEditor, InputEditor, NewColumn, OutputEditor } from '../../../editing/index.ts';
 import { type DataType, familyOf } from '../../../types/index.ts';
 import { listOf } from '../../../wording/index.ts';
@@ -20,7 +20,7 @@ export const isText = (column: { type: DataType } | undefined): boolean =>
   column !== undefined && familyOf(column.type) === 'text';
 
 /** The columns that arrive at an input, or leave an output. */
-export const columnsAt = (view: View, { side, port }: Part): ReturnType<View['outputColumns']> =>
+export const columnsAt = (view: View, { side, port }: Part): ColumnSet =>
   side === 'input' ? view.getVirtualInput(port) : view.outputColumns(port);
 
 export const columnAt = (view: View, part: ColumnPart): Column | undefined =>
@@ -54,10 +54,7 @@ export function addSynchronousPorts(component: ComponentEditor<unknown>, { error
 /** `name`, numbered if a column that arrives or is added already has it. */
 export function unusedName(component: ComponentEditor<unknown>, name: string, port = 'Output'): string {
   const taken = [...component.input('Input').getVirtualInput().columns, ...component.output(port).value.columns];
-  return freeName(
-    name,
-    taken.map((column) => column.name),
-  );
+  return freeName(name, namesOf(taken));
 }
 
 /** Adds an output column made from an input column, by default under the same name. */

@@ -2,7 +2,9 @@ import * as z from 'zod';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import {
   type Id,
+  type Input,
   lineageIdOf,
+  type Output,
   type Part,
   type PartSettings,
   pairByName,
@@ -29,22 +31,20 @@ interface Key extends SortKey {
   readonly settings: PartSettings & { readonly name: string };
 }
 
-type Port = (InputEditor | OutputEditor)['value'];
+type Port = Input | Output;
 
 const portOf = (view: View, { side, port }: Part): Port => (side === 'input' ? view.input(port) : view.output(port));
 
-const keysIn = remembered(({ columns }: Port): readonly Key[] => {
-  return columns
+export const keysOf = remembered(({ columns }: Port): readonly Key[] =>
+  columns
     .filter(({ properties }) => properties)
     .flatMap((settings): Key[] => {
       const { keyPosition = 0, comparison } = settingsOf(keySettings, settings);
       const key = { column: lineageIdOf(settings), descending: keyPosition < 0, comparison };
       return keyPosition === 0 ? [] : [{ ...key, position: Math.abs(keyPosition), settings }];
     })
-    .sort((a, b) => a.position - b.position);
-});
-
-export const keysOf = (port: Port): Key[] => [...keysIn(port)];
+    .sort((a, b) => a.position - b.position),
+);
 
 export const sortKeyOf = ({ column, descending, comparison }: SortKey): SortKey => ({
   column,
@@ -75,7 +75,8 @@ const clearKey = (port: InputEditor | OutputEditor, id: Id): void =>
 export const describeKeys = (view: View, port: Part): string =>
   keysOf(portOf(view, port))
     .map(({ column, descending, settings }) => {
-      return `${columnAt(view, { ...port, column })?.name ?? settings.name}${descending ? ' ↓' : ''}`;
+      const { name } = columnAt(view, { ...port, column }) ?? settings;
+      return descending ? `${name} ↓` : name;
     })
     .join(', ');
 

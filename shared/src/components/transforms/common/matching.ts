@@ -10,7 +10,7 @@ import type { Cells } from './cells.ts';
 import { checkCommonType, fix } from './checks.ts';
 import { inputPart, type View } from './columns.ts';
 import { type Context, sharedType, truth, validated } from './planning.ts';
-import type { Reference } from './reference.ts';
+import type { Reference, ReferenceRows } from './reference.ts';
 import { configure } from './settings.ts';
 
 /** An input column, and the reference column that one of its properties names. */
@@ -73,15 +73,18 @@ interface Matched {
 export function matchFirst(
   context: Context,
   input: Rows,
-  reference: ReturnType<Reference['read']>,
+  reference: ReferenceRows,
   { keys, nullsMatch }: { keys: readonly Pair[]; nullsMatch: boolean },
 ): Matched {
   const { builder } = context;
   const pairs = keys.map(({ column, external, comparison }) => {
     const [ours, theirs] = [input.column(column.id), reference.column(validated(external))];
     const type = sharedType(ours, theirs);
-    const [left, right] = [ours, theirs].map((value) => ({ id: builder.scratchId(), value: convert(value, type) }));
-    return { left: validated(left), right: validated(right), comparison };
+    return {
+      left: { id: builder.scratchId(), value: convert(ours, type) },
+      right: { id: builder.scratchId(), value: convert(theirs, type) },
+      comparison,
+    };
   });
   const marker = { id: builder.scratchId(), value: truth(true) };
   const candidates = reference.rows.project([...pairs.map(({ right }) => right), marker]);

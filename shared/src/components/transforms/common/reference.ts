@@ -2,15 +2,8 @@ import * as z from 'zod';
 import { ComponentView, type Surroundings } from '../../../analysis/component-view.ts';
 import type { Report } from '../../../analysis/diagnostic.ts';
 import { PlanContext } from '../../../analysis/plan-context.ts';
-import { connectionKindOf } from '../../../connections/index.ts';
-import {
-  type Connection,
-  type ExternalColumn,
-  type Id,
-  type Properties,
-  pairByName,
-  sameName,
-} from '../../../document/index.ts';
+import { connectionKindOf, findByName } from '../../../connections/index.ts';
+import type { Connection, ExternalColumn, Id, Properties } from '../../../document/index.ts';
 import type { ComponentEditor } from '../../../editing/index.ts';
 import { field, fieldsOf } from '../../../fields/index.ts';
 import { formatTableName, type Subject } from '../../../metadata/index.ts';
@@ -26,6 +19,8 @@ import { type Context, validated } from './planning.ts';
 // Reference rows are read by an ordinary source that works inside the component, and so have all its settings.
 
 const sources = [databaseSource, ...fileComponents.filter(({ role }) => role === 'source'), cacheSource];
+
+const referenceTitle = ({ title }: { title: string }): string => title.replace(/ Source$/, '');
 
 /** Every source's fields, each shown only while a source that has it is chosen. */
 function sourceFields(): Record<string, z.ZodType> {
@@ -47,7 +42,7 @@ function sourceFields(): Record<string, z.ZodType> {
 export const referenceProperties = z.object({
   reference: field(z.enum(sources.map(({ kind }) => kind)).default(databaseSource.kind), {
     label: 'Reference',
-    options: Object.fromEntries(sources.map(({ kind, title }) => [kind, title.replace(/ Source$/, '')])),
+    options: Object.fromEntries(sources.map((source) => [source.kind, referenceTitle(source)])),
   }),
   ...sourceFields(),
 });
@@ -65,6 +60,11 @@ function sourceFor({ kind, settings }: Connection): Pick<ComponentDefinition, 'k
 export const followConnection = (component: ComponentEditor<unknown>, connection: Connection): void =>
   component.setComponentProperty('reference', sourceFor(connection).kind);
 
+export interface ReferenceRows {
+  readonly rows: Rows;
+  column(column: ExternalColumn): Scalar;
+}
+
 /** The rows that a component compares its input with. `port` is the output that holds their snapshot. */
 export class Reference {
   readonly columns: readonly ExternalColumn[];
@@ -79,9 +79,7 @@ export class Reference {
 
   /** By name, and failing that in any letter case. */
   column(name: string | undefined): ExternalColumn | undefined {
-    if (!name) return undefined;
-    const exact = this.columns.find((column) => column.name === name);
-    return exact ?? [...pairByName([{ name }], this.columns, sameName).values()][0];
+    return name ? findByName(this.columns, name) : undefined;
   }
 
   get subject(): Subject | undefined {
@@ -101,23 +99,14 @@ export class Reference {
       this.#source.validate?.(new ComponentView(this.#surroundings([])), report);
       return;
     }
-    const { title } = sourceFor(connection);
-    report.error(
-      'wrong-reference',
-      `${connection.name} cannot be read by a ${this.#source.title}. Change the reference.`,
-      {
-        at: { property: 'reference' },
-        fixes: [
-          fix(this.#view, `Change it to ${title.replace(/ Source$/, '')}`, (component) =>
-            followConnection(component, connection),
-          ),
-        ],
-      },
-    );
+    const title = `Change it to ${referenceTitle(sourceFor(connection))}`;
+    const follow = fix(this.#view, title, (component) => followConnection(component, connection));
+    const message = `${connection.name} cannot be read by a ${this.#source.title}. Change the reference.`;
+    report.error('wrong-reference', message, { at: { property: 'reference' }, fixes: [follow] });
   }
 
   /** Reads these columns. A value that does not take its type fails the run. */
-  read(context: Context, columns: readonly ExternalColumn[]): { rows: Rows; column(column: ExternalColumn): Scalar } {
+  read(context: Context, columns: readonly ExternalColumn[]): ReferenceRows {
     const inner = new PlanContext(this.#surroundings([...new Set(columns)]), context.builder, new Map());
     const rows = validated(this.#source.plan(inner).Output);
     return { rows, column: (column) => rows.column(this.#idOf(column)) };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { restsOnUnresolved } from '../../../analysis/output-columns.ts';
 import type { PlanContext } from '../../../analysis/plan-context.ts';
-import { freeName, nextNumberedName, type Output, type Part } from '../../../document/index.ts';
+import { freeName, namesOf, nextNumberedName, type Output, type Part } from '../../../document/index.ts';
 import type { ComponentEditor, OutputEditor } from '../../../editing/index.ts';
 import { choose, compare, failure, isNull, literal, oneErrorCode, type Rows } from '../../../plan/index.ts';
 import { dt, formatType } from '../../../types/index.ts';
@@ -21,10 +21,9 @@ const isDefault = ({ properties }: Output): boolean => properties?.isDefaultOut 
 const casesOf = ({ component }: View): Output[] =>
   component.outputs.filter((each) => !each.isErrorOut && !isDefault(each));
 const partOf = ({ name }: Output): Part => ({ side: 'output', port: name });
-const outputNames = ({ outputs }: ComponentEditor<unknown>): string[] => outputs.map(({ name }) => name);
 
 function addDefault(component: ComponentEditor<unknown>): void {
-  const name = freeName('Default', outputNames(component));
+  const name = freeName('Default', namesOf(component.outputs));
   component.addOutput(name, { synchronousWith: 'Input', exclusionGroup: 1, properties: { isDefaultOut: true } });
 }
 
@@ -58,7 +57,7 @@ function casesGrid(view: View): Grid {
     }),
   );
   const add = cells.button('Add a case', (component) =>
-    makeCase(component, component.addOutput(nextNumberedName('Case', outputNames(component)))),
+    makeCase(component, component.addOutput(nextNumberedName('Case', namesOf(component.outputs)))),
   );
   const help = 'A row goes to the first case whose condition is true. A condition that is NULL is an error.';
   return { title: 'Cases', help, headings: ['Output', 'Condition'], rows: [...rows, ...rest], actions: [add] };

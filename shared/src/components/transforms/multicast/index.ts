@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { nextNumberedName } from '../../../document/index.ts';
+import { namesOf, nextNumberedName } from '../../../document/index.ts';
 import { counted } from '../../../wording/index.ts';
 import { defineComponent } from '../../definition.ts';
 
@@ -19,12 +19,8 @@ export const multicast = defineComponent({
   },
 
   onOutputPathAttached({ component }) {
-    const name = nextNumberedName(
-      'Output',
-      component.outputs.map((output) => output.name),
-    );
-    if (component.outputs.every(({ isAttached }) => isAttached))
-      component.addOutput(name, { synchronousWith: 'Input' });
+    if (component.outputs.some(({ isAttached }) => !isAttached)) return;
+    component.addOutput(nextNumberedName('Output', namesOf(component.outputs)), { synchronousWith: 'Input' });
   },
 
   onOutputPathDetached({ component, output }) {

@@ -65,11 +65,8 @@ export const pivot = defineComponent({
     } else if (keys.length === 0) {
       report.error('no-pivot-key', 'Choose the pivot key: the column whose values each become a column.', { at });
     } else if (keys.length > 1) {
-      report.error(
-        'several-pivot-keys',
-        `${listOf(keys)} are pivot keys, but there can be only one. Change the others.`,
-        { at },
-      );
+      const message = `${listOf(keys)} are pivot keys, but there can be only one. Change the others.`;
+      report.error('several-pivot-keys', message, { at });
     } else if (pivotedColumns(view).length === 0) {
       const message = `Nothing is pivoted. Choose a value column, and add the values of ${keys[0]} that become columns.`;
       report.error('nothing-pivoted', message, { at: { side: 'output', port: 'Output' } });

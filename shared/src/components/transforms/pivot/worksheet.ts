@@ -32,9 +32,7 @@ function usageGrid(cells: Cells): Grid {
       selection ? usageOf(selection) : '',
       usages,
       (component, next) => setUsage(component, column.id, next),
-      {
-        place: inputPart(column.id),
-      },
+      { place: inputPart(column.id) },
     );
     return { key: column.id, cells: [columnLabel(column), usage] };
   });
@@ -44,12 +42,8 @@ function usageGrid(cells: Cells): Grid {
 
 function addKeyValues(view: View, component: ComponentEditor, list: string): void {
   const [values, known] = [columnsUsedAs(view, 'value'), pivotedColumns(view)];
-  for (const pivotKeyValue of new Set(
-    list
-      .split(',')
-      .map((text) => text.trim())
-      .filter(Boolean),
-  )) {
+  const typed = list.split(',').flatMap((text) => text.trim() || []);
+  for (const pivotKeyValue of new Set(typed)) {
     for (const { id, name } of values) {
       if (known.some(({ column, keyValue }) => keyValue === pivotKeyValue && column.sources?.Input === id)) continue;
       addCopy(component.output('Output'), component.input('Input'), id, {

@@ -15,13 +15,12 @@ import { dt, unboundedText } from '../../../types/index.ts';
 import { isText } from '../common/columns.ts';
 import { keyNames, keyText, matchFirst, type Pair } from '../common/matching.ts';
 import { failingGuard, isTrue, rule, sharedType, truth, validated, wholeNumber } from '../common/planning.ts';
-import type { Reference } from '../common/reference.ts';
+import type { ReferenceRows } from '../common/reference.ts';
 import { type ColumnType, comparedColumns, type DimensionView, dimensionOf, outputNames } from './settings.ts';
 
 type Context = PlanContext<DimensionView['properties']>;
-type Members = ReturnType<Reference['read']>;
 
-function currentMembers(context: Context): Members {
+function currentMembers(context: Context): ReferenceRows {
   const { currentColumn, currentValue, inferredMemberIndicator } = context.properties;
   const dimension = dimensionOf(context);
   const marker = dimension.column(currentColumn);
@@ -43,7 +42,7 @@ function currentMembers(context: Context): Members {
 }
 
 /** NULL differs from any value, and not from NULL. */
-function differs(rows: Rows, members: Members, { column, external, comparison }: Pair): Scalar {
+function differs(rows: Rows, members: ReferenceRows, { column, external, comparison }: Pair): Scalar {
   const [ours, theirs] = [rows.column(column.id), members.column(validated(external))];
   const type = sharedType(ours, theirs);
   const areUnequal = isTrue(compare(convert(ours, type), '!=', convert(theirs, type), comparison));

@@ -37,16 +37,11 @@ function addPivotKey(component: ComponentEditor<unknown>): void {
 function checkDestination(view: View, report: Report, column: OutputColumn): void {
   const { id, name, type } = column;
   const [feeders, at] = [feedersOf(view, column), outputPart(id)];
-  if (!view.input('Input').columns.some(({ properties }) => properties?.destination === id))
-    reportUnfilled(view, report, column);
-  else if (type) for (const feeder of feeders) checkConversion(report, feeder.column, { name, type }, at);
-  else
-    checkCommonType(
-      report,
-      feeders.map((feeder) => feeder.column),
-      `both fill ${name}`,
-      { at },
-    );
+  const sources = feeders.map((feeder) => feeder.column);
+  const isFed = view.input('Input').columns.some(({ properties }) => properties?.destination === id);
+  if (!isFed) reportUnfilled(view, report, column);
+  else if (type) for (const source of sources) checkConversion(report, source, { name, type }, at);
+  else checkCommonType(report, sources, `both fill ${name}`, { at });
   for (const feeder of feeders) {
     const [first, second] = feeders.filter(({ keyValue }) => keyValue === feeder.keyValue);
     if (second !== feeder) continue;
