@@ -57,7 +57,7 @@ describe('a destination', () => {
     destination.setComponentProperty('mode', 'replace');
     const first = flow.edit.addTask('sequence');
     flow.edit.putConstraint({ from: first, to: flow.id, outcome: 'completion' });
-    change(flow, destination);
+    change(flow, destination, source);
     const { tasks, constraints } = prepareForSsis(flow.document, flow.edit.environment).document;
     return {
       mode: tasks[flow.id].components[destination.id].properties.mode,
@@ -78,6 +78,10 @@ describe('a destination', () => {
     const computeName = ({ edit }, { id }) =>
       edit.setPropertyExpression({ component: id }, 'table', '"Sales" + "2024"');
     expect(replacing('Orders', computeName)).toEqual(untouched);
+    const computeSource = ({ edit }, _, { id }) => edit.setPropertyExpression({ component: id }, 'table', '"Sales"');
+    expect(replacing('Orders', computeSource)).toEqual(untouched);
+    const leaveQueryOpen = (_, __, source) => source.setComponentProperty('accessMode', 'sqlVariable');
+    expect(replacing('Orders', leaveQueryOpen)).toEqual(untouched);
   });
 
   it('keeps the rows of its table when an expression disables the flow', () => {

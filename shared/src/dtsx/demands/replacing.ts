@@ -1,11 +1,15 @@
+import type { ComponentView } from '../../analysis/index.ts';
 import { childrenOf, freeName, graphOf, type Id } from '../../document/index.ts';
 import { formatTableName, type Subject, type TableName } from '../../metadata/index.ts';
 import { doubleQuoted } from '../components/database.ts';
 import type { Preparation } from './preparation.ts';
 
-function mentions(subject: Subject | undefined, { name }: TableName): boolean {
-  if (subject?.kind === 'table') return subject.table.name.toLowerCase() === name.toLowerCase();
-  return subject !== undefined && 'sql' in subject && subject.sql.toLowerCase().includes(name.toLowerCase());
+/** What cannot be told before a run may be the table. So may an expression that holds its name. */
+function mayRead({ component }: ComponentView, subject: Subject | undefined, table: TableName): boolean {
+  const name = table.name.toLowerCase();
+  if (!subject || (subject.kind === 'table' && subject.table.name.toLowerCase() === name)) return true;
+  const texts = [...Object.values(component.propertyExpressions ?? {}), 'sql' in subject ? subject.sql : ''];
+  return texts.some((text) => text.toLowerCase().includes(name));
 }
 
 /** Makes the flow wait for a new Execute SQL task, which takes over what the flow waited for, and is disabled with it. */
@@ -40,7 +44,7 @@ export function emptyReplacedTables(work: Preparation): void {
     const readers = views.filter(
       (other) => other.component.connection === connection && other.component.kind !== 'databaseDestination',
     );
-    if (readers.some((reader) => mentions(subjects.get(reader), subject.table))) continue;
+    if (readers.some((reader) => mayRead(reader, subjects.get(reader), subject.table))) continue;
     const table = formatTableName(subject.table);
     const task = runBefore(work, `Empty ${table}`, connection, `DELETE FROM ${doubleQuoted(subject.table)}`);
     work.edit.component(view.id).setComponentProperty('mode', 'append');
