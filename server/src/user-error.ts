@@ -4,8 +4,6 @@ export class UserError extends Error {}
 /** The server could not be reached, or refused the login: nothing is known about the table or query. */
 export class ConnectionError extends UserError {}
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
 /** The command was called wrongly: exit status 2. */
 export class UsageError extends UserError {}
 
@@ -18,3 +16,5 @@ export class StatusError extends UserError {
     super(message);
   }
 }
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,8 +1,9 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoutes, workspaceRoutes } from '@millrace/shared/api';
+import { connectionRoutes, packageRoutes, workspaceRoutes } from '@millrace/shared/api';
 import { newPackage, serialize } from '@millrace/shared/document';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Flow } from '../../shared/test/flow.ts';
 import { serveSample } from './serve.ts';
 
 let server: Awaited<ReturnType<typeof serveSample>>;
@@ -36,11 +37,21 @@ test('nothing is overwritten by a stale save, a second creation or a rename', as
 });
 
 test('a package that moves to another folder still reaches its files', async () => {
-  const connections = { orders: { name: 'Orders', kind: 'file', settings: { path: 'data/orders.csv' } } };
-  await server.call(create, { file: 'mover.mill.json', document: { ...newPackage(), connections } });
+  const connections = {
+    orders: { name: 'Orders', kind: 'file', settings: { path: 'data/orders.csv' } },
+    imported: { name: 'Imported', kind: 'file', settings: { path: 'C:\\data\\orders.csv' } },
+  };
+  const { edit } = new Flow({ ...newPackage(), connections });
+  const [loop, call] = [edit.addTask('foreachFile'), edit.addTask('executePackage')];
+  edit.setTaskProperty(loop, 'folder', 'a/b');
+  edit.setTaskProperty(call, 'package', 'Child.mill.json');
+  await server.call(create, { file: 'mover.mill.json', document: edit.document });
   await server.call(rename, { file: 'mover.mill.json', to: 'a/b/moved.mill.json' });
   const { document } = (await server.call(open, { file: 'a/b/moved.mill.json' })).body;
   expect(document.connections.orders.settings.path).toBe('../../data/orders.csv');
+  expect(document.connections.imported).toEqual(connections.imported);
+  expect(document.tasks[loop].properties.folder).toBe('.');
+  expect(document.tasks[call].properties.package).toBe('../../Child.mill.json');
   expect(existsSync(join(server.root, 'mover.mill.json'))).toBe(false);
 });
 
@@ -76,4 +87,14 @@ test('shared connections are saved, unless their file is damaged', async () => {
   const damaged = (await server.call(workspaceRoutes.open)).body;
   expect(damaged.fault).toContain('millrace.json: The file is not valid JSON');
   expect((await server.call(workspaceRoutes.save, { version: damaged.version, document })).status).toBe(400);
+});
+
+test.each([
+  ['file', 'millrace.json', true, 'Found the file.'],
+  ['file', 'out.csv', false, 'There is no file out.csv yet.'],
+  ['cache', 'rates.parquet', false, 'There is no file rates.parquet yet.'],
+  ['cache', '', true, 'nothing to test'],
+])('a %s connection to "%s" is tested as what it is', async (kind, path, ok, words) => {
+  const { body } = await server.call(connectionRoutes.test, { connection: { name: 'It', kind, settings: { path } } });
+  expect(body).toEqual({ ok, message: expect.stringContaining(words) });
 });

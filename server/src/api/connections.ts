@@ -13,9 +13,10 @@ import { secretKey, storeSecret } from '../workspace/secrets.ts';
 import { handle } from './handle.ts';
 
 async function testConnection(connection: Connection, access: Access): Promise<string> {
-  if (connectionKindOf(connection.kind)?.family !== 'file')
-    return withSession(connection, access, async () => 'Connected.');
+  const family = connectionKindOf(connection.kind)?.family ?? 'database';
+  if (family === 'database') return withSession(connection, access, async () => 'Connected.');
   const path = String(connection.settings.path ?? '');
+  if (family === 'cache' && path === '') return 'It holds rows only during a run, so there is nothing to test.';
   if (path !== '' && !wildcard.test(path) && !existsSync(access.resolvePath(connection, path)))
     throw new UserError(`There is no file ${path} yet. A source needs one, and a destination creates it.`);
   const { length } = await expandPattern(connection, access);

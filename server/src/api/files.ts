@@ -8,6 +8,7 @@ import { packageExtension } from '@millrace/shared/document';
 import { type Request, type Response, Router } from 'express';
 import multer from 'multer';
 import { glob } from 'tinyglobby';
+import { inNaturalOrder } from '../natural-order.ts';
 import { messageOf, StatusError, UserError } from '../user-error.ts';
 import { workspaceFile } from '../workspace/document-files.ts';
 import { accessFor, type Workspace } from '../workspace/index.ts';
@@ -19,7 +20,7 @@ const previewRows = 100;
 async function listFiles({ root }: Workspace): Promise<{ path: string; bytes: number }[]> {
   const ignore = ['**/node_modules/**', `**/*${packageExtension}`, workspaceFile];
   const paths = await glob('**/*', { cwd: root, ignore, followSymbolicLinks: false });
-  paths.sort(new Intl.Collator('en', { numeric: true }).compare);
+  paths.sort(inNaturalOrder);
   const found = await Promise.all(paths.map((path) => stat(join(root, path)).catch(() => undefined)));
   return paths.flatMap((path, index) => (found[index] ? [{ path, bytes: found[index].size }] : []));
 }

@@ -18,10 +18,8 @@ function reportCheck({ packages, stale }: Outcome, out: string): void {
 }
 
 function reportWritten({ packages, stale, secrets }: Outcome, out: string): void {
-  const [written, created] = [
-    packages.filter(({ state }) => state !== 'current'),
-    packages.filter(({ createdTable }) => createdTable),
-  ];
+  const written = packages.filter(({ state }) => state !== 'current');
+  const created = packages.filter(({ createdTable }) => createdTable);
   for (const file of stale) tell(`Removed ${file}, which is no longer in the metadata.`);
   if (created.length > 0) tell(`Created ${counted(created.length, 'table')}.`);
   const unchanged = packages.length - written.length;

@@ -25,7 +25,7 @@ async function printTable({ description: { columns }, rows }: FilePreview): Prom
   console.log(lines.map((line) => line.trimEnd()).join('\n'));
 }
 
-function printJson({ description: { columns }, rows }: FilePreview): void {
+function printJsonLine({ description: { columns }, rows }: FilePreview): void {
   console.log(JSON.stringify({ columns: columns.map(({ name, type }) => ({ name, type: type.kind })), rows }));
 }
 
@@ -36,7 +36,7 @@ async function inspect(file: string, { rows, json, ...settings }: InspectOptions
   const suggested = Object.entries(properties).map(([name, value]) => `${name} ${JSON.stringify(value)}`);
   if (suggested.length > 0) console.error(printableLine(`Read with ${suggested.join(', ')}.`));
   for (const { name, note } of columns) if (note) console.error(printableLine(`${name}: ${note}`));
-  if (json) printJson(preview);
+  if (json) printJsonLine(preview);
   else await printTable(preview);
 }
 

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { RefreshReport } from '../repair/refresh-file.ts';
+import { collect } from './options.ts';
 import { print, printJson, reportingAsJson } from './output.ts';
 
 interface Options {
@@ -52,11 +53,7 @@ export function addRefreshCommand(program: Command): void {
     .argument('<paths...>', 'packages, or folders of them')
     .option('--check', 'change nothing, and exit with 1 if anything has drifted')
     .option('--rename <old=new>', 'a column that was renamed (repeatable)', addRename)
-    .option(
-      '--removed <name>',
-      'a column that is gone, whose mappings go too (repeatable)',
-      (name, earlier: string[] = []) => [...earlier, name],
-    )
+    .option('--removed <name>', 'a column that is gone, whose mappings go too (repeatable)', collect)
     .option('--json', 'print one JSON value')
     .action(refresh);
 }

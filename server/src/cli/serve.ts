@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { collect } from './options.ts';
 
 interface ServeOptions {
   readonly port: number;
@@ -11,8 +12,6 @@ function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 async function serve(folder: string, { port, host, allow, allowHost }: ServeOptions): Promise<void> {
   const [{ startServer }, { Workspace }] = await Promise.all([

@@ -1,7 +1,6 @@
 import type { TableName } from '@millrace/shared/metadata';
 import type { DataType } from '@millrace/shared/types';
 import type { NewColumn } from './driver.ts';
-
 import type { Quoting } from './sql.ts';
 
 /** A column type for DDL, with a remark where the choice would surprise. */

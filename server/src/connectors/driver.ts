@@ -13,6 +13,7 @@ import type {
   ParsedConnectionString,
   ReadRequest,
 } from './connector.ts';
+import type { Quoting } from './sql.ts';
 
 /** SSIS's ErrorCode for each reason why a database turns a row down. */
 export const refusalCodes = {
@@ -64,7 +65,12 @@ export interface Loader {
 export interface Driver {
   /** Its statements for transactions, and for the one savepoint that is ever open. */
   readonly control: Readonly<Record<'begin' | 'commit' | 'save' | 'release' | 'undo', string | undefined>>;
-  quoteTable(table: TableName): string;
+  readonly quote: Quoting;
+  /**
+   * A query for the schema, table and first column of each foreign key with an ON DELETE action, from another table
+   * to the one whose quoted name is its parameter.
+   */
+  readonly actingKeysSql: string;
   listTables(): Promise<ListedTable[]>;
   /** Names may be empty or repeated. */
   describe(subject: DatabaseSubject): Promise<DescribedColumn[]>;

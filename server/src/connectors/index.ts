@@ -25,7 +25,7 @@ function connectorFor(kind: string): Connector {
 }
 
 export async function openSession(connection: Connection, access: Access, options: OpenOptions = {}): Promise<Session> {
-  return sessionOn(connection.kind, await connectorFor(connection.kind).connect(connection, access, options));
+  return sessionOn(await connectorFor(connection.kind).connect(connection, access, options));
 }
 
 /** SSIS's `acquireConnections` and `releaseConnections`, as a pair that cannot come apart. */

@@ -50,7 +50,6 @@ function refuseNullKeys({ columns }: Load, rows: readonly Row[]): void {
 
 /** Stores rows in bulk. A batch that the database refuses is halved until only the rows at fault are left out. */
 export async function loadRows(
-  kind: string,
   driver: Driver,
   watch: Watch,
   request: LoadRequest,
@@ -64,7 +63,7 @@ export async function loadRows(
   const usesEveryValue = sources.length === request.columns.length;
 
   let loader = await watch.run(() => driver.prepareLoad(load), timeout);
-  const target = driver.quoteTable(table);
+  const target = driver.quote.table(table);
   const firstMode = loaded.get(target);
   if (options.mode === 'replace' && firstMode !== 'replace') {
     if (firstMode) {
@@ -72,7 +71,7 @@ export async function loadRows(
         `Replacing ${formatTableName(table)} would remove the rows that this flow has just stored in it. Give its destinations one mode.`,
       );
     }
-    await watch.run(() => refuseCascades(kind, driver, table), timeout);
+    await watch.run(() => refuseCascades(driver, table), timeout);
     await watch.run(() => driver.execute(`DELETE FROM ${target}`), timeout);
   }
   loaded.set(target, firstMode ?? options.mode);

@@ -4,7 +4,7 @@ import type { Driver } from './driver.ts';
 import { type LoadedTables, loadRows, runForEachRow } from './load-rows.ts';
 import { Watch } from './watch.ts';
 
-export function sessionOn(kind: string, driver: Driver): Session {
+export function sessionOn(driver: Driver): Session {
   const watch = new Watch(driver);
   const loaded: LoadedTables = new Map();
   return {
@@ -17,7 +17,7 @@ export function sessionOn(kind: string, driver: Driver): Session {
         csv: () => watch.iterate(rows.csv(), request.timeout),
       };
     },
-    load: (request) => loadRows(kind, driver, watch, request, loaded),
+    load: (request) => loadRows(driver, watch, request, loaded),
     runForEachRow: (request) => runForEachRow(driver, watch, request),
     execute: (sql) => watch.run(() => driver.execute(sql)),
     runBatch: (request) => watch.run(() => driver.runBatch(request), request.timeout),

@@ -1,5 +1,4 @@
 import type { Load, LoadColumn } from './driver.ts';
-
 import type { Quoting } from './sql.ts';
 
 /** Whether rows can go straight into the table, with no statement to work on them first. */

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { cache, file } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
+import { inNaturalOrder } from '../natural-order.ts';
 import { StatusError, UserError } from '../user-error.ts';
 import { settingsFrom } from './settings.ts';
 
 /** What makes a path a pattern. */
 export const wildcard = /[*?]/;
-const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 export async function matchesOf(folder: string, pattern: string): Promise<string[]> {
   const { glob } = await import('tinyglobby');

@@ -1,7 +1,7 @@
 import { foreachRow, forLoop, sequence } from '@millrace/shared/tasks';
 import { counted } from '@millrace/shared/wording';
 import { UserError } from '../user-error.ts';
-import { bindColumns } from './common.ts';
+import { bindColumns } from './bind-columns.ts';
 import { defineRunner } from './context.ts';
 
 export const sequenceRunner = defineRunner(sequence, async ({ runChildren }) => {

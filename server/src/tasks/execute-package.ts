@@ -8,13 +8,11 @@ import { packageNameOf } from '../runs/records.ts';
 import { assign } from '../runs/variables.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { openPackage } from '../workspace/index.ts';
-import { pathOfConnection, resolveOwnPath } from './common.ts';
 import { defineRunner, type Invocation, type TaskContext } from './context.ts';
-
-type Context = Omit<TaskContext, 'properties'>;
+import { pathOfConnection, resolveOwnPath } from './paths.ts';
 
 /** An imported package still calls its neighbours by their SSIS names, so the imported neighbour comes first. */
-function locate(context: Context, path: string): string {
+function locate(context: TaskContext, path: string): string {
   const found = [path.replace(/\.dtsx$/i, packageExtension), path].find((each) => existsSync(each));
   if (!found) throw new UserError(`There is no package ${path}.`);
   return resolveOwnPath(context, found);
@@ -22,7 +20,7 @@ function locate(context: Context, path: string): string {
 
 /** Within one workspace, the callee sees the shared connections and parameters as the caller has them. */
 async function open(
-  { scope, formulas }: Context,
+  { scope, formulas }: TaskContext,
   file: string,
 ): Promise<Pick<Invocation, 'document' | 'environment' | 'scope'>> {
   const callee = await openPackage(file);
@@ -41,7 +39,7 @@ async function open(
 }
 
 async function boundValues(
-  { id, evaluator, formulas }: Context,
+  { id, evaluator, formulas }: TaskContext,
   { parameters }: PackageDocument,
   bindings: readonly ParameterBinding[],
 ): Promise<Map<Parameter, Value>> {
@@ -50,12 +48,8 @@ async function boundValues(
   for (const { parameter, variable } of bindings) {
     const target = declared.find(({ name }) => name === parameter);
     if (!target) {
-      const names =
-        listOf(
-          declared.map(({ name }) => name),
-          12,
-        ) || 'none';
-      throw new UserError(`The package has no parameter ${parameter}. It has ${names}.`);
+      const names = declared.map(({ name }) => name);
+      throw new UserError(`The package has no parameter ${parameter}. It has ${listOf(names, 12) || 'none'}.`);
     }
     if (!target.sensitive && formulas.named([variable], id).some((each) => formulas.isSecret(each, id)))
       throw new UserError(`${variable} is sensitive, and ${parameter} is not. Make that parameter sensitive too.`);

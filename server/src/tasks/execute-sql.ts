@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { type ConnectionKind, connectionKindOf, countMarkers, maskSql, sqlserver } from '@millrace/shared/connections';
 import type { Connection } from '@millrace/shared/document';
 import { executeSql, markerMismatch, type SqlParameter } from '@millrace/shared/tasks';
@@ -5,14 +7,25 @@ import { counted } from '@millrace/shared/wording';
 import type * as z from 'zod';
 import { type BatchParameter, type ResultSet, type Session, withSession } from '../connectors/index.ts';
 import { asText } from '../runs/evaluator.ts';
+import { decodeUnicode } from '../unicode.ts';
 import { messageOf, UserError } from '../user-error.ts';
-import { bindColumns, pathOfConnection } from './common.ts';
+import { bindColumns } from './bind-columns.ts';
 import { defineRunner, type TaskContext } from './context.ts';
-import { readSqlFile, splitBatches } from './sql-batches.ts';
+import { pathOfConnection } from './paths.ts';
+import { splitBatches } from './sql-batches.ts';
 
 type Context = TaskContext<z.output<typeof executeSql.properties>>;
 
 const rowsKept = { none: 0, singleRow: 1, full: Infinity };
+
+const bareName = (name: string): string => name.trim().replace(/^@/, '');
+
+async function readSqlFile(path: string): Promise<string> {
+  const bytes = await readFile(path).catch(() => {
+    throw new UserError(`There is no file ${path} that can be read.`);
+  });
+  return decodeUnicode(bytes, basename(path));
+}
 
 async function sqlOf(context: Context): Promise<string> {
   const { sqlSource, sql, sqlVariable, sqlFile } = context.properties;
@@ -32,12 +45,8 @@ async function runBatch(
 ): Promise<ResultSet | undefined> {
   const { id, evaluator, properties } = context;
   const bound: BatchParameter[] = [];
-  for (const { name, variable, direction } of parameters)
-    bound.push({
-      name: name?.trim().replace(/^@/, '') || undefined,
-      direction,
-      ...(await evaluator.read(variable, id)),
-    });
+  for (const { name = '', variable, direction } of parameters)
+    bound.push({ name: bareName(name) || undefined, direction, ...(await evaluator.read(variable, id)) });
   const { result, outputs } = await session.runBatch({
     sql,
     parameters: bound,
@@ -75,7 +84,7 @@ async function runScript(
   let first: ResultSet | undefined;
   for (const { text, line, repeats } of batches) {
     const mentioned = namesIn(maskSql(text, syntax).toLowerCase(), syntax);
-    const named = parameters.filter(({ name }) => name && mentioned.has(name.trim().replace(/^@/, '').toLowerCase()));
+    const named = parameters.filter(({ name }) => name && mentioned.has(bareName(name).toLowerCase()));
     const own = [...unnamed.splice(0, countMarkers(text, syntax)), ...named];
     try {
       for (let turn = 0; turn < repeats; turn++) {

@@ -5,8 +5,8 @@ import { counted } from '@millrace/shared/wording';
 import { confinedMatch, matchesOf } from '../formats/paths.ts';
 import { asText } from '../runs/evaluator.ts';
 import { UserError } from '../user-error.ts';
-import { resolveOwnPath } from './common.ts';
 import { defineRunner } from './context.ts';
+import { resolveOwnPath } from './paths.ts';
 
 const forms = {
   fullPath: (path: string): string => path,

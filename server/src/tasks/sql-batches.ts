@@ -1,8 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { type ConnectionKind, maskSql } from '@millrace/shared/connections';
-import { decodeUnicode } from '../unicode.ts';
-import { UserError } from '../user-error.ts';
 
 interface Batch {
   readonly text: string;
@@ -28,11 +24,4 @@ export function splitBatches(sql: string, syntax: Pick<ConnectionKind, 'sqlLiter
     start += length;
   }
   return batches;
-}
-
-export async function readSqlFile(path: string): Promise<string> {
-  const bytes = await readFile(path).catch(() => {
-    throw new UserError(`There is no file ${path} that can be read.`);
-  });
-  return decodeUnicode(bytes, basename(path));
 }

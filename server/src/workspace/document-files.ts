@@ -13,6 +13,7 @@ import {
   type WorkspaceDocument,
 } from '@millrace/shared/document';
 import { globSync } from 'tinyglobby';
+import { inNaturalOrder } from '../natural-order.ts';
 import { messageOf, StatusError, UserError } from '../user-error.ts';
 import { isOpenWithin, realPathOf } from './confine.ts';
 import { replaceFile } from './replace-file.ts';
@@ -89,10 +90,10 @@ export const writeWorkspaceFile = (root: string, document: WorkspaceDocument, fr
   writeDocumentFile(join(root, workspaceFile), markedShared(document, undefined), fromVersion);
 
 /** Relative to the folder, with forward slashes, sorted. */
-export const packageFilesIn = (folder: string): string[] =>
-  globSync(`**/*${packageExtension}`, { cwd: folder, ignore: ['**/node_modules/**'], followSymbolicLinks: false }).sort(
-    new Intl.Collator('en', { numeric: true }).compare,
-  );
+export function packageFilesIn(folder: string): string[] {
+  const options = { cwd: folder, ignore: ['**/node_modules/**'], followSymbolicLinks: false };
+  return globSync(`**/*${packageExtension}`, options).sort(inNaturalOrder);
+}
 
 /** The nearest folder at or above the package that has a `millrace.json`, or else the package's own. */
 export function workspaceRootOf(packagePath: string): string {

@@ -2,9 +2,15 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
 import type { Environment } from '@millrace/shared/analysis';
 import { connectionKindOf } from '@millrace/shared/connections';
-import type { Connection, Id, LoadFault, PackageDocument } from '@millrace/shared/document';
+import {
+  type Connection,
+  type Id,
+  type LoadFault,
+  type PackageDocument,
+  packageExtension,
+} from '@millrace/shared/document';
 import { parseConnectionString } from '../connectors/index.ts';
-import { UsageError, UserError } from '../user-error.ts';
+import { messageOf, UsageError, UserError } from '../user-error.ts';
 import { readPackageFile, workspaceFile, workspaceRootOf } from './document-files.ts';
 import { environmentFor, type Scope } from './scope.ts';
 import { secretKey, secretsFromEnvironment, withSecretName } from './secrets.ts';
@@ -24,6 +30,14 @@ export class DamagedPackageError extends UserError {
   }
 }
 
+function parseOverride({ name }: Connection, text: string): ReturnType<typeof parseConnectionString> {
+  try {
+    return parseConnectionString(text);
+  } catch (error) {
+    throw new UserError(`--connection ${name}: ${messageOf(error)}`);
+  }
+}
+
 /** A path starts at the current folder. A password comes from the string or the environment, never from the store. */
 function redirect(original: Connection, text: string): { connection: Connection; password?: string } {
   const connection = { ...original, propertyExpressions: undefined };
@@ -31,7 +45,7 @@ function redirect(original: Connection, text: string): { connection: Connection;
   if (family === 'file' || family === 'cache') {
     return { connection: { ...connection, settings: { ...connection.settings, path: resolve(text) } } };
   }
-  const { kind, settings, secret: password } = parseConnectionString(text);
+  const { kind, settings, secret: password } = parseOverride(connection, text);
   const located = typeof settings.path === 'string' ? { ...settings, path: resolve(settings.path) } : settings;
   const redirected = { ...connection, kind, settings: located };
   if (password !== undefined) return { connection: withSecretName(redirected), password };
@@ -42,8 +56,8 @@ function redirect(original: Connection, text: string): { connection: Connection;
 function checkIsFile(file: string): void {
   const found = statSync(file, { throwIfNoEntry: false });
   if (found?.isDirectory()) throw new UserError(`${file} is a folder. Name a .mill.json or .dtsx file in it.`);
-  if (!found && existsSync(`${file}.mill.json`))
-    throw new UserError(`There is no package ${file}. Add its extension: "${file}.mill.json".`);
+  if (!found && existsSync(file + packageExtension))
+    throw new UserError(`There is no package ${file}. Add its extension: "${file}${packageExtension}".`);
 }
 
 async function readAnyPackage(file: string): Promise<OpenedPackage> {
@@ -71,7 +85,7 @@ export async function openPackage(
   const shared: Record<Id, Connection> = { ...environment.workspace.connections };
   const all = (): Connection[] => [...Object.values(own), ...Object.values(shared)];
 
-  const typed: Record<string, string> = {};
+  const givenPasswords: Record<string, string> = {};
   for (const [name, text] of Object.entries(overrides)) {
     const home = Object.values(own).some((connection) => connection.name === name) ? own : shared;
     const found = Object.entries(home).find(([, connection]) => connection.name === name);
@@ -79,13 +93,14 @@ export async function openPackage(
       const names = all().map((connection) => connection.name);
       throw new UsageError(`There is no connection named ${name}. The package has ${names.join(', ') || 'none'}.`);
     }
-    const { connection, password } = redirect(found[1], text);
-    home[found[0]] = connection;
-    if (password !== undefined) typed[secretKey(connection)] = password;
+    const [id, original] = found;
+    const { connection, password } = redirect(original, text);
+    home[id] = connection;
+    if (password !== undefined) givenPasswords[secretKey(connection)] = password;
   }
   return {
     document: { ...document, connections: own },
     environment: { ...environment, workspace: { ...environment.workspace, connections: shared } },
-    scope: { ...scope, secrets: { ...scope.secrets, ...secretsFromEnvironment(all()), ...typed } },
+    scope: { ...scope, secrets: { ...scope.secrets, ...secretsFromEnvironment(all()), ...givenPasswords } },
   };
 }

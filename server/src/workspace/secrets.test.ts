@@ -48,3 +48,9 @@ test("a connection string's password reaches the connector, and not the document
   expect(JSON.stringify(document)).not.toContain('hunter2');
   expect(accessFor(scope).secretOf(document.connections.warehouse)).toBe('hunter2');
 });
+
+test('a malformed connection string is blamed on its connection, and not repeated', async () => {
+  const opening = openPackage(file, { 'Ware house': 'postgress://me:hunter2@other.example/dw' });
+  await expect(opening).rejects.toThrow('--connection Ware house: The connection string is of no known form.');
+  await expect(opening).rejects.not.toThrow('hunter2');
+});

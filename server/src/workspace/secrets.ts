@@ -55,10 +55,7 @@ export function storedSecrets(root: string): Secrets {
 /** Returns the name of the secret. */
 export function storeSecret(root: string, connection: Connection, password: string): string {
   const named = withSecretName(connection);
-  writePrivateFile(
-    root,
-    secretsFile,
-    JSON.stringify({ ...storedSecrets(root), [secretKey(named)]: password }, null, 2),
-  );
+  const secrets = { ...storedSecrets(root), [secretKey(named)]: password };
+  writePrivateFile(root, secretsFile, JSON.stringify(secrets, null, 2));
   return named.secret;
 }

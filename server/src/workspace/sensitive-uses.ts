@@ -10,10 +10,8 @@ const readsSensitive = ({ inputs }: Formula): boolean => inputs.some(({ sensitiv
 
 /** All that decides where a connection sends the sensitive parameters that its expressions read, if they read any. */
 export function sensitiveUseOf(formulas: Formulas, id: Id): string | undefined {
-  const [connection, own] = [
-    connectionOf(formulas.document, formulas.environment, id),
-    formulas.of({ connection: id }),
-  ];
+  const connection = connectionOf(formulas.document, formulas.environment, id);
+  const own = formulas.of({ connection: id });
   if (!connection || !own.some(readsSensitive)) return undefined;
   const deciding = own.filter((each) => readsSensitive(each) || loginProperties.includes(each.property ?? ''));
   return JSON.stringify([secretKey({ ...connection, secret: undefined }), ...deciding.map(({ key }) => key)]);

@@ -1,23 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { realpathSync, rmSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { createEnvironment, Formulas } from '@millrace/shared/analysis';
-import { emptyWorkspace, newPackage, type PackageDocument, packageExtension } from '@millrace/shared/document';
-import { portablePath } from '../portable-path.ts';
+import { dirname } from 'node:path';
+import { type PackageDocument, packageExtension } from '@millrace/shared/document';
 import { UserError } from '../user-error.ts';
+import { type BoundEnvironment, bindEnvironment } from './bind-environment.ts';
 import { confine } from './confine.ts';
-import {
-  noVersion,
-  packageFilesIn,
-  readPackageFile,
-  readWorkspaceFile,
-  type Versioned,
-  writeDocumentFile,
-} from './document-files.ts';
+import { noVersion, packageFilesIn, readPackageFile, type Versioned, writeDocumentFile } from './document-files.ts';
+import { moved } from './moved.ts';
 import { readPrivateFile, writePrivateFile } from './private-files.ts';
 import type { Scope } from './scope.ts';
-import { secretsFromEnvironment } from './secrets.ts';
-import { sensitiveUseOf } from './sensitive-uses.ts';
 
 function realFolder(folder: string): string {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(folder);
@@ -26,27 +17,16 @@ function realFolder(folder: string): string {
   );
 }
 
-/** The package as it must read in another folder, for its relative paths to reach the same files. */
-export function moved(document: PackageDocument, from: string, to: string): PackageDocument {
-  const connections = Object.entries(document.connections).map(([id, connection]) => {
-    const { path } = connection.settings;
-    if (from === to || typeof path !== 'string' || path === '' || isAbsolute(path)) return [id, connection];
-    const rebased = portablePath(to, resolve(from, path));
-    return [id, { ...connection, settings: { ...connection.settings, path: rebased } }];
-  });
-  return { ...document, connections: Object.fromEntries(connections) };
-}
-
 /** A folder of packages, as the server sees it. Every path that comes from a browser goes through it. */
 export class Workspace {
   readonly root: string;
   readonly #allowedFolders: readonly string[];
-  readonly #fromEnvironment: Pick<Scope, 'secrets' | 'sensitiveUses'>;
+  readonly #fromEnvironment: BoundEnvironment;
 
   constructor(folder: string, otherFolders: readonly string[] = []) {
     this.root = realFolder(folder);
     this.#allowedFolders = [this.root, ...otherFolders.map(realFolder)];
-    this.#fromEnvironment = this.#bindEnvironment();
+    this.#fromEnvironment = bindEnvironment(this.root);
   }
 
   /** The real form of a path within the workspace. */
@@ -112,34 +92,5 @@ export class Workspace {
       );
     }
     return path;
-  }
-
-  /** Ties the environment's secrets to the connections as they are saved now, so that no later edit can divert them. */
-  #bindEnvironment(): Pick<Scope, 'secrets' | 'sensitiveUses'> {
-    const shared = readWorkspaceFile(this.root);
-    const workspace = 'document' in shared ? shared.document : emptyWorkspace;
-    const environment = createEnvironment({ workspace });
-    const connections = Object.values(workspace.connections);
-    const uses = new Set<string | undefined>();
-    for (const read of [{ document: newPackage() }, ...this.listPackages().map((file) => this.#readIfPossible(file))]) {
-      if (!read || !('document' in read)) continue;
-      connections.push(...Object.values(read.document.connections));
-      const formulas = new Formulas(read.document, environment);
-      for (const id of Object.keys({ ...workspace.connections, ...read.document.connections }))
-        uses.add(sensitiveUseOf(formulas, id));
-    }
-    return {
-      secrets: secretsFromEnvironment(connections),
-      sensitiveUses: [...uses].filter((use) => use !== undefined),
-    };
-  }
-
-  /** One unreadable file must not keep the server from starting. Whoever opens it is told the cause. */
-  #readIfPossible(file: string): Versioned<PackageDocument> | undefined {
-    try {
-      return readPackageFile(join(this.root, file));
-    } catch {
-      return undefined;
-    }
   }
 }

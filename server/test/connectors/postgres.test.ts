@@ -58,7 +58,10 @@ onDatabases(['postgres'], (database) => {
     expect(await database.read(table)).toEqual([
       ['2024-03-04', '2024-03-01 02:30:00 +00:00', '00FF', '0.30000000000000004'],
     ]);
+    const batch = { sql: "SELECT 'ABCD'::bytea", parameters: [], mostRows: 1 };
+    const { result } = await (await database.open()).runBatch(batch);
     await database.query('ALTER ROLE millrace RESET ALL');
+    expect(result.rows).toEqual([['41424344']]);
   });
 
   test('?? is an operator, and a dollar-quoted ? is text', async () => {

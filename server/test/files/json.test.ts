@@ -13,6 +13,7 @@ test.each([
   ['an array', `[${first},\n${second}]`],
   ['indented objects in a row', `${first}\n${second}`.replaceAll('{', '{\n')],
   ['an array within an object', `{"tags": ["a"], "data": {"items": [${first}, ${second}]}, "more": [{"x": 1}]}`],
+  ['an array whose key has a dot', `{"odata.value": [${first}, ${second}]}`],
 ])('records are found in %s', async (_, text) => {
   expect(await inspected('in.json', text)).toMatchObject({ names: ['id', 'name'], rows });
 });

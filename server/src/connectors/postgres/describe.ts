@@ -9,6 +9,11 @@ import { describeType, inputText, nativeTypeOf } from './types.ts';
 
 type Field = Pick<FieldDef, 'name' | 'dataTypeID' | 'dataTypeModifier'>;
 
+export const actingKeysSql = `SELECT nspname, relname, attname FROM pg_constraint
+  JOIN pg_class ON pg_class.oid = conrelid JOIN pg_namespace ON pg_namespace.oid = relnamespace
+  JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1]
+  WHERE confrelid = to_regclass(?) AND conrelid <> confrelid AND conparentid = 0 AND confdeltype IN ('c', 'n', 'd')`;
+
 export async function listTables(client: Client): Promise<ListedTable[]> {
   const { rows } = await client.query<ListedTable>(`
     SELECT nspname AS schema, relname AS name, relkind IN ('v', 'm') AS "isView"

@@ -10,14 +10,14 @@ import { connectionFailure, connectionLost } from '../network.ts';
 import { settingsOf } from '../settings.ts';
 import { doubleQuoted, standardControl } from '../sql.ts';
 import { runBatch } from './batch.ts';
-import { describe, listTables, withPlaceholders } from './describe.ts';
+import { actingKeysSql, describe, listTables, withPlaceholders } from './describe.ts';
 import { prepareLoad } from './loader.ts';
 import { readCsv } from './reader.ts';
 import { inputText } from './types.ts';
 
 /** Fixes the spelling of values, whatever the server's own defaults are. */
 const sessionSettings = `SET DateStyle = ISO; SET IntervalStyle = postgres; SET extra_float_digits = 3;
-  SET client_encoding = UTF8; SET standard_conforming_strings = on`;
+  SET bytea_output = hex; SET client_encoding = UTF8; SET standard_conforming_strings = on`;
 
 /** By SQLSTATE, or by its class. A trigger's RAISE counts as a refusal, and so does a value too big for an index. */
 const refusalKinds: Readonly<Record<string, RowRefusal['kind']>> = {
@@ -106,7 +106,8 @@ export async function connect(connection: Connection, access: Access): Promise<D
   let commands = 0;
   return {
     control: standardControl,
-    quoteTable: doubleQuoted.table,
+    quote: doubleQuoted,
+    actingKeysSql,
     listTables: () => listTables(client),
     describe: (subject) => describe(client, subject),
     read: (request) => rowStreamFromCsv(() => readCsv(client, request, cancel)),

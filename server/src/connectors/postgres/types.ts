@@ -54,7 +54,7 @@ function typingOf(nativeType: string): Typing {
         note: 'PostgreSQL keeps the instant and not the offset, so it is read in UTC.',
       };
     default:
-      return Object.hasOwn(plainTypes, name) && plainTypes[name] ? { type: plainTypes[name] } : asText(nativeType);
+      return Object.hasOwn(plainTypes, name) ? { type: plainTypes[name] as DataType } : asText(nativeType);
   }
 }
 

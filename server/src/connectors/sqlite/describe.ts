@@ -19,6 +19,12 @@ interface ColumnInfo {
   readonly keyIsIndexed: number;
 }
 
+export const actingKeysSql = `SELECT NULL, child.name, fk."from"
+  FROM sqlite_schema AS child, pragma_foreign_key_list(child.name) AS fk
+  WHERE child.type = 'table' AND fk.seq = 0 AND fk.on_delete NOT IN ('NO ACTION', 'RESTRICT')
+    AND child.name <> fk."table" COLLATE NOCASE
+    AND ? COLLATE NOCASE IN (printf('"%w"', fk."table"), printf('"main"."%w"', fk."table"))`;
+
 export function listTables(database: Database): ListedTable[] {
   const sql = `SELECT name, type FROM sqlite_schema
     WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*' ORDER BY name COLLATE NOCASE`;

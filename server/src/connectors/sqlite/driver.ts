@@ -11,7 +11,7 @@ import { type Driver, RowRefusal } from '../driver.ts';
 import { settingsOf } from '../settings.ts';
 import { doubleQuoted as quote, standardControl } from '../sql.ts';
 import { runBatch } from './batch.ts';
-import { describe, listTables } from './describe.ts';
+import { actingKeysSql, describe, listTables } from './describe.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
 import { prepareStatement } from './results.ts';
@@ -76,7 +76,8 @@ export function connect(connection: Connection, access: Access, options: OpenOpt
   const cancellation = new AbortController();
   return {
     control: { ...standardControl, begin: 'BEGIN IMMEDIATE' },
-    quoteTable: quote.table,
+    quote,
+    actingKeysSql,
     listTables: async () => listTables(database),
     describe: async (subject) => describe(database, subject),
     read: (request) => rowStreamFromBatches(() => readBatches(database, request)),

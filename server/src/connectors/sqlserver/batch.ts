@@ -52,9 +52,8 @@ export async function runBatch(connection: Connection, request: BatchRequest): P
   const declarations = parameters.map((each) => `DECLARE ${each.variable} ${typeOf(each)} = ?; `).join('');
   const closing = outputs.length > 0 ? `\n;SELECT 1 AS ${outputsMark}, ${outputs.join(', ')}` : '';
   const sql = declarations + bodyOf(request, parameters) + closing;
-  const results = await resultsOf(connection, { sql, parameters }, (index) =>
-    Math.max(index === 0 ? request.mostRows : 0, 1),
-  );
+  // The first result may be the row of outputs, which is wanted in any case.
+  const results = await resultsOf(connection, { sql, parameters }, Math.max(request.mostRows, 1));
   const [returned] = results.find(({ names }) => names[0] === outputsMark)?.rows ?? [];
   if (outputs.length > 0 && !returned)
     throw new UserError('The SQL ended before its output parameters could be read. Take out its RETURN.');

@@ -19,6 +19,13 @@ export async function objectIdOf(connection: Connection, table: TableName): Prom
   return found.id;
 }
 
+export const actingKeysSql = `SELECT OBJECT_SCHEMA_NAME(fk.parent_object_id), OBJECT_NAME(fk.parent_object_id), c.name
+  FROM sys.foreign_keys AS fk
+  JOIN sys.foreign_key_columns AS part ON part.constraint_object_id = fk.object_id AND part.constraint_column_id = 1
+  JOIN sys.columns AS c ON c.object_id = part.parent_object_id AND c.column_id = part.parent_column_id
+  WHERE fk.referenced_object_id = OBJECT_ID(?) AND fk.parent_object_id <> fk.referenced_object_id
+    AND fk.is_disabled = 0 AND fk.delete_referential_action <> 0`;
+
 export async function listTables(connection: Connection): Promise<ListedTable[]> {
   const sql = 'SELECT TABLE_SCHEMA AS s, TABLE_NAME AS n, TABLE_TYPE AS t FROM INFORMATION_SCHEMA.TABLES ORDER BY 1, 2';
   return (await query(connection, sql)).map(({ s, n, t }) => ({

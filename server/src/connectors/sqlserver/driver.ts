@@ -10,7 +10,7 @@ import { connectionFailure, connectionLost } from '../network.ts';
 import { settingsOf } from '../settings.ts';
 import { runBatch } from './batch.ts';
 import { configOf } from './config.ts';
-import { describe, listTables } from './describe.ts';
+import { actingKeysSql, describe, listTables } from './describe.ts';
 import { explainMessages } from './errors.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
@@ -51,7 +51,8 @@ export async function connect(connection: Connection, access: Access): Promise<D
       release: undefined,
       undo: 'ROLLBACK TRANSACTION millrace',
     },
-    quoteTable: quote.table,
+    quote,
+    actingKeysSql,
     listTables: () => listTables(tds),
     describe: (subject) => describe(tds, subject),
     read: (request) => rowStreamFromBatches(() => readBatches(tds, request)),

@@ -33,8 +33,7 @@ export interface Statement {
 }
 
 interface Listener {
-  /** Unless set, only the first result set is reported. Later ones are read and let go. */
-  readonly hearsAll?: boolean;
+  /** Starts each result set. */
   onColumns(names: string[]): void;
   onRow(row: Row): void;
 }
@@ -52,14 +51,8 @@ function start(
   });
   const request = new Request(sql, settle);
 
-  let resultSets = 0;
-  request.on('columnMetadata', (columns) => {
-    if (++resultSets === 1 || listener?.hearsAll)
-      listener?.onColumns(Object.values(columns).map(({ colName }) => colName));
-  });
-  request.on('row', (cells: { value: unknown }[]) => {
-    if (resultSets === 1 || listener?.hearsAll) listener?.onRow(cells.map(({ value }) => plainText(value)));
-  });
+  request.on('columnMetadata', (columns) => listener?.onColumns(Object.values(columns).map(({ colName }) => colName)));
+  request.on('row', (cells: { value: unknown }[]) => listener?.onRow(cells.map(({ value }) => plainText(value))));
 
   for (const [index, { type, value }] of parameters.entries()) {
     const name = names[index] ?? '';
@@ -76,46 +69,30 @@ function start(
 
 export const run = (connection: Connection, statement: Statement): Promise<void> => start(connection, statement).done;
 
-/** For small results: the rows, by column name. */
-export async function query(connection: Connection, sql: string): Promise<Record<string, Value | undefined>[]> {
-  const records: Record<string, Value | undefined>[] = [];
-  let names: string[] = [];
-  await start(
-    connection,
-    { sql },
-    {
-      onColumns: (columns) => {
-        names = columns;
-      },
-      onRow: (row) => records.push(Object.fromEntries(names.map((name, index) => [name, row[index]]))),
-    },
-  ).done;
-  return records;
-}
-
-/** Every result set, each with as many of its rows as `mostRows` gives for its place. */
-export async function resultsOf(
-  connection: Connection,
-  statement: Statement,
-  mostRows: (index: number) => number,
-): Promise<ResultSet[]> {
+/** Every result set: the first with at most `mostRows` of its rows, and each later one with its first row. */
+export async function resultsOf(connection: Connection, statement: Statement, mostRows: number): Promise<ResultSet[]> {
   const results: { names: string[]; rows: Row[] }[] = [];
   await start(connection, statement, {
-    hearsAll: true,
     onColumns: (names) => results.push({ names, rows: [] }),
     onRow(row) {
       const { rows = [] } = results.at(-1) ?? {};
-      if (rows.length < mostRows(results.length - 1)) rows.push(row);
+      if (rows.length < (results.length === 1 ? mostRows : 1)) rows.push(row);
     },
   }).done;
   return results;
 }
 
+/** For a small result: its rows, by column name. */
+export async function query(connection: Connection, sql: string): Promise<Record<string, Value | undefined>[]> {
+  const [{ names, rows } = { names: [], rows: [] }] = await resultsOf(connection, { sql }, Infinity);
+  return rows.map((row) => Object.fromEntries(names.map((name, index) => [name, row[index]])));
+}
+
 const rowsPerBatch = 5000;
 
 /**
- * Gives the rows in batches of at most `batchSize`, and pauses the server while the consumer is busy. The last batch
- * may be empty. Leaving early cancels the statement.
+ * Gives the first result set in batches of at most `batchSize`, and pauses the server while the consumer is busy. The
+ * last batch may be empty. Leaving early cancels the statement.
  */
 export async function* stream(
   connection: Connection,
@@ -126,12 +103,13 @@ export async function* stream(
   let rows: Row[] = [];
   let wake = (): void => {};
   let isOver = false;
+  let resultSets = 0;
   const { request, done } = start(connection, statement, {
     onColumns: (columns) => {
-      names = columns;
+      if (++resultSets === 1) names = columns;
     },
     onRow(row) {
-      if (rows.push(row) < Math.min(batchSize, rowsPerBatch)) return;
+      if (resultSets > 1 || rows.push(row) < Math.min(batchSize, rowsPerBatch)) return;
       request.pause();
       wake();
     },

@@ -97,14 +97,8 @@ async function requireNoRows(path: string, headerRows: number): Promise<void> {
   });
 }
 
-export async function writeExcel({
-  path,
-  tempPath,
-  layout,
-  fields,
-  select,
-  workbench,
-}: FileWriteRequest): Promise<void> {
+export async function writeExcel(request: FileWriteRequest): Promise<void> {
+  const { path, tempPath, layout, fields, select, workbench } = request;
   const { sheet, header, replaceRows } = settingsFrom(excelDestinationLayout, layout);
   if (fields.length > limits.columns)
     throw new UserError(`A sheet holds ${limits.columns} columns, and there are more.`);

@@ -50,10 +50,9 @@ async function headerOf({ fields, workbench }: FileWriteRequest, layout: Layout)
 
 function encode(text: string, path: string, encoding: string): Buffer {
   const bytes = iconv.encode(text, encoding);
-  const survives = (part: string): boolean =>
-    iconv.decode(iconv.encode(part, encoding), encoding, { stripBOM: false }) === part;
-  if (isUtf8(encoding) || survives(text)) return bytes;
-  const lost = [...text].find((character) => !survives(character));
+  const decode = (encoded: Buffer): string => iconv.decode(encoded, encoding, { stripBOM: false });
+  if (isUtf8(encoding) || decode(bytes) === text) return bytes;
+  const lost = [...text].find((character) => decode(iconv.encode(character, encoding)) !== character);
   throw new UserError(`${basename(path)} cannot hold "${lost}" in ${encoding}. Set Encoding to utf-8.`);
 }
 
@@ -83,7 +82,7 @@ export async function writeFlat(request: FileWriteRequest): Promise<void> {
   const layout = settingsFrom(flatFileDestinationLayout, request.layout);
   const { encoding } = layout;
   if (isPlainCsv(request, layout)) return copyPlainCsv(request, layout);
-  if (!iconv.encodingExists(encoding)) throw unknownEncoding(layout.encoding);
+  if (!iconv.encodingExists(encoding)) throw unknownEncoding(encoding);
 
   const header = layout.header ? await headerOf(request, layout) : '';
   const appends = layout.append && (await sizeOf(path)) > 0;

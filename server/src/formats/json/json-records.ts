@@ -36,13 +36,19 @@ async function* lineRecords(path: string, encoding: string): Batches {
   }
 }
 
-/** The values at `wanted`, in JSON that may be laid out in any way. Nothing can be read past a mistake in it. */
-async function* documentRecords(path: string, encoding: string, wanted: Place): Batches {
-  const isWithin = (place: Place): boolean => place.every((key, index) => key === wanted[index]);
-  let isFound = wanted.length === 0;
+/** The name of the array that a place lies directly in, if that is within no other: `data.items`, or empty at the top. */
+const arrayNameAt = (place: Place): string | undefined =>
+  place.length > 0 && place.indexOf(null) === place.length - 1 ? place.slice(0, -1).join('.') : undefined;
+
+/**
+ * The items of the named array, or else the values at the top, in JSON that may be laid out in any way. Nothing can be
+ * read past a mistake in it.
+ */
+async function* documentRecords(path: string, encoding: string, arrayName?: string): Batches {
+  let isFound = !arrayName;
   const scanner = new JsonScanner((place, token) => {
-    isFound ||= token === TokenType.LEFT_BRACKET && place.length === wanted.length - 1 && isWithin(place);
-    return place.length === wanted.length && isWithin(place);
+    isFound ||= token === TokenType.LEFT_BRACKET && arrayNameAt([...place, null]) === arrayName;
+    return arrayName === undefined ? isTopLevel(place) : arrayNameAt(place) === arrayName;
   });
   for await (const piece of readText(path, encoding)) {
     for (const text of piece.split(/(?<=\n)/)) {
@@ -57,10 +63,7 @@ async function* documentRecords(path: string, encoding: string, wanted: Place): 
   }
   if (scanner.isInsideValue)
     throw new UserError(`${basename(path)} ends too soon. Check that it was saved completely.`);
-  if (!isFound) {
-    const name = wanted.slice(0, -1).join('.');
-    throw new UserError(`${basename(path)} has no array named ${name}. Change "Records are in".`);
-  }
+  if (!isFound) throw new UserError(`${basename(path)} has no array named ${arrayName}. Change "Records are in".`);
 }
 
 function hasRecordOnFirstLine(head: string): boolean {
@@ -75,10 +78,10 @@ const isNamedAsLines = (path: string): boolean => /\.(jsonl|ndjson)$/i.test(path
 export async function* jsonRecords(path: string, { encoding, recordsPath }: JsonSourceLayout): Batches {
   const head = (await readHead(path, encoding)).trimStart();
   if (head === '' && !isNamedAsLines(path)) throw emptyFile(path);
-  if (recordsPath) yield* documentRecords(path, encoding, [...recordsPath.split('.'), null]);
-  else if (head.startsWith('[')) yield* documentRecords(path, encoding, [null]);
+  if (recordsPath) yield* documentRecords(path, encoding, recordsPath);
+  else if (head.startsWith('[')) yield* documentRecords(path, encoding, '');
   else if (isNamedAsLines(path) || hasRecordOnFirstLine(head)) yield* lineRecords(path, encoding);
-  else yield* documentRecords(path, encoding, []);
+  else yield* documentRecords(path, encoding);
 }
 
 /** The first array of objects in a file that is one object, as APIs give: `data.items`. */
@@ -87,8 +90,7 @@ export async function suggestRecordsPath(path: string, encoding: string): Promis
   if (isNamedAsLines(path) || hasRecordOnFirstLine(head)) return '';
   let found: string | undefined;
   const scanner = new JsonScanner((place, token) => {
-    const isInFirstArray = place.length > 0 && place.indexOf(null) === place.length - 1;
-    if (token === TokenType.LEFT_BRACE && isInFirstArray) found ??= place.slice(0, -1).join('.');
+    if (token === TokenType.LEFT_BRACE) found ??= arrayNameAt(place);
     return false;
   });
   scans(scanner, head);

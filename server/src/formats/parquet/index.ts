@@ -19,26 +19,27 @@ const keptTypesSchema = z.record(z.string(), dataTypeSchema).catch({});
 
 const sourceOf = (path: string): string => `read_parquet(${quotePath(path)}, hive_partitioning = false)`;
 
-type NativeColumn = { readonly name: string; readonly native: string };
-
-/** DuckDB would read these columns with a loss: a wide decimal as a double, and an instant cut to microseconds. */
-async function lossesIn(path: string, workbench: Workbench): Promise<Map<string, 'digits' | 'nanoseconds'>> {
-  const rows = await workbench.query(`
-    SELECT name, precision > 38 FROM parquet_schema(${quotePath(path)})
-    WHERE precision > 38 OR type = 'INT96' OR logical_type LIKE 'TimestampType(isAdjustedToUTC=1%NANOS=Nano%'`);
-  return new Map(rows.map(([name, isWide]) => [name ?? '', isWide === 'true' ? 'digits' : 'nanoseconds']));
+interface NativeColumn {
+  readonly name: string;
+  readonly native: string;
+  readonly losesNanoseconds: boolean;
 }
 
+/** DuckDB would read a wide decimal as a double, which is refused, and cuts some instants to microseconds. */
 async function nativeColumns(path: string, workbench: Workbench): Promise<NativeColumn[]> {
   const rows = await workbench.query(`DESCRIBE SELECT * FROM ${sourceOf(path)}`).catch((error: unknown) => {
     const [cause] = messageOf(error).replaceAll(path, basename(path)).split('\n');
     throw new UserError(`${basename(path)} is not a complete Parquet file. (${cause})`);
   });
-  const [wide] = [...(await lossesIn(path, workbench))].find(([, loss]) => loss === 'digits') ?? [];
+  const lossy = await workbench.query(`
+    SELECT name, precision > 38 FROM parquet_schema(${quotePath(path)})
+    WHERE precision > 38 OR type = 'INT96' OR logical_type LIKE 'TimestampType(isAdjustedToUTC=1%NANOS=Nano%'`);
+  const [wide] = lossy.find(([, isWide]) => isWide === 'true') ?? [];
   if (wide !== undefined) {
     throw new UserError(`${wide} in ${basename(path)} has more than 38 digits. Export it as text, or with fewer.`);
   }
-  return rows.map(([name, native]) => ({ name: name ?? '', native: native ?? '' }));
+  const cut = new Set(lossy.map(([name]) => name));
+  return rows.map(([name, native]) => ({ name: name ?? '', native: native ?? '', losesNanoseconds: cut.has(name) }));
 }
 
 async function keptTypes(path: string, workbench: Workbench): Promise<Map<string, DataType>> {
@@ -50,12 +51,12 @@ async function keptTypes(path: string, workbench: Workbench): Promise<Map<string
 
 async function describeColumns(path: string, workbench: Workbench): Promise<DescribedColumn[]> {
   const columns = await nativeColumns(path, workbench);
-  const [kept, losses] = [await keptTypes(path, workbench), await lossesIn(path, workbench)];
-  return columns.map(({ name, native }) => {
+  const kept = await keptTypes(path, workbench);
+  return columns.map(({ name, native, losesNanoseconds }) => {
     const type = kept.get(name) ?? typeOfNative(native);
     if (!type)
       return { name, type: unboundedText, nativeType: native, note: 'Read as text, since it has no DT_* type.' };
-    return { name, type, ...(losses.has(name) && { note: 'Read to the microsecond.' }) };
+    return { name, type, ...(losesNanoseconds && { note: 'Read to the microsecond.' }) };
   });
 }
 
@@ -79,7 +80,8 @@ export const parquet: FileFormat = {
   async write(request) {
     const { compression, sevenDigitTimestamps } = settingsFrom(parquetDestinationLayout, request.layout);
     const { fields, select } = request;
-    const twin = fields.find(({ name }, at) => fields.slice(0, at).some((each) => isSameName(each.name, name)));
+    const folded = namesOf(fields).map((name) => name.toLowerCase());
+    const twin = fields.find(({ name }, at) => folded.indexOf(name.toLowerCase()) < at);
     if (twin) throw new UserError(`Two columns named ${twin.name} differ only in letter case. Rename one for Parquet.`);
     const columns = fields.map(({ name, type }, index) => {
       return `${stored(fieldName(index), name, type, sevenDigitTimestamps === 'nanoseconds')} AS ${quoteName(name)}`;
@@ -89,5 +91,3 @@ export const parquet: FileFormat = {
     await copyToFile(request, `SELECT ${columns.join(', ')} FROM (${select}\n)`, options);
   },
 };
-
-const isSameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();

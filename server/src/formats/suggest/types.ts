@@ -36,9 +36,8 @@ function marksOf(groups: Profile): DecimalMark[] {
 
 /** Every size leaves room for values twice as long as any yet seen. */
 function text(groups: Profile, note?: string): Suggestion {
-  const length = (groups.length > 0 ? [50, 255, 1000, 4000] : [255]).find(
-    (size) => size >= 2 * most(groups, (group) => group.length),
-  );
+  const sizes = groups.length > 0 ? [50, 255, 1000, 4000] : [255];
+  const length = sizes.find((size) => size >= 2 * most(groups, (group) => group.length));
   return { type: length ? dt('DT_WSTR', length) : unboundedText, ...(note && { note }) };
 }
 
@@ -112,7 +111,8 @@ function spreadsheetTraceIn(name: string, { kind }: DataType, group: ValueGroup)
 /** How most of a text column is spelled, so that only its strays fail once the user gives it a type. */
 function usualSpelling({ name, groups }: ColumnProfile, fileMark: DecimalMark | undefined): Partial<Suggestion> {
   const readable = withoutStrays(groups);
-  const { properties } = readable.length < groups.length ? suggestType({ name, groups: readable }, fileMark) : text([]);
+  if (readable.length === groups.length) return {};
+  const { properties } = suggestType({ name, groups: readable }, fileMark);
   return properties ? { properties } : {};
 }
 

@@ -20,7 +20,13 @@ const fromHex = (hex: string, conversion: Conversion): string =>
 const mapped = (list: string, item: string): string =>
   `array_to_string(list_transform(${list}, lambda item: ${item}), '')`;
 
-const swapped = (unit: string): string => `regexp_replace(${unit}, '(..)(..)', '\\2\\1', 'g')`;
+/** UTF-16 spells a character beyond U+FFFF as two units: its upper bits, and its lowest ten, each added to a base. */
+const [highBase, lowBase] = [0xd800 - 0x40, 0xdc00];
+
+export const highSurrogate = (character: string): string => `${highBase} + unicode(${character}) // 1024`;
+
+/** Swaps the two bytes of each UTF-16 unit. */
+const swapped = (hex: string): string => `regexp_replace(${hex}, '(..)(..)', '\\2\\1', 'g')`;
 
 /** The table of a code page, as two strings in which a character and its bytes have the same place. */
 function tableOf(page: number): { characters: string; codes: string } {
@@ -37,7 +43,7 @@ export function encodedHex({ sql, type }: Term): string {
     const table = tableOf(type.codePage);
     return mapped(characters, `rtrim(substring(${table.codes}, 5 * strpos(${table.characters}, item) - 3, 4))`);
   }
-  const pair = "printf('%04X%04X', 55232 + unicode(item) // 1024, 56320 + unicode(item) % 1024)";
+  const pair = `printf('%04X%04X', ${highSurrogate('item')}, ${lowBase} + unicode(item) % 1024)`;
   return swapped(mapped(characters, `if(unicode(item) < 65536, printf('%04X', unicode(item)), ${pair})`));
 }
 
@@ -57,7 +63,7 @@ function decoded(bytes: string, { codePage: page }: DataType): string {
   }
   const unit = (start: number): string => `('0x' || substring(item, ${start}, 4))::INTEGER`;
   const character =
-    `CASE WHEN length(item) = 8 THEN chr((${unit(1)} - 55232) * 1024 + ${unit(5)} - 56320) ` +
+    `CASE WHEN length(item) = 8 THEN chr((${unit(1)} - ${highBase}) * 1024 + ${unit(5)} - ${lowBase}) ` +
     `WHEN length(item) = 4 AND NOT regexp_matches(item, '^D[89A-F]') THEN chr(${unit(1)}) END`;
   return decodeEach(swapped(`hex(${bytes})`), 'D[89AB]..D[C-F]..|....|..', character);
 }

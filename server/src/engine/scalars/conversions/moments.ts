@@ -35,6 +35,10 @@ export const lostFraction = (value: Term, to: DataType): Failure =>
 
 export const today = (now: Date): bigint => (localTicks(now) / ticksPerDay) * ticksPerDay;
 
+/** A time of day counts as today's. */
+export const instantTicks = (value: Term, now: Date): string =>
+  familyOf(value.type) === 'time' ? `${value.sql} + ${today(now)}` : ticksOf(value);
+
 export function momentInto(moment: Moment, { steps, to, style }: Conversion): string {
   const { origin, offset } = moment;
   const family = familyOf(to);
@@ -71,7 +75,7 @@ export function temporalToTemporal(value: Term, conversion: Conversion): string 
     steps.check(`${value.sql} IS NOT NULL`, invalid(reason, value));
   }
   const moment = {
-    ticks: isTime ? `${value.sql} + ${today(steps.now)}` : ticksOf(value),
+    ticks: instantTicks(value, steps.now),
     offset: hasOffset(type) ? offsetMinutes(value.sql) : undefined,
     digits: fractionDigits(type),
     inRange: isTime || firstYear(type) >= firstYear(to),

@@ -10,6 +10,8 @@ import { gather, isAscii, sliceUnits, spread } from '../utf16.ts';
 import type { Conversion } from './conversion.ts';
 import { splitDateFormat } from './date-format.ts';
 
+const widestMoment = '2024-03-31 13:45:00.1234567 +01:00'.length;
+
 const unfinishedUtf8 = '(?:[C-F].|[EF].[89AB].|F.[89AB].[89AB].)$';
 
 /** The start of the text that fits a length in the type's units, with no character cut in two. */
@@ -48,6 +50,7 @@ export function textToText(text: Term, conversion: Conversion): string {
   const { to, style, steps } = conversion;
   const endsAtNul = style === 'cast' && to.length && ['DT_TEXT', 'DT_NTEXT'].includes(text.type.kind);
   const whole = endsAtNul ? steps.term(`split_part(${text.sql}, chr(0), 1)`, text.type) : text;
+  // In another encoding, one unit can take up to three bytes.
   const growth = to.codePage && to.codePage !== text.type.codePage ? 3 : 1;
   return intoLength(intoCodePage(whole, conversion), textWidth(text.type) * growth, conversion);
 }
@@ -92,5 +95,9 @@ export function valueToText(value: Term, conversion: Conversion): string {
   const sql = spelled ?? (style === 'cast' ? castText(value) : textOf(value.sql, value.type));
   const text = steps.term(sql, unboundedText);
   if (spelled) return textToText(text, conversion);
-  return intoLength(text, style === 'cast' && isTemporal(value.type) ? 34 : textWidth(value.type), conversion);
+  return intoLength(
+    text,
+    style === 'cast' && isTemporal(value.type) ? widestMoment : textWidth(value.type),
+    conversion,
+  );
 }

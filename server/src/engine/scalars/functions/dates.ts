@@ -1,12 +1,11 @@
 import { familyOf } from '@millrace/shared/types';
-import { momentInto, today } from '../conversions/moments.ts';
+import { instantTicks, momentInto } from '../conversions/moments.ts';
 import { failureOf, outOfRange } from '../failures.ts';
 import type { Term } from '../steps.ts';
 import {
   dateOfTicks,
   localTicks,
   ticksAtMilliseconds,
-  ticksOf,
   ticksOfDate,
   ticksPerDay,
   ticksPerHour,
@@ -28,10 +27,7 @@ const ticksIn: Readonly<Record<string, bigint>> = {
 
 const unitOf = (part: string): bigint => ticksIn[part] ?? ticksPerDay;
 
-/** A time of day counts as today's. */
-function instantOf({ steps }: Call, moment: Term): string {
-  return steps.name(familyOf(moment.type) === 'time' ? `${moment.sql} + ${today(steps.now)}` : ticksOf(moment));
-}
+const instantOf = ({ steps }: Call, moment: Term): string => steps.name(instantTicks(moment, steps.now));
 
 const dateOf = (call: Call, moment: Term): string =>
   familyOf(moment.type) === 'date' ? moment.sql : dateOfTicks(instantOf(call, moment));

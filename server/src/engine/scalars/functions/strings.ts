@@ -1,4 +1,4 @@
-import { encodedHex } from '../conversions/binary.ts';
+import { encodedHex, highSurrogate } from '../conversions/binary.ts';
 import { failureOf, invalid } from '../failures.ts';
 import type { Term } from '../steps.ts';
 import { isAscii, sliceUnits, unitLength } from '../utf16.ts';
@@ -63,7 +63,7 @@ function substring(call: Call, text: Term, start: Term, count: Term): string {
 export const stringFunctions: Implementations = {
   // Beyond U+FFFF, the first unit is the high half of a pair.
   CODEPOINT: (_, { sql }) =>
-    `CASE WHEN unicode(${sql}) > 65535 THEN 55232 + unicode(${sql}) // 1024 WHEN ${sql} <> '' THEN unicode(${sql}) END::USMALLINT`,
+    `CASE WHEN unicode(${sql}) > 65535 THEN ${highSurrogate(sql)} WHEN ${sql} <> '' THEN unicode(${sql}) END::USMALLINT`,
   FINDSTRING: findString,
   HEX: (_, { sql }) => `CASE WHEN ${sql} < 0 THEN hex(${sql}::BIT::BLOB) ELSE hex(${sql}::UBIGINT) END`,
   LEFT: (call, text, count) => takeEnd(call, 'left', text, count),

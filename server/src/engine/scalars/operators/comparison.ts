@@ -19,8 +19,8 @@ function compareNumbers(steps: Steps, left: Term, operator: string, right: Term)
   const compared = `TRY_CAST(${left.sql} AS ${common}) ${operator} TRY_CAST(${right.sql} AS ${common})`;
   if (digits <= 38) return compared;
   // The side that cannot take the other's decimals is the larger by far, so its sign decides.
-  const [a, b] = scaleOf(left.type) < scale ? [1, 0] : [0, 1];
-  return `coalesce(${compared}, sign(${left.sql}) * ${a} ${operator} sign(${right.sql}) * ${b})`;
+  const [leftWeight, rightWeight] = scaleOf(left.type) < scale ? [1, 0] : [0, 1];
+  return `coalesce(${compared}, sign(${left.sql}) * ${leftWeight} ${operator} sign(${right.sql}) * ${rightWeight})`;
 }
 
 export function compare(
