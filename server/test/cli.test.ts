@@ -50,6 +50,7 @@ test.each([
   ['validate', 'sample/data'],
   ['refresh', 'sample/data'],
   ['export', 'sample/data', '--out', 'ssis'],
+  ['import', 'sample/millrace.json', '--out', 'sample/millrace.json'],
   ['inspect', 'missing.csv'],
 ])('%s --json prints one JSON value even when it has no result', (...args) => {
   const { status, stdout } = millrace(...args, '--json');

@@ -2,8 +2,12 @@ import { basename } from 'node:path';
 import { packageRoutes, workspaceRoutes } from '@millrace/shared/api';
 import { emptyWorkspace, newPackage } from '@millrace/shared/document';
 import { Router } from 'express';
-import { UserError } from '../user-error.ts';
-import { readWorkspaceFile, workspaceFile, writeWorkspaceFile } from '../workspace/document-files.ts';
+import {
+  readWorkspaceFile,
+  requireWorkspaceFile,
+  workspaceFile,
+  writeWorkspaceFile,
+} from '../workspace/document-files.ts';
 import type { Workspace } from '../workspace/index.ts';
 import { handle } from './handle.ts';
 
@@ -31,8 +35,7 @@ export function packageRouter(workspace: Workspace): Router {
     return { name, version: read.version, document: emptyWorkspace, fault: `${workspaceFile}: ${read.fault.message}` };
   });
   handle(router, workspaceRoutes.save, ({ document, version }) => {
-    const read = readWorkspaceFile(workspace.root);
-    if ('fault' in read) throw new UserError(`Mend ${workspaceFile} first. ${read.fault.message}`);
+    requireWorkspaceFile(workspace.root);
     return { version: writeWorkspaceFile(workspace.root, document, version) };
   });
 

@@ -1,6 +1,6 @@
 import type { Imported } from '@millrace/shared/api';
 import type { Command } from 'commander';
-import { print, printJson, tell } from './output.ts';
+import { print, printJson, reportingAsJson, tell } from './output.ts';
 
 export interface ConversionOptions {
   readonly out: string;
@@ -24,8 +24,10 @@ function summaryOf(packages: readonly Imported[]): string {
 
 async function importPaths(paths: string[], { out, overwrite = false, json }: ConversionOptions): Promise<void> {
   const { folderDestination, importProjects, projectsAt } = await import('../ssis/index.ts');
-  const projects = await Promise.all(paths.map(projectsAt));
-  const packages = importProjects(projects.flat(), folderDestination(out, overwrite));
+  const packages = await reportingAsJson(json, async () => {
+    const projects = await Promise.all(paths.map(projectsAt));
+    return importProjects(projects.flat(), folderDestination(out, overwrite));
+  });
   for (const entry of packages) {
     if ('error' in entry) printFailure(entry);
     else if (!json) print([entry.file, ...entry.report.map(({ message }) => `  ${message}`)].join('\n'));

@@ -8,6 +8,6 @@ export function addInitCommand(program: Command): void {
     .action(async (folder: string) => {
       const { writeSampleWorkspace } = await import('../workspace/sample.ts');
       await writeSampleWorkspace(folder);
-      console.error(`Wrote the sample workspace. Open it with: millrace serve ${folder}`);
+      console.error(`Wrote the sample workspace. Open it with: millrace serve "${folder}"`);
     });
 }

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import { cacheColumns } from '@millrace/shared/components/cache';
 import { cache } from '@millrace/shared/connections';
-import type { Connection, Properties } from '@millrace/shared/document';
+import { type Connection, namesOf, type Properties } from '@millrace/shared/document';
 import { type DescribedColumn, type Description, describedColumnSchema, type Subject } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
 import { UserError } from '../user-error.ts';
 import type { FileFormat } from './file-format.ts';
 import { expandPattern } from './paths.ts';
-import { namesOf, positionsOf } from './records.ts';
+import { positionsOf } from './records.ts';
 import { formatOf } from './registry.ts';
 import { profileFile, type ValueGroup } from './suggest/profile.ts';
 import { suggestTypes } from './suggest/types.ts';

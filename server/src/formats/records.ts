@@ -1,3 +1,4 @@
+import { namesOf } from '@millrace/shared/document';
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { unboundedText, type Value } from '@millrace/shared/types';
 import { type Row, rowStreamFromBatches } from '../rows/row-stream.ts';
@@ -32,8 +33,6 @@ export function positionsOf(names: readonly string[], candidates: readonly strin
     return loose;
   });
 }
-
-export const namesOf = (columns: readonly { name: string }[]): string[] => columns.map(({ name }) => name);
 
 export const textColumn = (name: string): DescribedColumn => ({ name, type: unboundedText, typeIsAssumed: true });
 

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
+import { nameGiver, namesOf } from '@millrace/shared/document';
 import type { DescribedColumn, Description } from '@millrace/shared/metadata';
 import { UserError } from '../user-error.ts';
 import type { LaidOutFile } from './file-format.ts';
-import { columnsNamed, type FileRecord, namesOf, positionsOf, type Records, textColumn } from './records.ts';
+import { columnsNamed, type FileRecord, positionsOf, type Records, textColumn } from './records.ts';
 
 /** What a flat file and a sheet have in common: rows of cells, perhaps under a header. */
 interface TableLayout {
@@ -31,14 +32,8 @@ export const extentOf = ({ values }: FileRecord): number => values.findLastIndex
 
 /** A name for each of the first `width` columns, no two alike. */
 function headerNames(header: FileRecord | undefined, width: number): string[] {
-  const names = new Set<string>();
-  for (let index = 0; index < width; index++) {
-    const stem = header?.values[index]?.trim() || `Column ${index}`;
-    let name = stem;
-    for (let copy = 2; names.has(name); copy++) name = `${stem} ${copy}`;
-    names.add(name);
-  }
-  return [...names];
+  const give = nameGiver([]);
+  return Array.from({ length: width }, (_, index) => give(header?.values[index]?.trim() || `Column ${index}`));
 }
 
 export const emptyFile = (path: string): UserError =>

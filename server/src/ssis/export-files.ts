@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { packageExtension } from '@millrace/shared/document';
 import { UserError } from '../user-error.ts';
-import { packageFilesIn } from '../workspace/document-files.ts';
+import { packageFilesIn, refuseFileAsFolder } from '../workspace/document-files.ts';
 import { type OpenedPackage, openPackage } from '../workspace/index.ts';
 import { exportToSsis } from './export-package.ts';
 import { type Failure, failureOf } from './failure.ts';
@@ -57,6 +57,7 @@ async function exportFile(
 
 /** Exports all that it can of these packages and folders. */
 export async function exportFiles(paths: readonly string[], out: string, overwrite = false): Promise<ExportOutcome[]> {
+  refuseFileAsFolder(out);
   const jobs = paths.flatMap((path) => jobsAt(path, out));
   const clashes = clashesAmong(jobs);
   const written = new Map<string, string>();

@@ -3,13 +3,18 @@ import { analyze, createEnvironment } from '@millrace/shared/analysis';
 import type { Imported } from '@millrace/shared/api';
 import { placeholder } from '@millrace/shared/components';
 import { dataFlowIds, packageExtension, serialize } from '@millrace/shared/document';
-import { workspaceFile, workspaceRootOf } from '../workspace/document-files.ts';
+import {
+  refuseFileAsFolder,
+  requireWorkspaceFile,
+  workspaceFile,
+  workspaceRootOf,
+} from '../workspace/document-files.ts';
 import { failureOf } from './failure.ts';
 import { clashesAmong, reachingSameFiles, writeFiles } from './output.ts';
 import type { Project } from './projects.ts';
 import { readPackage, readShared, type Shared } from './read-project.ts';
 import { importReport } from './report.ts';
-import { share, workspaceAt } from './share.ts';
+import { share } from './share.ts';
 import { type SourceFile, withoutExtension } from './source-file.ts';
 
 interface Destination {
@@ -27,7 +32,7 @@ const targetOf = ({ path }: SourceFile): string => withoutExtension(path) + pack
 function importFile(file: SourceFile, destination: Destination): Imported {
   const target = destination.resolve(targetOf(file));
   const root = destination.root ?? workspaceRootOf(target);
-  const { document: workspace } = workspaceAt(root);
+  const { document: workspace } = requireWorkspaceFile(root);
   const { document: read } = readPackage(file, workspace);
   const document = { ...read, connections: reachingSameFiles(read.connections, file.folder, dirname(target)) };
   const analysis = analyze(document, createEnvironment({ workspace }));
@@ -90,8 +95,11 @@ export function importProjects(projects: readonly Project[], destination: Destin
 }
 
 /** A folder that the command line names. */
-export const folderDestination = (out: string, overwrite: boolean): Destination => ({
-  overwrite,
-  resolve: (path) => resolve(out, path),
-  show: (path) => join(out, relative(out, path)).split(sep).join('/'),
-});
+export function folderDestination(out: string, overwrite: boolean): Destination {
+  refuseFileAsFolder(out);
+  return {
+    overwrite,
+    resolve: (path) => resolve(out, path),
+    show: (path) => join(out, relative(out, path)).split(sep).join('/'),
+  };
+}

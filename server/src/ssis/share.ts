@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Id, Json, WorkspaceDocument } from '@millrace/shared/document';
-import { UserError } from '../user-error.ts';
-import { readWorkspaceFile, workspaceFile, writeWorkspaceFile } from '../workspace/document-files.ts';
+import type { Id, Json } from '@millrace/shared/document';
+import { requireWorkspaceFile, workspaceFile, writeWorkspaceFile } from '../workspace/document-files.ts';
 import { WouldOverwrite } from './failure.ts';
 import type { Shared } from './read-project.ts';
 
@@ -28,15 +27,9 @@ function merged<Each extends Item>(
   return all;
 }
 
-export function workspaceAt(root: string): { document: WorkspaceDocument; version: string } {
-  const read = readWorkspaceFile(root);
-  if ('fault' in read) throw new UserError(`Mend ${workspaceFile} first. ${read.fault.message}`);
-  return read;
-}
-
 /** Adds a project's connections and parameters to the workspace at `root`: all of them, or none. */
 export function share(root: string, shared: Pick<Shared, 'connections' | 'parameters'>, overwrite: boolean): void {
-  const { document, version } = workspaceAt(root);
+  const { document, version } = requireWorkspaceFile(root);
   const conflictOf =
     (what: string) =>
     (name: string): void => {

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import {
   emptyWorkspace,
@@ -46,6 +46,10 @@ function markedShared(document: WorkspaceDocument, shared: true | undefined): Wo
   return { ...document, connections: Object.fromEntries(connections) };
 }
 
+export function refuseFileAsFolder(folder: string): void {
+  if (existsSync(folder) && statSync(folder).isFile()) throw new UserError(`${folder} is a file. Name a folder.`);
+}
+
 /** A folder without the file is an empty workspace. */
 export function readWorkspaceFile(root: string): Versioned<WorkspaceDocument> {
   const path = join(root, workspaceFile);
@@ -56,6 +60,13 @@ export function readWorkspaceFile(root: string): Versioned<WorkspaceDocument> {
   if (!existsSync(path)) return { version: noVersion, document: emptyWorkspace };
   const read = readDocument(path, parseWorkspace);
   return 'fault' in read ? read : { ...read, document: markedShared(read.document, true) };
+}
+
+/** For a caller that is about to change the workspace, or to build on it. */
+export function requireWorkspaceFile(root: string): { document: WorkspaceDocument; version: string } {
+  const read = readWorkspaceFile(root);
+  if ('fault' in read) throw new UserError(`Mend ${workspaceFile} first. ${read.fault.message}`);
+  return read;
 }
 
 /**

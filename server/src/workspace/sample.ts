@@ -1,14 +1,15 @@
-import { cpSync, existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withSession } from '../connectors/index.ts';
 import { installationFolder } from '../installation.ts';
 import { UserError } from '../user-error.ts';
+import { refuseFileAsFolder } from './document-files.ts';
 import { ensurePrivateFolder } from './private-files.ts';
 import { accessFor } from './scope.ts';
 
 /** Copies the sample workspace, and builds a SQLite database from each script in its `databases` folder. */
 export async function writeSampleWorkspace(root: string): Promise<void> {
-  if (statSync(root, { throwIfNoEntry: false })?.isFile()) throw new UserError(`${root} is a file. Name a folder.`);
+  refuseFileAsFolder(root);
   if (existsSync(root) && readdirSync(root).some((name) => !name.startsWith('.'))) {
     throw new UserError(`${root} is not empty. Name a new or empty folder, so that nothing is overwritten.`);
   }

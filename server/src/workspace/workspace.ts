@@ -13,7 +13,7 @@ import type { Scope } from './scope.ts';
 function realFolder(folder: string): string {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realpathSync.native(folder);
   throw new UserError(
-    `There is no folder ${folder}. Create it, or make a sample workspace with: millrace init ${folder}`,
+    `There is no folder ${folder}. Create it, or make a sample workspace with: millrace init "${folder}"`,
   );
 }
 

@@ -1,11 +1,12 @@
 import { basename } from 'node:path';
 import { type FlatFileDestinationLayout, flatFileDestinationLayout } from '@millrace/shared/components/files';
+import { namesOf } from '@millrace/shared/document';
 import { unboundedText } from '@millrace/shared/types';
 import iconv from 'iconv-lite';
 import { quoteName, quoteText } from '../../engine/sql.ts';
 import { UserError } from '../../user-error.ts';
 import type { FileWriteRequest } from '../file-format.ts';
-import { fieldName, nameKey, namesOf } from '../records.ts';
+import { fieldName, nameKey } from '../records.ts';
 import { settingsFrom } from '../settings.ts';
 import { anyLineEnd, isUtf8, readHead, unknownEncoding } from '../text.ts';
 import { copyToFile, linesOf, sizeOf, tailOf, writeText } from '../write-text.ts';

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
 import { type JsonSourceLayout, jsonSourceLayout } from '@millrace/shared/components/files';
+import { namesOf } from '@millrace/shared/document';
 import { UserError } from '../../user-error.ts';
 import type { FileFormat, LaidOutFile } from '../file-format.ts';
-import { columnsNamed, namesOf, positionsOf, type Records, stageRecords } from '../records.ts';
+import { columnsNamed, positionsOf, type Records, stageRecords } from '../records.ts';
 import { settingsFrom, suggested } from '../settings.ts';
 import { sampleSize } from '../table.ts';
 import { jsonRecords, suggestRecordsPath } from './json-records.ts';

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { parquetDestinationLayout } from '@millrace/shared/components/files';
+import { namesOf } from '@millrace/shared/document';
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { type DataType, dataTypeSchema, unboundedText } from '@millrace/shared/types';
 import * as z from 'zod';
@@ -7,7 +8,7 @@ import { quoteName, quotePath, quoteText } from '../../engine/sql.ts';
 import type { Workbench } from '../../engine/workbench.ts';
 import { messageOf, UserError } from '../../user-error.ts';
 import type { FileFormat } from '../file-format.ts';
-import { fieldName, namesOf, positionsOf, selectFields } from '../records.ts';
+import { fieldName, positionsOf, selectFields } from '../records.ts';
 import { settingsFrom } from '../settings.ts';
 import { withWorkbench } from '../with-workbench.ts';
 import { copyToFile } from '../write-text.ts';
