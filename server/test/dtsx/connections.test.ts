@@ -66,3 +66,24 @@ it('keeps an expression for the user of a database that has no driver, and finds
   expect(document.inert).toEqual([{ kind: 'propertyExpression', name: '[Db].UserName' }]);
   expect(exported(document).text).toContain('DTS:Name="UserName">@[User::Login]<');
 });
+
+it.each([
+  ['ODBC', 'Driver={SQL Server};Server=db;', { database: 'a;b}', user: "o'neil" }, "Uid=o'neil;Database={a;b}}};"],
+  [
+    'ADO.NET:System.Data.Odbc.OdbcConnection',
+    'Driver={SQLite3 ODBC Driver};',
+    { path: 'a;b.db' },
+    'Database={a;b.db};',
+  ],
+  ['OLEDB', 'Provider=SQLOLEDB;Data Source=db;', { database: 'a;b', user: '{a}' }, 'ID="{a}";Initial Catalog="a;b";'],
+])('a value in a connection string for %s is quoted as its driver reads it', (creationName, text, changes, written) => {
+  const { document } = imported(
+    packageOf([dts('ConnectionManagers', {}, manager('Db', creationName, { ConnectionString: text }))]),
+  );
+  const [edit, id] = [editorOf(document), idOf(document, 'Db')];
+  const connection = document.connections[id];
+  edit.putConnection({ ...connection, settings: { ...connection.settings, ...changes } }, id);
+  const xml = exported(edit.document).text;
+  expect(xml.replaceAll('&quot;', '"')).toContain(written);
+  expect(Object.values(imported(xml).document.connections)).toMatchObject([{ settings: changes }]);
+});

@@ -42,12 +42,18 @@ export class ConnectionString {
 
 export type Pairs = Readonly<Record<string, string | number | false | undefined>>;
 
-const quoted = (value: string): string => (/[;"']|^\s|\s$/.test(value) ? `"${value.replaceAll('"', '""')}"` : value);
+/** How OLE DB and ADO.NET guard a value. */
+export const inQuotes = (value: string): string =>
+  /[;"']|^[\s{]|\s$/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
+
+/** How ODBC does. It would take quotes for part of the value. */
+export const inBraces = (value: string): string =>
+  /[;{}]|^[\s"']|\s$/.test(value) ? `{${value.replaceAll('}', '}}')}}` : value;
 
 /** Empty values are left out. */
-export const joinPairs = (pairs: Pairs): string =>
+export const joinPairs = (pairs: Pairs, guarded = inQuotes): string =>
   Object.entries(pairs)
-    .flatMap(([key, value]) => (value ? [`${key}=${quoted(String(value))};`] : []))
+    .flatMap(([key, value]) => (value ? [`${key}=${guarded(String(value))};`] : []))
     .join('');
 
 const isYes = (text: string | undefined): boolean => /^(true|yes|sspi|mandatory)$/i.test(text ?? '');

@@ -3,7 +3,15 @@ import type { Connection } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
 import { foreignOf } from '../carry/foreign.ts';
 import { dts, dtsAttribute } from '../xml/element.ts';
-import { ConnectionString, entraMethods, joinPairs, type Pairs, settingsIn } from './connection-string.ts';
+import {
+  ConnectionString,
+  entraMethods,
+  inBraces,
+  inQuotes,
+  joinPairs,
+  type Pairs,
+  settingsIn,
+} from './connection-string.ts';
 import { type ConnectionMapping, type Provider, providerOf } from './mapping.ts';
 
 const drivers: readonly [kind: string, name: RegExp][] = [
@@ -56,6 +64,14 @@ function driverOf({ kind }: Connection, provider: Provider): string {
   return { OLEDB: 'Provider=MSOLEDBSQL.1;Auto Translate=False;', 'ADO.NET': '', ODBC: odbc }[provider];
 }
 
+/** `options` is what an imported string said besides the settings, its driver included. */
+function connectionStringOf(connection: Connection, provider: Provider, options: string | undefined): string {
+  if (connection.kind === otherDatabase.kind) return String(connection.settings.connectionString ?? '');
+  const rest = options ?? driverOf(connection, provider);
+  const isOdbc = provider !== 'OLEDB' && new ConnectionString(rest).peek('driver') !== undefined;
+  return joinPairs(pairsOf(connection, provider), isOdbc ? inBraces : inQuotes) + rest;
+}
+
 function creationNameOf({ kind }: Connection, provider: Provider): string {
   const type = kind === sqlserver.kind ? 'SqlClient.SqlConnection' : 'Odbc.OdbcConnection';
   const assembly = 'System.Data, Version=4.0.0.0, Culture=neutral, PublicKeyToken=b77a5c561934e089';
@@ -83,17 +99,13 @@ export const database: ConnectionMapping = {
   },
 
   write(connection, note) {
-    const { kind, name, settings } = connection;
+    const { kind, name } = connection;
     const [provider, options] = [providerOf(connection), foreignOf(connection).options?.[kind]];
     if (options === undefined && (kind === postgres.kind || kind === sqlite.kind))
       note(`SSIS has no driver of its own for ${name}, so it is written for the ODBC driver ${odbcDrivers[kind]}.`);
-    const ConnectionString =
-      kind === otherDatabase.kind
-        ? String(settings.connectionString ?? '')
-        : joinPairs(pairsOf(connection, provider)) + (options ?? driverOf(connection, provider));
     return {
       creationName: creationNameOf(connection, provider),
-      inner: dts('ConnectionManager', { ConnectionString }),
+      inner: dts('ConnectionManager', { ConnectionString: connectionStringOf(connection, provider, options) }),
     };
   },
 };
