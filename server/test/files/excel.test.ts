@@ -1,6 +1,9 @@
+import { buffer, text } from 'node:stream/consumers';
 import { dt, unboundedText } from '@millrace/shared/types';
 import ExcelJS from 'exceljs';
 import { describe, expect, test } from 'vitest';
+import { fromBufferPromise } from 'yauzl';
+import { ZipFile } from 'yazl';
 import { designedOn, inspected, writing } from './helpers.ts';
 
 /** A workbook written by another library. `finish` gets its first sheet. */
@@ -9,6 +12,18 @@ function workbookOf(sheets, finish = (_sheet, _workbook) => {}) {
   for (const [name, rows] of Object.entries(sheets)) workbook.addWorksheet(name).addRows(rows);
   finish(workbook.worksheets[0], workbook);
   return workbook.xlsx.writeBuffer();
+}
+
+/** The workbook with the first match in each of its parts replaced. */
+async function altered(workbook, pattern, replacement) {
+  const [given, zip] = [await fromBufferPromise(await workbook), new ZipFile()];
+  for await (const entry of given.eachEntry()) {
+    if (entry.fileName.endsWith('/')) continue;
+    const xml = await text(await given.openReadStreamPromise(entry));
+    zip.addBuffer(Buffer.from(xml.replace(pattern, replacement)), entry.fileName);
+  }
+  zip.end();
+  return buffer(zip.outputStream);
 }
 
 const table = [
@@ -124,6 +139,11 @@ describe('reading', () => {
     expect(diagnostics).toMatchObject([{ message: expect.stringContaining('column names start in A2') }]);
   });
 
+  test('a cell whose text the workbook has lost is not taken for NULL', async () => {
+    const damaged = await altered(workbookOf({ Data: table }), '<si><t>Ann</t></si>', '');
+    await expect(inspected('in.xlsx', damaged)).rejects.toThrow(/not a complete.*lacks the text of a cell/);
+  });
+
   test('a file that is no workbook is named', async () => {
     await expect(inspected('in.xls', 'id,name\n')).rejects.toThrow(/not a complete \.xlsx workbook.*save it as \.xlsx/);
   });
@@ -167,5 +187,12 @@ describe('writing', () => {
     const { flow, write } = writing('out.xlsx', { id: dt('DT_I4') }, [[1]]);
     flow.write('out.xlsx', await workbookOf({ Sheet1: table, Budget: table }));
     expect(await write()).toMatch(/would lose its sheet Budget/);
+  });
+
+  test('a sheet that is only a chart counts as another sheet', async () => {
+    const { flow, write } = writing('out.xlsx', { id: dt('DT_I4') }, [[1]]);
+    const link = /worksheet(?=" Target="worksheets\/sheet2)/;
+    flow.write('out.xlsx', await altered(workbookOf({ Sheet1: [], Trend: [] }), link, 'chartsheet'));
+    expect(await write()).toMatch(/would lose its sheet Trend/);
   });
 });

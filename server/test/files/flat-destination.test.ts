@@ -28,6 +28,11 @@ test('writes another encoding', async () => {
   expect(await write('latin1')).toBe('name\n\x80\xeb\n');
 });
 
+test('utf-16 is little-endian, as a source reads it', async () => {
+  const { write } = writing('out.csv', { name: unboundedText }, [['€']], { encoding: 'UTF-16', byteOrderMark: true });
+  expect(await write('utf16le')).toBe('\ufeffname\n€\n');
+});
+
 test('the formula guard marks text and names, and leaves numbers alone', async () => {
   const risky = ['=1+1', '+1', '-x', '@a', 'a=b'].map((text) => [text, -1]);
   const { write } = writing('out.csv', { '=name': unboundedText, n: dt('DT_I4') }, risky, { guardFormulas: true });

@@ -11,6 +11,7 @@ const rows = [
 test.each([
   ['lines', `\ufeff${first}\r\n\r\n${second}`],
   ['an array', `[${first},\n${second}]`],
+  ['an array, and a line that was appended to it', `[${first}]\n${second}\n`],
   ['indented objects in a row', `${first}\n${second}`.replaceAll('{', '{\n')],
   ['an array within an object', `{"tags": ["a"], "data": {"items": [${first}, ${second}]}, "more": [{"x": 1}]}`],
   ['an array whose key has a dot', `{"odata.value": [${first}, ${second}]}`],

@@ -63,7 +63,10 @@ class TextRuns implements XmlHandlers {
 
 /** An open .xlsx file. Its rows are streamed, and only its shared strings are held in memory. */
 export class Workbook {
+  /** Those that have cells. */
   readonly sheets: Sheet[] = [];
+  /** Of every sheet, also one that is only a chart. */
+  readonly sheetNames: string[] = [];
   readonly #archive: Archive;
   readonly #strings: string[] = [];
   readonly #displays: Display[] = [];
@@ -132,10 +135,16 @@ export class Workbook {
     if (type === 'inlineStr') return inline;
     if (type === 'str') return stored === undefined ? null : unescapeText(stored);
     if (!stored) return null;
-    if (type === 's') return this.#strings[Number(stored)] ?? null;
+    if (type === 's') return this.#sharedString(Number(stored));
     if (type === 'b') return String(stored !== '0');
     if (type === 'd') return stored.replace('T', ' ').replace(/Z$/, '');
     return type === 'n' ? numericCell(stored, this.#displays[Number(style)] ?? 'number', this.#dateSystem) : stored;
+  }
+
+  #sharedString(index: number): string {
+    const text = this.#strings[index];
+    if (text === undefined) throw new Error('it lacks the text of a cell');
+    return text;
   }
 
   async #load(): Promise<void> {
@@ -144,16 +153,21 @@ export class Workbook {
     await this.#archive.read(main, {
       open: (name, attributes) => {
         if (name === 'workbookPr' && /^(1|true)$/.test(attributes.date1904 ?? '')) this.#dateSystem = 1904;
-        const [, id] = Object.entries(attributes).find(([key]) => key.endsWith(':id')) ?? [];
-        const part = links.find((link) => link.id === id && link.type === 'worksheet')?.part;
-        const isHidden = /hidden/i.test(attributes.state ?? '');
-        if (name === 'sheet' && part) this.sheets.push({ name: unescapeText(attributes.name ?? ''), part, isHidden });
+        if (name === 'sheet') this.#addSheet(attributes, links);
       },
     });
     for (const { type, part } of links) {
       if (type === 'styles') await this.#loadStyles(part);
       if (type === 'sharedStrings') await this.#loadStrings(part);
     }
+  }
+
+  #addSheet(attributes: Attributes, links: readonly Link[]): void {
+    const name = unescapeText(attributes.name ?? '');
+    const [, id] = Object.entries(attributes).find(([key]) => key.endsWith(':id')) ?? [];
+    const part = links.find((link) => link.id === id && link.type === 'worksheet')?.part;
+    this.sheetNames.push(name);
+    if (part) this.sheets.push({ name, part, isHidden: /hidden/i.test(attributes.state ?? '') });
   }
 
   #loadStyles(part: string): Promise<void> {

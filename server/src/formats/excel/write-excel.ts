@@ -76,7 +76,7 @@ function rowWriter(
 /** The whole workbook is replaced, which must not cost the user other sheets. */
 async function requireNoOtherSheets(path: string, sheet: string): Promise<void> {
   if ((await sizeOf(path)) === 0) return;
-  const names = await Workbook.use(path, async ({ sheets }) => sheets.map(({ name }) => name));
+  const names = await Workbook.use(path, async ({ sheetNames }) => sheetNames);
   const other = names.find((name) => name.toLowerCase() !== sheet.toLowerCase());
   if (other === undefined) return;
   throw new UserError(

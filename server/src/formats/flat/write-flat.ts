@@ -80,8 +80,10 @@ function preambleOf(layout: Layout, header: string): string {
 
 export async function writeFlat(request: FileWriteRequest): Promise<void> {
   const { path, fields, select } = request;
-  const layout = settingsFrom(flatFileDestinationLayout, request.layout);
-  const { encoding } = layout;
+  const given = settingsFrom(flatFileDestinationLayout, request.layout);
+  // Under the name that has no byte order, iconv-lite would put a mark before each batch.
+  const encoding = given.encoding.replace(/^utf-?16$/i, 'utf-16le');
+  const layout = { ...given, encoding };
   if (isPlainCsv(request, layout)) return copyPlainCsv(request, layout);
   if (!iconv.encodingExists(encoding)) throw unknownEncoding(encoding);
 

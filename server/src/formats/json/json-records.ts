@@ -10,6 +10,8 @@ type Batches = AsyncGenerator<JsonRecord[]>;
 
 const badLine = 'The line is not valid JSON, which allows no comment, final comma or NaN.';
 
+const brackets = [TokenType.LEFT_BRACKET, TokenType.RIGHT_BRACKET];
+
 const isTopLevel = (place: Place): boolean => place.length === 0;
 
 /** Whether the scanner accepts the text. */
@@ -48,7 +50,9 @@ async function* documentRecords(path: string, encoding: string, arrayName?: stri
   let isFound = !arrayName;
   const scanner = new JsonScanner((place, token) => {
     isFound ||= token === TokenType.LEFT_BRACKET && arrayNameAt([...place, null]) === arrayName;
-    return arrayName === undefined ? isTopLevel(place) : arrayNameAt(place) === arrayName;
+    if (arrayName === undefined) return isTopLevel(place);
+    const followsTopArray = arrayName === '' && isTopLevel(place) && !brackets.includes(token);
+    return followsTopArray || arrayNameAt(place) === arrayName;
   });
   for await (const piece of readText(path, encoding)) {
     for (const text of piece.split(/(?<=\n)/)) {
