@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import Database from 'libsql';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import * as sdk from '../../src/sdk/index.ts';
 import { writeSampleWorkspace } from '../../src/workspace/sample.ts';
@@ -74,6 +75,19 @@ test('a decimal mapped to an integer throws as it is mapped, and the short form 
     'price DT_NUMERIC(10,2) would lose its decimals in Quantity INT.',
   );
   expect(flow.components.map(({ kind }) => kind)).toEqual(['databaseSource']);
+});
+
+test('mapping by name takes in an identity, so that a copied row keeps its key', async () => {
+  const database = new Database(join(root, 'keys.db'));
+  database.exec(`CREATE TABLE old (id INTEGER, name TEXT); INSERT INTO old VALUES (7, 'Ann');
+    CREATE TABLE new (id INTEGER PRIMARY KEY, name TEXT)`);
+  const { pkg, flow } = start();
+  const connection = pkg.addConnection('Keys', `sqlite:${join(root, 'keys.db')}`);
+  const from = await flow.add('databaseSource', { connection, properties: { table: 'old' } });
+  await flow.add('databaseDestination', { connection, properties: { table: 'new' }, from });
+  await pkg.run();
+  expect(database.prepare('SELECT * FROM new').all()).toEqual([{ id: 7, name: 'Ann' }]);
+  database.close();
 });
 
 test('a wrong name is answered with the right ones', async () => {

@@ -22,7 +22,10 @@ export interface Input extends Port {
   setUsageType(column: Column | string, usage: 'readOnly' | 'readWrite' | 'ignored'): void;
   /** Fills an external column from one that arrives. Throws at once if their types are incompatible. */
   mapInputColumn(column: Column | string, externalColumn: ExternalColumn | string): void;
-  /** Maps every external column that is still free to the column of its name, ignoring case, spaces and `_`. */
+  /**
+   * Maps every external column that is still free to the column of its name, ignoring case, spaces and `_`. That takes
+   * in an identity, so that copied rows keep their keys, and leaves out a computed column.
+   */
   mapByName(): void;
 }
 
