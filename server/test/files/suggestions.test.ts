@@ -142,3 +142,10 @@ test('an unknown encoding is named', async () => {
     '"klingon" is not a known encoding',
   );
 });
+
+test('a note on why a column is text goes once it has another type', async () => {
+  const { flow, source, retype } = await designedOn('in.csv', 'zip,code\n00123,00123\n456,456\n');
+  retype('zip', dt('DT_I4'));
+  const { columns } = flow.analyze().components.get(source.id).question.subject.layout;
+  expect(columns.map(({ note }) => note)).toEqual([undefined, expect.stringContaining('leading zero')]);
+});

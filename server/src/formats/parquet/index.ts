@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { parquetDestinationLayout } from '@millrace/shared/components/files';
+import { parquetDestinationLayout, textNote } from '@millrace/shared/components/files';
 import { namesOf } from '@millrace/shared/document';
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { type DataType, dataTypeSchema, unboundedText } from '@millrace/shared/types';
@@ -55,8 +55,7 @@ async function describeColumns(path: string, workbench: Workbench): Promise<Desc
   const kept = await keptTypes(path, workbench);
   return columns.map(({ name, native, losesNanoseconds }) => {
     const type = kept.get(name) ?? typeOfNative(native);
-    if (!type)
-      return { name, type: unboundedText, nativeType: native, note: 'Read as text, since it has no DT_* type.' };
+    if (!type) return { name, type: unboundedText, nativeType: native, note: textNote('since it has no DT_* type.') };
     return { name, type, ...(losesNanoseconds && { note: 'Read to the microsecond.' }) };
   });
 }

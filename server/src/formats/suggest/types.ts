@@ -1,3 +1,4 @@
+import { textNote } from '@millrace/shared/components/files';
 import type { DescribedColumn } from '@millrace/shared/metadata';
 import { type DataType, dt, unboundedText } from '@millrace/shared/types';
 import type { DecimalMark, ValueGroup } from './profile.ts';
@@ -85,13 +86,15 @@ function obstacleIn(groups: Profile): string | undefined {
   const likeliest = readings.reduce((best, reading) => (share(reading) > share(best) ? reading : best));
   const misfit = groups.find((group) => !group.readings.includes(likeliest));
   if (misfit && share(likeliest) * 2 >= total(groups)) {
-    if (/^0\d+$/.test(misfit.example)) return `Read as text, to keep the leading zero of ${quoted(misfit)}.`;
-    return `Read as text, because it has ${quoted(misfit)} among its ${nouns[likeliest.kind]}.`;
+    if (/^0\d+$/.test(misfit.example)) return textNote(`to keep the leading zero of ${quoted(misfit)}.`);
+    return textNote(`because it has ${quoted(misfit)} among its ${nouns[likeliest.kind]}.`);
   }
   const usual = groups.find(({ count }) => count * 2 > total(groups));
-  if (usual?.hint === 'amount') return `Read as text, because ${quoted(usual)} has a unit beside its number.`;
+  if (usual?.hint === 'amount') return textNote(`because ${quoted(usual)} has a unit beside its number.`);
   if (usual?.hint !== 'date') return undefined;
-  return `Read as text, because ${quoted(usual)} is not plainly a date. If it is one, give the column a date type and set its Date format.`;
+  return textNote(
+    `because ${quoted(usual)} is not plainly a date. If it is one, give the column a date type and set its Date format.`,
+  );
 }
 
 function totalsIn(groups: Profile): string | undefined {
@@ -121,18 +124,18 @@ function suggestType({ name, groups }: ColumnProfile, fileMark: DecimalMark | un
   if (!example) return text(groups);
   const isMarkInDoubt = marksOf(groups).length > 1;
   if (isMarkInDoubt && !fileMark) {
-    const question = `Read as text, because ${quoted(example)} may have a decimal separator or a thousands separator.`;
+    const question = textNote(`because ${quoted(example)} may have a decimal separator or a thousands separator.`);
     return text(groups, `${question} To say which, give the column a numeric type and set its separators.`);
   }
   const [reading, ...rivals] = fitting(groups).filter((each) => !isMarkInDoubt || markOf(each) === fileMark);
   if (!reading)
     return { ...text(groups, totalsIn(groups) ?? obstacleIn(groups)), ...usualSpelling({ name, groups }, fileMark) };
   if (/^%d.%m/.test(String(reading.spelling.dateFormat)) && rivals.length > 0) {
-    const question = `Read as text, because ${quoted(example)} may have the day or the month first.`;
+    const question = textNote(`because ${quoted(example)} may have the day or the month first.`);
     return text(groups, `${question} To say which, give the column a date type and set its Date format.`);
   }
   const type = typeOf(groups, reading);
-  if (!type) return text(groups, 'Read as text, because its numbers have more than 38 digits.');
+  if (!type) return text(groups, textNote('because its numbers have more than 38 digits.'));
   const note = spreadsheetTraceIn(name, type, example);
   return {
     type,

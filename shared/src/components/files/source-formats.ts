@@ -52,12 +52,17 @@ const sourceFormats: readonly SourceFormat[] = [flatFileFormat, excelFormat, jso
 export const formatOfFile = (path: string): SourceFormat | undefined =>
   sourceFormats.find(({ extensions }) => extensions.some((extension) => path.toLowerCase().endsWith(`.${extension}`)));
 
-/** A note on why a column is text goes once the user has chosen another type. */
+/** Saved packages hold these notes, and nothing but their start tells them from others. */
+const textNoteStart = 'Read as text, ';
+
+/** A note on why a column is text, which goes once the user has chosen another type. */
+export const textNote = (reason: string): string => textNoteStart + reason;
+
 const knownColumn = ({ name, type, typeIsAssumed, note, properties }: ExternalColumn): Properties => ({
   name,
   type: { ...type },
   ...(typeIsAssumed && { typeIsAssumed }),
-  ...(note && (familyOf(type) === 'text' || !note.startsWith('Read as text')) && { note }),
+  ...(note && (familyOf(type) === 'text' || !note.startsWith(textNoteStart)) && { note }),
   ...(properties && { properties }),
 });
 
