@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type ConversionOptions, printFailure } from './import.ts';
+import { type ConversionOptions, printFailure } from './conversion.ts';
 import { print, printJson, reportingAsJson } from './output.ts';
 
 async function exportPaths(paths: string[], { out, overwrite, json }: ConversionOptions): Promise<void> {

@@ -1,18 +1,7 @@
 import type { Imported } from '@millrace/shared/api';
 import type { Command } from 'commander';
+import { type ConversionOptions, printFailure } from './conversion.ts';
 import { print, printJson, reportingAsJson, tell } from './output.ts';
-
-export interface ConversionOptions {
-  readonly out: string;
-  readonly overwrite?: boolean;
-  readonly json?: boolean;
-}
-
-export function printFailure(failure: { source: string; error: string; wouldOverwrite?: boolean }): void {
-  const wayOut = failure.wouldOverwrite ? ' Choose another --out, or pass --overwrite.' : '';
-  tell(`${failure.source}: ${failure.error.replaceAll('\n', '\n  ')}${wayOut}`);
-  process.exitCode = 1;
-}
 
 function summaryOf(packages: readonly Imported[]): string {
   const imported = packages.filter((entry) => 'file' in entry);

@@ -12,6 +12,7 @@ import type {
   OpenOptions,
   ParsedConnectionString,
   ReadRequest,
+  Rejection,
 } from './connector.ts';
 import type { Quoting } from './sql.ts';
 
@@ -32,6 +33,11 @@ export class RowRefusal extends UserError {
     readonly column?: string,
   ) {
     super(message);
+  }
+
+  rejectionOf(row: number): Rejection {
+    const { message, kind, column } = this;
+    return { row, reason: message, code: refusalCodes[kind], ...(column !== undefined && { column }) };
   }
 }
 

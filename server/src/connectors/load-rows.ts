@@ -4,20 +4,16 @@ import { formatTableName } from '@millrace/shared/metadata';
 import type { Row } from '../rows/row-stream.ts';
 import { UserError } from '../user-error.ts';
 import { refuseCascades } from './cascades.ts';
-import type { CommandRequest, LoadRequest, Rejection } from './connector.ts';
-import { type Driver, type Load, RowRefusal, refusalCodes } from './driver.ts';
+import type { LoadRequest, Rejection } from './connector.ts';
+import { type Driver, type Load, RowRefusal } from './driver.ts';
 import { resolveLoad } from './resolve-load.ts';
-import { refusalOf, type Watch } from './watch.ts';
+import type { Watch } from './watch.ts';
 
 /** A batch is held in memory, so that it can be halved. It ends at either limit. */
 const batchLimits = { rows: 20_000, characters: 16_000_000 };
 
 /** The mode of each table's first load in this transaction. Several destinations can then replace one table together. */
 export type LoadedTables = Map<string, LoadOptions['mode']>;
-
-function rejectionOf(row: number, { message, kind, column }: RowRefusal): Rejection {
-  return { row, reason: message, code: refusalCodes[kind], ...(column !== undefined && { column }) };
-}
 
 /** Cuts rows into batches that never straddle a commit. `first` is the place of a batch's first row. */
 async function* batchesOf(
@@ -87,7 +83,7 @@ export async function loadRows(
     }, timeout);
     if (!refusal) return;
     if (rows.length === 1) {
-      rejections.push(rejectionOf(first, refusal));
+      rejections.push(refusal.rejectionOf(first));
       return;
     }
     const half = Math.ceil(rows.length / 2);
@@ -113,25 +109,5 @@ export async function loadRows(
     }
   }
   await watch.run(() => loader.finish(), timeout);
-  return rejections;
-}
-
-/** A statement may have effects that no rollback undoes, so each row runs exactly once. */
-export async function runForEachRow(driver: Driver, watch: Watch, request: CommandRequest): Promise<Rejection[]> {
-  const { timeout, onRejection } = request;
-  const run = await watch.run(() => driver.prepareCommand(request.sql, request.columns), timeout);
-  const rejections: Rejection[] = [];
-  let place = 0;
-  for await (const rows of request.rows.batches()) {
-    for (const row of rows) {
-      const work = (): Promise<void> => run(row);
-      const refusal = await (onRejection === 'stop'
-        ? refusalOf(watch.run(work, timeout))
-        : watch.attempt(work, timeout));
-      if (refusal) rejections.push(rejectionOf(place, refusal));
-      if (refusal && onRejection === 'stop') return rejections;
-      place++;
-    }
-  }
   return rejections;
 }

@@ -1,7 +1,8 @@
 import { withUniqueNames } from './columns.ts';
 import type { Session } from './connector.ts';
 import type { Driver } from './driver.ts';
-import { type LoadedTables, loadRows, runForEachRow } from './load-rows.ts';
+import { type LoadedTables, loadRows } from './load-rows.ts';
+import { runForEachRow } from './run-for-each-row.ts';
 import { Watch } from './watch.ts';
 
 export function sessionOn(driver: Driver): Session {

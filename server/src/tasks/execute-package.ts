@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import { type PackageDocument, type Parameter, packageExtension } from '@millrace/shared/document';
+import { namesOf, type PackageDocument, type Parameter, packageExtension } from '@millrace/shared/document';
 import { executePackage, type ParameterBinding } from '@millrace/shared/tasks';
 import type { Value } from '@millrace/shared/types';
 import { listOf } from '@millrace/shared/wording';
@@ -47,10 +47,10 @@ async function boundValues(
   const declared = Object.values(parameters);
   for (const { parameter, variable } of bindings) {
     const target = declared.find(({ name }) => name === parameter);
-    if (!target) {
-      const names = declared.map(({ name }) => name);
-      throw new UserError(`The package has no parameter ${parameter}. It has ${listOf(names, 12) || 'none'}.`);
-    }
+    if (!target)
+      throw new UserError(
+        `The package has no parameter ${parameter}. It has ${listOf(namesOf(declared), 12) || 'none'}.`,
+      );
     if (!target.sensitive && formulas.named([variable], id).some((each) => formulas.isSecret(each, id)))
       throw new UserError(`${variable} is sensitive, and ${parameter} is not. Make that parameter sensitive too.`);
     values.set(target, await evaluator.convert(await evaluator.read(variable, id), target));

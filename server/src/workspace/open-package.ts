@@ -6,6 +6,7 @@ import {
   type Connection,
   type Id,
   type LoadFault,
+  namesOf,
   type PackageDocument,
   packageExtension,
 } from '@millrace/shared/document';
@@ -90,8 +91,8 @@ export async function openPackage(
     const home = Object.values(own).some((connection) => connection.name === name) ? own : shared;
     const found = Object.entries(home).find(([, connection]) => connection.name === name);
     if (!found) {
-      const names = all().map((connection) => connection.name);
-      throw new UsageError(`There is no connection named ${name}. The package has ${names.join(', ') || 'none'}.`);
+      const names = namesOf(all()).join(', ');
+      throw new UsageError(`There is no connection named ${name}. The package has ${names || 'none'}.`);
     }
     const [id, original] = found;
     const { connection, password } = redirect(original, text);

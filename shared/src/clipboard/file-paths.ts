@@ -4,6 +4,7 @@ import { fieldsOf } from '../fields/index.ts';
 
 const isAbsolute = (path: string): boolean => /^([a-z]:|[\\/])/i.test(path);
 
+/** A browser has no `node:path`, and its ports resolve against a root, which loses a `..` that leaves the workspace. */
 function stepsOf(path: string): string[] {
   const steps: string[] = [];
   for (const step of path.split(/[\\/]/)) {

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { type ExcelSourceLayout, excelSourceLayout } from '@millrace/shared/components/files';
+import { namesOf } from '@millrace/shared/document';
 import { UserError } from '../../user-error.ts';
 import type { FileFormat, LaidOutFile } from '../file-format.ts';
 import { type FileRecord, firstRecords, type Records, stageRecords } from '../records.ts';
@@ -47,7 +48,7 @@ async function chooseSheet(workbook: Workbook, path: string, name: string | unde
   if (name) {
     const named = sheets.find((sheet) => sheet.name.toLowerCase() === name.toLowerCase());
     if (named) return named;
-    const names = sheets.map((sheet) => sheet.name).join(', ');
+    const names = namesOf(sheets).join(', ');
     throw new UserError(`${basename(path)} has no sheet named ${name}. Set Sheet to one of ${names}.`);
   }
   let narrow: Sheet | undefined;
