@@ -1,17 +1,9 @@
 import type { Page } from '@playwright/test';
-import { axeOn } from './editor-steps.ts';
-import { expect, test } from './support/index.ts';
+import { expect, seriousViolations, test } from './support/index.ts';
 
 /** What is on the screen fits it, and axe finds nothing serious there. */
 async function expectAccessible(page: Page, what: string) {
-  const { violations } = await axeOn(page).analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect
-    .soft(
-      serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-      what,
-    )
-    .toEqual([]);
+  expect.soft(await seriousViolations(page), what).toEqual([]);
   for (const part of await page.locator('header button, [role=dialog], [role=menu], [role=tab]').all()) {
     await expect.soft(part, what).toBeInViewport({ ratio: 0.99 });
   }

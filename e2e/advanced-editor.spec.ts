@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-
 import { dt } from '@millrace/shared/types';
 import { Flow } from '../shared/test/flow.ts';
-import { button, column, expectAccessible, expectStatus, fillIn, problemCard, showTab } from './editor-steps.ts';
+import { button, column, expectStatus, fillIn, problemCard, showTab } from './editor-steps.ts';
 import type { Designer } from './support/designer.ts';
-import { expect, test } from './support/index.ts';
+import { expect, expectAccessible, test } from './support/index.ts';
 
 /** A source and a destination on tables that are only described, and so are not validated. */
 function copyFlow(from, to) {

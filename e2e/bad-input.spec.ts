@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { freePort, hasPostgres, startPostgres } from '../server/test/databases.ts';
+import { freePort } from '../server/test/databases.ts';
 import {
   button,
   column,
@@ -9,57 +9,50 @@ import {
   drawCopy,
   expectStatus,
   fillIn,
-  onPostgres,
   pickTable,
   problemCard,
   showTab,
   source,
-  sqliteIn,
   write,
 } from './editor-steps.ts';
-import { expect, test } from './support/index.ts';
+import { expect, onPostgres, sqliteIn, test } from './support/index.ts';
 
 test('a dead host and a wrong password are explained, and the password is never shown', async ({
   designer,
   workspace,
+  postgres,
 }) => {
-  test.skip(!hasPostgres(), 'PostgreSQL is not installed.');
-  const postgres = await startPostgres();
-  try {
-    const { editor, page } = designer;
-    const { title, fields } = onPostgres(postgres);
-    await postgres.query('CREATE TABLE orders (id int)');
-    await designer.newPackage('Secrets');
-    await designer.add(source, { x: 240, y: 100 });
-    await designer.edit(source);
+  const { editor, page } = designer;
+  const { title, fields } = onPostgres(postgres);
+  await postgres.query('CREATE TABLE orders (id int)');
+  await designer.newPackage('Secrets');
+  await designer.add(source, { x: 240, y: 100 });
+  await designer.edit(source);
 
-    const closedPort = String(await freePort());
-    const dialog = await draftConnection(designer, 'Store', { title, fields: { ...fields, Port: closedPort } });
-    await button(dialog, 'Test Connection').click();
-    await expect(dialog.getByRole('alert')).toContainText(closedPort);
+  const closedPort = String(await freePort());
+  const dialog = await draftConnection(designer, 'Store', { title, fields: { ...fields, Port: closedPort } });
+  await button(dialog, 'Test Connection').click();
+  await expect(dialog.getByRole('alert')).toContainText(closedPort);
 
-    await fillIn(dialog, { Port: fields.Port, Password: 'not the password' });
-    await button(dialog, 'Test Connection').click();
-    await expect(dialog.getByRole('alert')).toContainText(/password/);
-    await button(dialog, 'Create').click();
-    await expect(dialog).toBeHidden();
-    await expect(editor.getByRole('alert')).toContainText(/password/);
+  await fillIn(dialog, { Port: fields.Port, Password: 'not the password' });
+  await button(dialog, 'Test Connection').click();
+  await expect(dialog.getByRole('alert')).toContainText(/password/);
+  await button(dialog, 'Create').click();
+  await expect(dialog).toBeHidden();
+  await expect(editor.getByRole('alert')).toContainText(/password/);
 
-    await button(editor, 'Edit connection').click();
-    await expect(dialog.getByLabel('Password')).toBeEmpty();
-    await dialog.getByLabel('Connection string').fill(postgres.url);
-    await button(dialog, 'Fill in').click();
-    await expect(dialog.getByLabel('Connection string')).toBeEmpty();
-    await button(dialog, 'Save').click();
-    await pickTable(designer, 'orders');
-    await expectStatus(designer, source, 'VS_ISVALID');
+  await button(editor, 'Edit connection').click();
+  await expect(dialog.getByLabel('Password')).toBeEmpty();
+  await dialog.getByLabel('Connection string').fill(postgres.url);
+  await button(dialog, 'Fill in').click();
+  await expect(dialog.getByLabel('Connection string')).toBeEmpty();
+  await button(dialog, 'Save').click();
+  await pickTable(designer, 'orders');
+  await expectStatus(designer, source, 'VS_ISVALID');
 
-    await designer.saved();
-    expect(await readFile(join(workspace, 'Secrets.mill.json'), 'utf8')).not.toContain(postgres.password);
-    expect(await page.content()).not.toContain(postgres.password);
-  } finally {
-    await postgres.stop();
-  }
+  await designer.saved();
+  expect(await readFile(join(workspace, 'Secrets.mill.json'), 'utf8')).not.toContain(postgres.password);
+  expect(await page.content()).not.toContain(postgres.password);
 });
 
 test('invalid SQL and a dropped table are explained in place, and cost no mapping', async ({ designer, workspace }) => {

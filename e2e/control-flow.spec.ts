@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { newPackage } from '../shared/src/document/index.ts';
-import { expect, test, writePackage } from './support/index.ts';
-import { boxOf, Tasks } from './task-steps.ts';
+import { boxOf, drag, expect, savedPackage, test, writePackage } from './support/index.ts';
+import { Tasks } from './task-steps.ts';
 
 test('tasks are put around a data flow with the mouse, and run twice', async ({ designer, page }) => {
   const tasks = new Tasks(designer);
@@ -104,7 +102,7 @@ test('containers, constraints, variables and problems are edited, by keyboard to
   });
   const saved = async () => {
     await designer.saved();
-    return Object.values<{ name: string }>(JSON.parse(readFileSync(join(workspace, file), 'utf8')).tasks);
+    return Object.values(savedPackage(workspace, file).tasks);
   };
   const tasks = new Tasks(designer);
   const { editor, problems } = designer;
@@ -143,14 +141,14 @@ test('containers, constraints, variables and problems are edited, by keyboard to
   );
 
   await tasks.fit();
-  await tasks.drag(tasks.title('Clear'), await tasks.inside('Nightly'));
+  await drag(tasks.title('Clear'), await tasks.inside('Nightly'));
   await expect(page.getByText('Removed 1 constraint')).toBeVisible();
   expect((await saved()).find(({ name }) => name === 'Clear')).toHaveProperty(
     'parent',
     expect.stringMatching(/^nightly/),
   );
   const canvas = await boxOf(designer.canvas);
-  await tasks.drag(tasks.title('Clear'), { x: canvas.x + 200, y: canvas.y + 400 });
+  await drag(tasks.title('Clear'), { x: canvas.x + 200, y: canvas.y + 400 });
   expect((await saved()).find(({ name }) => name === 'Clear')).not.toHaveProperty('parent');
   await page.keyboard.press('Control+Z');
   await page.keyboard.press('Control+Z');

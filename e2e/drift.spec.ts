@@ -1,5 +1,5 @@
-import { button, column, destination, dragToMap, drawCopy, expectStatus, source, sqliteIn } from './editor-steps.ts';
-import { expect, test } from './support/index.ts';
+import { button, column, destination, dragToMap, drawCopy, expectStatus, source } from './editor-steps.ts';
+import { expect, sqliteIn, test } from './support/index.ts';
 
 test('an altered table needs new metadata only while connected, and Refresh keeps the mappings', async ({
   designer,

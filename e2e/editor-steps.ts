@@ -1,51 +1,8 @@
-import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import type { Locator, Page } from '@playwright/test';
-import Sqlite from 'libsql';
-import type { TestPostgres } from '../server/test/databases.ts';
+import type { Locator } from '@playwright/test';
 import type { Designer } from './support/designer.ts';
-import { expect } from './support/index.ts';
+import { type Database, expect } from './support/index.ts';
 
-// What a user does in the Advanced Editor, and the databases that the specs do it on.
-
-export interface Database {
-  /** Its kind, as the connection dialog lists it. */
-  readonly title: string;
-  /** By label: what to type into that dialog. */
-  readonly fields: Record<string, string>;
-  /** Runs statements, and gives the last one's rows as text. */
-  query(sql: string): Promise<(string | null)[][]>;
-}
-
-export const sqliteIn = (workspace: string, file = 'store.db'): Database => ({
-  title: 'SQLite',
-  fields: { 'Database file': file },
-  async query(sql) {
-    const database = new Sqlite(join(workspace, file));
-    try {
-      if (!/^SELECT/.test(sql)) {
-        database.exec(sql);
-        return [];
-      }
-      const rows = database.prepare(sql).raw().all();
-      return rows.map((row) => row.map((value) => (value === null ? null : String(value))));
-    } finally {
-      database.close();
-    }
-  },
-});
-
-export const onPostgres = ({ settings, password, query }: TestPostgres): Database => ({
-  title: 'PostgreSQL',
-  fields: {
-    Host: settings.host,
-    Port: String(settings.port),
-    Database: settings.database,
-    User: settings.user,
-    Password: password,
-  },
-  query,
-});
+// What a user does in the Advanced Editor.
 
 export const button = (scope: Locator, name: string | RegExp) => scope.getByRole('button', { name, exact: true });
 
@@ -102,15 +59,6 @@ export async function write(editor: Locator, text: string) {
 
 export const expectStatus = (designer: Designer, name: string, status: string) =>
   expect(designer.node(name)).toHaveAttribute('data-status', status);
-
-/** The designer has no frames, so axe can do without a second page and without listing what passes. */
-export const axeOn = (page: Page) => new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-
-/** axe finds nothing of any weight in a part of the page, by default the editor. */
-export async function expectAccessible({ page }: Designer, within = 'aside[aria-label="Advanced Editor"]') {
-  const { violations } = await axeOn(page).include(within).analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-}
 
 export const [source, destination] = ['Database Source', 'Database Destination'];
 

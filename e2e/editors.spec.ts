@@ -1,16 +1,7 @@
 import { builtInComponents } from '@millrace/shared/components';
 import { dt } from '@millrace/shared/types';
-import {
-  button,
-  column,
-  expectAccessible,
-  expectStatus,
-  fillIn,
-  pickTable,
-  problemCard,
-  sqliteIn,
-} from './editor-steps.ts';
-import { expect, test, writePackage } from './support/index.ts';
+import { button, column, expectStatus, fillIn, pickTable, problemCard } from './editor-steps.ts';
+import { expect, expectAccessible, sqliteIn, test, writePackage } from './support/index.ts';
 
 const [int, text] = [dt('DT_I8'), dt('DT_WSTR', 20)];
 

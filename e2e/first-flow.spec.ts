@@ -1,22 +1,18 @@
-import { hasPostgres, startPostgres } from '../server/test/databases.ts';
 import {
   button,
   column,
-  type Database,
   destination,
   draftConnection,
   dragToMap,
   expectStatus,
-  onPostgres,
   pickConnection,
   pickTable,
   problemCard,
   showTab,
   source,
-  sqliteIn,
 } from './editor-steps.ts';
 import type { Designer } from './support/designer.ts';
-import { expect, test } from './support/index.ts';
+import { type Database, expect, onPostgres, sqliteIn, test } from './support/index.ts';
 
 async function drawAndRun(designer: Designer, database: Database) {
   const { page, editor } = designer;
@@ -76,8 +72,6 @@ test('a flow drawn with the mouse loads a SQLite table', async ({ designer, work
   await drawAndRun(designer, sqliteIn(workspace));
 });
 
-test('a flow drawn with the mouse loads a PostgreSQL table', async ({ designer }) => {
-  test.skip(!hasPostgres(), 'PostgreSQL is not installed.');
-  const postgres = await startPostgres();
-  await drawAndRun(designer, onPostgres(postgres)).finally(postgres.stop);
+test('a flow drawn with the mouse loads a PostgreSQL table', async ({ designer, postgres }) => {
+  await drawAndRun(designer, onPostgres(postgres));
 });

@@ -1,7 +1,4 @@
-import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import Database from 'libsql';
-import { expect, test } from './support/index.ts';
+import { expect, expectAccessible, sqliteIn, test } from './support/index.ts';
 
 test('the wizard reviews faults, creates missing tables, and generates packages that run', async ({
   designer,
@@ -11,8 +8,6 @@ test('the wizard reviews faults, creates missing tables, and generates packages 
   const wizard = page.getByRole('dialog', { name: 'Generate packages' });
   const press = (name: string) => wizard.getByRole('button', { name, exact: true }).click();
   const reviewed = (name: string) => wizard.getByRole('listitem', { name, exact: true });
-  const expectAccessible = async () =>
-    expect((await new AxeBuilder({ page }).include('[role=dialog]').analyze()).violations).toEqual([]);
 
   await designer.open();
   await expect(designer.saveState).toBeVisible();
@@ -32,7 +27,7 @@ test('the wizard reviews faults, creates missing tables, and generates packages 
   await expect(wizard.getByLabel('Key of orders')).toHaveValue('["order_id"]');
   await expect(wizard.getByRole('button', { name: 'Review' })).toBeDisabled();
   await wizard.getByLabel('Watermark of orders').selectOption('order_date');
-  await expectAccessible();
+  await expectAccessible(designer, '[role=dialog]');
   await press('Review');
   await expect(reviewed('orders → FactOrders')).toContainText('UnitPrice takes no NULL');
   await expect(wizard.getByRole('button', { name: 'Generate 2 packages' })).toBeDisabled();
@@ -46,13 +41,12 @@ test('the wizard reviews faults, creates missing tables, and generates packages 
   await wizard.getByRole('checkbox', { name: 'Create the destination tables' }).click();
   await reviewed('orders → Order history').getByText('Creates the table').click();
   await expect(wizard.getByText('PRIMARY KEY ("order_id")')).toBeVisible();
-  await expectAccessible();
+  await expectAccessible(designer, '[role=dialog]');
   await press('Generate 2 packages');
 
   await expect(designer.node('Load DimCustomer')).toHaveAttribute('data-status', 'VS_ISVALID');
   await designer.open('nightly/Order history.mill.json');
   await designer.run();
-  const warehouse = new Database(join(workspace, 'databases/warehouse.db'));
-  expect(warehouse.prepare('SELECT count(*) FROM "Order history"').raw().all()).toEqual([[500]]);
-  warehouse.close();
+  const warehouse = sqliteIn(workspace, 'databases/warehouse.db');
+  expect(await warehouse.query('SELECT count(*) FROM "Order history"')).toEqual([['500']]);
 });

@@ -1,23 +1,7 @@
-import type { Locator, Page } from '@playwright/test';
 import { Designer } from './support/designer.ts';
-import { expect, savedComponents, savedNames, savedPackage, test } from './support/index.ts';
+import { centreOf, drag, expect, savedComponents, savedNames, savedPackage, test } from './support/index.ts';
 
 const [orders, customers] = ['Load orders.mill.json', 'Copy customers.mill.json'];
-
-async function centreOf(locator: Locator) {
-  const box = await locator.boundingBox();
-  if (!box) throw new Error(`${locator} is not in view.`);
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-}
-
-/** `whileHeld` runs before the button is let go. */
-async function drag(page: Page, from: Locator, to: { x: number; y: number }, whileHeld = async () => {}) {
-  await from.hover();
-  await page.mouse.down();
-  await page.mouse.move(to.x, to.y, { steps: 5 });
-  await whileHeld();
-  await page.mouse.up();
-}
 
 const expectNoProblems = ({ page }: Designer) =>
   expect(page.getByRole('tab', { name: /^Problems/ })).toHaveText('Problems');
@@ -45,7 +29,7 @@ test('components are inserted on paths, picked at a port, and deleted with the p
   const picker = page.getByRole('dialog', { name: 'Add a component' });
 
   await test.step('a tool is dropped on a path', async () => {
-    await drag(page, page.getByRole('button', { name: 'Multicast', exact: true }), await onPath(source, target));
+    await drag(page.getByRole('button', { name: 'Multicast', exact: true }), await onPath(source, target));
     await expect(designer.path(source, 'Multicast')).toBeAttached();
     await expect(designer.path('Multicast', target)).toBeAttached();
     await expectApart(designer);
@@ -54,7 +38,7 @@ test('components are inserted on paths, picked at a port, and deleted with the p
 
   await test.step('a loose component is dragged onto a path', async () => {
     await designer.add('Audit', { x: 160, y: 100 });
-    await drag(page, designer.node('Audit'), await onPath(source, 'Multicast'));
+    await drag(designer.node('Audit'), await onPath(source, 'Multicast'));
     await expect(designer.path(source, 'Audit')).toBeAttached();
     await expect(designer.path('Audit', 'Multicast')).toBeAttached();
     await expectApart(designer);
@@ -64,7 +48,7 @@ test('components are inserted on paths, picked at a port, and deleted with the p
     await page.keyboard.press('f');
     const port = designer.node('Multicast').locator('[data-output="Output 2"]');
     const { x, y } = await centreOf(port);
-    await drag(page, port, { x: x + 220, y });
+    await drag(port, { x: x + 220, y });
     await expect(picker.getByRole('option', { name: /^Flat File Destination/ })).toBeAttached();
     await expect(picker.getByRole('option', { name: /^Flat File Source/ })).toHaveCount(0);
     await page.keyboard.type('sort');
@@ -164,7 +148,7 @@ test('notes, tidying, the minimap, the shortcut sheet, the theme and links', asy
     await page.keyboard.press('Enter');
     const grip = designer.canvas.locator('.react-flow__resize-control');
     const { x, y } = await centreOf(grip);
-    await drag(page, grip, { x: x + 30, y: y + 40 });
+    await drag(grip, { x: x + 30, y: y + 40 });
     const { notes, layout } = await saved();
     const [id, note] = Object.entries(notes).find(([, { text }]) => text.includes('Nightly')) ?? [];
     expect(note?.text).toBe('<b>Nightly</b>\nat two');
@@ -176,7 +160,7 @@ test('notes, tidying, the minimap, the shortcut sheet, the theme and links', asy
   });
 
   await test.step('Tidy parts what overlaps', async () => {
-    await drag(page, designer.node('Write summary'), await centreOf(designer.node('Find customer')));
+    await drag(designer.node('Write summary'), await centreOf(designer.node('Find customer')));
     await page.getByRole('button', { name: 'Tidy the layout' }).click();
     await expect(() => expectApart(designer)).toPass();
   });

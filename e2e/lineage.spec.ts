@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt } from '@millrace/shared/types';
-import { button, column, expectAccessible } from './editor-steps.ts';
-import { expect, test, writePackage } from './support/index.ts';
+import { button, column } from './editor-steps.ts';
+import { expect, expectAccessible, test, writePackage } from './support/index.ts';
 
 test('a column lights its way, a path shows its columns, and a search leads into another package', async ({
   designer,

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import ExcelJS from 'exceljs';
 import iconv from 'iconv-lite';
-import { hasPostgres, startPostgres } from '../server/test/databases.ts';
 import { button, choose, destination, expectStatus, fillIn, pickConnection, showTab } from './editor-steps.ts';
 import type { Designer } from './support/designer.ts';
 import { expect, test } from './support/index.ts';
@@ -68,66 +67,64 @@ async function keepRejects(designer: Designer, path: string) {
   await button(problems, 'Redirect failing rows').click();
 }
 
-test('a messy CSV and a workbook go into PostgreSQL, and their rejects are kept', async ({ designer, workspace }) => {
-  test.skip(!hasPostgres(), 'PostgreSQL is not installed.');
+test('a messy CSV and a workbook go into PostgreSQL, and their rejects are kept', async ({
+  designer,
+  workspace,
+  postgres,
+}) => {
   test.slow();
   const { editor, page } = designer;
   const dialog = page.getByRole('dialog');
-  const postgres = await startPostgres();
-  try {
-    await designer.newPackage('Sales');
-    await addSource(designer, 'sales.csv', iconv.encode(sales, 'windows-1252'));
-    await expect(designer.problems).toHaveText([/is not utf-8 text/]);
-    await choose(editor.getByLabel('Encoding'), 'Windows-1252');
-    await editor.getByText('Check PLZ and Betrag').click();
-    await expect(editor.getByText('it has "k.A." among its numbers')).toBeVisible();
-    await retype(designer, 'Betrag', 'DT_NUMERIC');
-    await showTab(designer, 'Connection Properties');
-    await expect(editor.getByText('line 6: Betrag is "k.A."')).toBeVisible();
+  await designer.newPackage('Sales');
+  await addSource(designer, 'sales.csv', iconv.encode(sales, 'windows-1252'));
+  await expect(designer.problems).toHaveText([/is not utf-8 text/]);
+  await choose(editor.getByLabel('Encoding'), 'Windows-1252');
+  await editor.getByText('Check PLZ and Betrag').click();
+  await expect(editor.getByText('it has "k.A." among its numbers')).toBeVisible();
+  await retype(designer, 'Betrag', 'DT_NUMERIC');
+  await showTab(designer, 'Connection Properties');
+  await expect(editor.getByText('line 6: Betrag is "k.A."')).toBeVisible();
 
-    await addAfter(designer, 'sales', destination, 'Output');
-    await button(editor, 'New connection…').click();
-    await dialog.getByLabel('Kind').selectOption('PostgreSQL');
-    await dialog.getByLabel('Kept in').selectOption('workspace');
-    // The form has a port but no login, so only the pasted string can connect.
-    await fillIn(dialog, { Port: String(postgres.settings.port), 'Connection string': postgres.url });
-    await button(dialog, 'Test Connection').click();
-    await expect(dialog.getByRole('status')).toContainText('Connected');
-    await button(dialog, 'Create').click();
-    await createTable(designer);
+  await addAfter(designer, 'sales', destination, 'Output');
+  await button(editor, 'New connection…').click();
+  await dialog.getByLabel('Kind').selectOption('PostgreSQL');
+  await dialog.getByLabel('Kept in').selectOption('workspace');
+  // The form has a port but no login, so only the pasted string can connect.
+  await fillIn(dialog, { Port: String(postgres.settings.port), 'Connection string': postgres.url });
+  await button(dialog, 'Test Connection').click();
+  await expect(dialog.getByRole('status')).toContainText('Connected');
+  await button(dialog, 'Create').click();
+  await createTable(designer);
 
-    await addAfter(designer, 'sales', 'Flat File Destination', 'Errors');
-    await pickConnection(designer, 'sales.csv');
-    await expect(designer.problems.first()).toContainText('would write to the file that sales reads');
-    await keepRejects(designer, 'rejects/sales.csv');
-    await designer.run();
-    expect(await postgres.query('SELECT * FROM sales')).toEqual([
-      ['Meier; Söhne', '01067', '2024-03-13', '1205.99'],
-      [longName, '80331', '2024-03-15', '-0.50'],
-    ]);
-    const rejects = (await readFile(join(workspace, 'rejects/sales.csv'), 'utf8')).trim().split('\n').slice(1);
-    expect(rejects).toEqual([
-      expect.stringMatching(/^Østergaard €;10115;14\.03\.2024;k\.A\.,.*,Betrag,k\.A\.,/),
-      expect.stringMatching(/^Kurz;01067,.*2 values instead of 4/),
-    ]);
+  await addAfter(designer, 'sales', 'Flat File Destination', 'Errors');
+  await pickConnection(designer, 'sales.csv');
+  await expect(designer.problems.first()).toContainText('would write to the file that sales reads');
+  await keepRejects(designer, 'rejects/sales.csv');
+  await designer.run();
+  expect(await postgres.query('SELECT * FROM sales')).toEqual([
+    ['Meier; Söhne', '01067', '2024-03-13', '1205.99'],
+    [longName, '80331', '2024-03-15', '-0.50'],
+  ]);
+  const rejects = (await readFile(join(workspace, 'rejects/sales.csv'), 'utf8')).trim().split('\n').slice(1);
+  expect(rejects).toEqual([
+    expect.stringMatching(/^Østergaard €;10115;14\.03\.2024;k\.A\.,.*,Betrag,k\.A\.,/),
+    expect.stringMatching(/^Kurz;01067,.*2 values instead of 4/),
+  ]);
 
-    await designer.newPackage('Stock');
-    await addSource(designer, 'stock.xlsx', await stock());
-    await editor.getByText('Check SKU and Units').click();
-    await expect(editor.getByText('One row has "Total" here')).toBeVisible();
-    await editor.getByText('More', { exact: true }).click();
-    await fillIn(editor, { 'Rows to skip at the end': '1' });
-    await retype(designer, 'Units', 'DT_I4');
-    await addAfter(designer, 'stock', destination, 'Output');
-    await pickConnection(designer, 'postgres');
-    await createTable(designer);
-    await expectStatus(designer, destination, 'VS_ISVALID');
-    await addAfter(designer, 'stock', 'Flat File Destination', 'Errors');
-    await keepRejects(designer, 'rejects/stock.csv');
-    await designer.run();
-    expect(await postgres.query('SELECT * FROM stock')).toEqual([['00101', '2024-03-01', '3']]);
-    expect(await readFile(join(workspace, 'rejects/stock.csv'), 'utf8')).toMatch(/00102.*,Units,"#N\/A",/);
-  } finally {
-    await postgres.stop();
-  }
+  await designer.newPackage('Stock');
+  await addSource(designer, 'stock.xlsx', await stock());
+  await editor.getByText('Check SKU and Units').click();
+  await expect(editor.getByText('One row has "Total" here')).toBeVisible();
+  await editor.getByText('More', { exact: true }).click();
+  await fillIn(editor, { 'Rows to skip at the end': '1' });
+  await retype(designer, 'Units', 'DT_I4');
+  await addAfter(designer, 'stock', destination, 'Output');
+  await pickConnection(designer, 'postgres');
+  await createTable(designer);
+  await expectStatus(designer, destination, 'VS_ISVALID');
+  await addAfter(designer, 'stock', 'Flat File Destination', 'Errors');
+  await keepRejects(designer, 'rejects/stock.csv');
+  await designer.run();
+  expect(await postgres.query('SELECT * FROM stock')).toEqual([['00101', '2024-03-01', '3']]);
+  expect(await readFile(join(workspace, 'rejects/stock.csv'), 'utf8')).toMatch(/00102.*,Units,"#N\/A",/);
 });

@@ -1,8 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { dt } from '@millrace/shared/types';
-import { button, choose, column, expectAccessible, expectStatus, problemCard, sqliteIn } from './editor-steps.ts';
-import { expect, test, writePackage } from './support/index.ts';
+import { button, choose, column, expectStatus, problemCard } from './editor-steps.ts';
+import { expect, expectAccessible, sqliteIn, test, writePackage } from './support/index.ts';
 
 const [int, text] = [dt('DT_I8'), dt('DT_WSTR', 20)];
 

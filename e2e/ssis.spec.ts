@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Page } from '@playwright/test';
-import { hasPostgres, startPostgres } from '../server/test/databases.ts';
 import { button, write } from './editor-steps.ts';
 import { expect, test } from './support/index.ts';
 
@@ -84,56 +83,48 @@ test('a real package is dropped, mended from its report, run and exported', asyn
   await expect(report).toHaveCount(3);
 });
 
-test('a real package for SQL Server is moved to PostgreSQL, and runs', async ({ designer, page }) => {
-  test.skip(!hasPostgres(), 'PostgreSQL is not installed.');
+test('a real package for SQL Server is moved to PostgreSQL, and runs', async ({ designer, page, postgres }) => {
   test.slow();
   const dialog = page.getByRole('dialog');
   const report = page.getByRole('list', { name: 'Import report' }).getByRole('listitem');
-  const postgres = await startPostgres();
-  try {
-    await designer.open();
-    // The package names its author's server, which must not be called.
-    await designer.setOffline(true);
-    await drop(page, {
-      'Package.dtsx': await readFile(join(packages, 'AtifKisla__ssis-conditional-split-demo/project/Package.dtsx')),
-      'Sales1.csv': Buffer.from(
-        '\ufeffId;Customer;Amount;Date\r\n1;10;1500,50;13.01.2025\r\n2;11;99,99;14.01.2025\r\n',
-      ),
-    });
-    for (const left of [3, 2]) {
-      await expect(report).toHaveCount(left);
-      await button(report.last(), 'Edit the connection').click();
-      await expect(dialog.getByLabel('Password')).not.toHaveAttribute('placeholder');
-      await dialog.getByLabel('Connection string').fill(postgres.url);
-      await button(dialog, 'Fill in').click();
-      await expect(dialog.getByLabel('Password')).toHaveAttribute('placeholder', /^Stored/);
-      await button(dialog, 'Save').click();
-    }
-    await expect(report).toHaveCount(1);
-    await button(report, 'Edit the connection').click();
-    await dialog.getByLabel('Path', { exact: true }).fill('Sales1.csv');
-    await button(dialog, 'Test Connection').click();
-    await expect(dialog.getByRole('alert')).toContainText('There is no file Sales1.csv yet');
-    await button(dialog, 'Browse').click();
-    await dialog.getByRole('option', { name: 'uploads/Sales1.csv' }).click();
+  await designer.open();
+  // The package names its author's server, which must not be called.
+  await designer.setOffline(true);
+  await drop(page, {
+    'Package.dtsx': await readFile(join(packages, 'AtifKisla__ssis-conditional-split-demo/project/Package.dtsx')),
+    'Sales1.csv': Buffer.from('\ufeffId;Customer;Amount;Date\r\n1;10;1500,50;13.01.2025\r\n2;11;99,99;14.01.2025\r\n'),
+  });
+  for (const left of [3, 2]) {
+    await expect(report).toHaveCount(left);
+    await button(report.last(), 'Edit the connection').click();
+    await expect(dialog.getByLabel('Password')).not.toHaveAttribute('placeholder');
+    await dialog.getByLabel('Connection string').fill(postgres.url);
+    await button(dialog, 'Fill in').click();
+    await expect(dialog.getByLabel('Password')).toHaveAttribute('placeholder', /^Stored/);
     await button(dialog, 'Save').click();
-    await expect(report).toHaveCount(0);
-
-    await designer.setOffline(false);
-    await designer.tab('Problems');
-    for (const table of ['SalesHigh', 'SalesMedium', 'SalesLow']) {
-      await button(designer.problems.filter({ hasText: `dbo.${table} ` }), 'Create the table…').click();
-      await expect(dialog).toContainText('runs at once on PostgreSQL');
-      await dialog.getByLabel('Schema').fill('');
-      await button(dialog, 'Create table').click();
-      await expect(dialog).toBeHidden();
-    }
-    await page.getByRole('group', { name: 'Execute SQL Task', exact: true }).dblclick();
-    await write(page.getByRole('textbox', { name: 'SQL' }), 'TRUNCATE "SalesHigh", "SalesMedium", "SalesLow"');
-    await designer.run();
-    expect(await postgres.query('TABLE "SalesHigh"')).toEqual([['1', '10', '1500.50', '2025-01-13']]);
-    expect(await postgres.query('TABLE "SalesLow"')).toEqual([['2', '11', '99.99', '2025-01-14']]);
-  } finally {
-    await postgres.stop();
   }
+  await expect(report).toHaveCount(1);
+  await button(report, 'Edit the connection').click();
+  await dialog.getByLabel('Path', { exact: true }).fill('Sales1.csv');
+  await button(dialog, 'Test Connection').click();
+  await expect(dialog.getByRole('alert')).toContainText('There is no file Sales1.csv yet');
+  await button(dialog, 'Browse').click();
+  await dialog.getByRole('option', { name: 'uploads/Sales1.csv' }).click();
+  await button(dialog, 'Save').click();
+  await expect(report).toHaveCount(0);
+
+  await designer.setOffline(false);
+  await designer.tab('Problems');
+  for (const table of ['SalesHigh', 'SalesMedium', 'SalesLow']) {
+    await button(designer.problems.filter({ hasText: `dbo.${table} ` }), 'Create the table…').click();
+    await expect(dialog).toContainText('runs at once on PostgreSQL');
+    await dialog.getByLabel('Schema').fill('');
+    await button(dialog, 'Create table').click();
+    await expect(dialog).toBeHidden();
+  }
+  await page.getByRole('group', { name: 'Execute SQL Task', exact: true }).dblclick();
+  await write(page.getByRole('textbox', { name: 'SQL' }), 'TRUNCATE "SalesHigh", "SalesMedium", "SalesLow"');
+  await designer.run();
+  expect(await postgres.query('TABLE "SalesHigh"')).toEqual([['1', '10', '1500.50', '2025-01-13']]);
+  expect(await postgres.query('TABLE "SalesLow"')).toEqual([['2', '11', '99.99', '2025-01-14']]);
 });

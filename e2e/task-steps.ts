@@ -1,13 +1,6 @@
 import type { Locator } from '@playwright/test';
-import { axeOn } from './editor-steps.ts';
 import type { Designer } from './support/designer.ts';
-import { expect } from './support/index.ts';
-
-export async function boxOf(locator: Locator) {
-  const box = await locator.boundingBox();
-  if (!box) throw new Error(`${locator} is not in view.`);
-  return box;
-}
+import { boxOf, drag, expect, seriousViolations } from './support/index.ts';
 
 /** The control flow, as a user with a mouse works it. */
 export class Tasks {
@@ -42,7 +35,7 @@ export class Tasks {
   async add(title: string, name: string, at: { x: number; y: number } | string) {
     const { page, canvas } = this.#designer;
     const tool = page.getByRole('list', { name: 'Tasks' }).getByRole('button', { name: title, exact: true });
-    await this.drag(tool, typeof at === 'string' ? await this.inside(at) : at);
+    await drag(tool, typeof at === 'string' ? await this.inside(at) : at);
     await expect(this.node(title)).toBeFocused();
     await page.keyboard.press('F2');
     await canvas.getByRole('textbox', { name: 'Task name' }).fill(name);
@@ -55,17 +48,9 @@ export class Tasks {
     return { x: x + width / 3, y: y + height - 12 };
   }
 
-  async drag(from: Locator, to: { x: number; y: number }) {
-    const { mouse } = this.#designer.page;
-    await from.hover();
-    await mouse.down();
-    await mouse.move(to.x, to.y, { steps: 3 });
-    await mouse.up();
-  }
-
   async join(from: string, to: string) {
     const { x, y, height } = await boxOf(this.title(to));
-    await this.drag(this.node(from).locator('[data-port=bottom]'), { x: x + 10, y: y + height / 2 });
+    await drag(this.node(from).locator('[data-port=bottom]'), { x: x + 10, y: y + height / 2 });
   }
 
   /** Opens the editor, lets `work` fill it in, and closes it. */
@@ -97,9 +82,7 @@ export class Tasks {
       await page.emulateMedia({ colorScheme });
       await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
       await page.waitForFunction(() => !document.getAnimations().some((each) => each instanceof CSSTransition));
-      const { violations } = await axeOn(page).analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+      expect(await seriousViolations(page)).toEqual([]);
     }
     const size = await page.locator('html').evaluate(({ scrollWidth, scrollHeight }) => [scrollWidth, scrollHeight]);
     expect(size).toEqual([1280, 720]);

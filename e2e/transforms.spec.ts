@@ -10,10 +10,9 @@ import {
   pickConnection,
   pickTable,
   showTab,
-  sqliteIn,
   write,
 } from './editor-steps.ts';
-import { expect, test } from './support/index.ts';
+import { expect, sqliteIn, test } from './support/index.ts';
 
 const sales = 'sale;shop;qty\n1;10;2\n2;20;many\n3;20;7\n4;10;30\n';
 

@@ -11,9 +11,8 @@ import {
   problemCard,
   showTab,
   source,
-  sqliteIn,
 } from './editor-steps.ts';
-import { expect, savedNames, test } from './support/index.ts';
+import { drag, expect, savedNames, sqliteIn, test } from './support/index.ts';
 import { Tasks } from './task-steps.ts';
 
 const tillTables = `
@@ -123,7 +122,7 @@ test('a star schema is loaded by 15 components, and repaired when its source cha
 
   await test.step('a second data flow looks the keys up, and loads facts, totals and rejects', async () => {
     await tasks.show();
-    await tasks.drag(button(page.getByRole('list', { name: 'Tasks' }), 'Data Flow'), { x: 700, y: 350 });
+    await drag(button(page.getByRole('list', { name: 'Tasks' }), 'Data Flow'), { x: 700, y: 350 });
     await tasks.join('Data Flow', 'Data Flow 2');
     await tasks.title('Data Flow 2').dblclick();
     await add(source, 'Sales');

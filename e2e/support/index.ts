@@ -2,12 +2,16 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { hasPostgres, startPostgres, type TestPostgres } from '../../server/test/databases.ts';
 import { findChromium } from './chromium.ts';
 import { Designer } from './designer.ts';
 import { millrace, Server } from './product.ts';
 
+export * from './accessibility.ts';
+export * from './databases.ts';
+export * from './mouse.ts';
 export * from './packages.ts';
-export { expect, millrace };
+export { expect };
 
 interface Fixtures {
   /** The folder of a fresh sample workspace. */
@@ -15,6 +19,8 @@ interface Fixtures {
   server: Server;
   /** Not yet opened, so that a test can first put files in the workspace. */
   designer: Designer;
+  /** A test that asks for it is skipped where PostgreSQL is not installed. */
+  postgres: TestPostgres;
 }
 
 export const test = base.extend<Fixtures, { needsChromium: undefined }>({
@@ -33,6 +39,14 @@ export const test = base.extend<Fixtures, { needsChromium: undefined }>({
     await millrace('init', join(folder, 'sample'));
     await use(join(folder, 'sample'));
     await rm(folder, { recursive: true, force: true });
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async postgres({}, use) {
+    base.skip(!hasPostgres(), 'PostgreSQL is not installed.');
+    const postgres = await startPostgres();
+    await use(postgres);
+    await postgres.stop();
   },
 
   async server({ workspace }, use) {
