@@ -1,3 +1,4 @@
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import { type Imported, importRoutes } from '@millrace/shared/api';
 import { formatOfFile } from '@millrace/shared/components/files';
 import type * as z from 'zod';
@@ -5,6 +6,7 @@ import { create } from 'zustand';
 import {
   call,
   closeDialog,
+  loadWorkspace,
   messageOf,
   openPackage,
   saveNow,
@@ -13,7 +15,6 @@ import {
   uploadFile,
   useDesigner,
 } from '../state/index.ts';
-import { loadWorkspace } from '../state/workspace.ts';
 import { toast } from '../ui/index.ts';
 import { isSsisFile, type Picked } from './picking.ts';
 
@@ -35,13 +36,11 @@ export function showImport(importing: ImportState = {}): void {
   useSsis.setState({ importing }, true);
 }
 
-function base64Of(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,?/, ''));
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
-    reader.readAsDataURL(file);
+async function base64Of(file: File): Promise<string> {
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} cannot be read.`);
   });
+  return toBase64(new Uint8Array(bytes));
 }
 
 export async function openImported(file: string): Promise<void> {
@@ -71,8 +70,7 @@ export async function importFiles(picked: readonly Picked[], overwrite = false):
 }
 
 function download({ path, base64 }: { path: string; base64: string }): void {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes]));
+  const href = URL.createObjectURL(new Blob([fromBase64(base64)]));
   Object.assign(document.createElement('a'), { href, download: path }).click();
   URL.revokeObjectURL(href);
 }
