@@ -77,6 +77,12 @@ test('a flow that is drawn before its source is chosen gets its columns by quick
   const isWhole = (label) => label.scrollWidth <= label.clientWidth && label.scrollHeight <= label.clientHeight;
   expect(await name.evaluate(isWhole)).toBe(true);
   await designer.edit('Database Source');
+  const search = designer.editor.getByRole('combobox', { name: 'Search tables and views' });
+  const offered = designer.editor.getByRole('listbox', { name: 'tables and views' }).getByRole('option');
+  await search.fill('customer');
+  await expect(offered).toHaveText(['customers', /^customer\s*use this name$/]);
+  await search.fill('[customers]');
+  await expect(offered).toHaveText(['customers']);
   await pickTable(designer, 'customers');
   await expect(designer.problems.first()).toHaveText(/^Union All\s+passes no columns on/);
   await button(designer.problems, 'Pass every column on').click();

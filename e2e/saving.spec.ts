@@ -32,6 +32,24 @@ test('edits outlive a dead server and a reload', async ({ designer, page, server
   expect(savedNames(workspace, file)).toEqual(['Third']);
 });
 
+test('a dialog that cannot be fetched says so each time, and leaves the designer standing', async ({
+  context,
+  server,
+}) => {
+  // In a page of its own, since React logs the failure as an error.
+  const designer = new Designer(await context.newPage(), server);
+  const { page } = designer;
+  await designer.open('Load orders.mill.json');
+  await expect(designer.node('Web orders')).toBeVisible();
+  await server.stop();
+  for (const command of ['Generate packages', 'Find a table or column', 'Find a table or column']) {
+    await page.getByRole('button', { name: 'More' }).click();
+    await page.getByRole('menuitem', { name: command }).click();
+    await page.getByRole('alert').filter({ hasText: 'The dialog could not be shown' }).getByLabel('Dismiss').click();
+  }
+  await expect(designer.node('Web orders')).toBeVisible();
+});
+
 test('a file that changed on disk is never written over until the user chooses', async ({
   designer,
   page,

@@ -1,7 +1,7 @@
 import { graphOf, type Id, type Position, portsOf, type Side, type Task } from '@millrace/shared/document';
 import type { Transaction } from '@millrace/shared/editing';
 import { arrangeFlow, isErrorPath } from '@millrace/shared/layout';
-import { edit, focusPane, select, shownFlow, useDesigner } from '../state/index.ts';
+import { edit, fitCanvas, focusPane, select, shownFlow, useDesigner } from '../state/index.ts';
 import { notesIn } from './notes.ts';
 
 /** The selected component, if it is all that is selected. */
@@ -54,14 +54,11 @@ export function moveNodes(positions: ReadonlyMap<Id, Position>, merge?: string):
   );
 }
 
-/** A focus on the flow itself brings all of it into view. */
-export const fitFlow = (): void => useDesigner.setState(({ flowId }) => ({ focus: { task: flowId } }));
-
 export function tidyLayout(): void {
   const flow = shownFlow(useDesigner.getState());
   if (!flow) return;
   moveNodes(arrangeFlow(flow));
-  fitFlow();
+  fitCanvas();
 }
 
 /** Where rows have one way into a component and one way on, they take it without the component. */
@@ -82,9 +79,8 @@ export function deleteSelection({ heal }: { readonly heal: boolean }): void {
       // A selection box takes the paths of its components too, and those must last until they are healed.
       if (chosen.has(id) && !chosen.has(from.component) && !chosen.has(to.component)) transaction.detachPath(id);
     }
-    for (const id of graphOf(flow())
-      .order.filter((each) => chosen.has(each))
-      .reverse()) {
+    const downstreamFirst = graphOf(flow()).order.toReversed();
+    for (const id of downstreamFirst.filter((each) => chosen.has(each))) {
       if (heal) healAround(transaction, flow(), id);
       transaction.removeComponent(id);
     }

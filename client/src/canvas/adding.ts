@@ -1,4 +1,3 @@
-import { folderOf, rebasePath } from '@millrace/shared/clipboard';
 import type { ComponentDefinition } from '@millrace/shared/components';
 import { flatFileFormat, formatOfFile } from '@millrace/shared/components/files';
 import {
@@ -12,7 +11,7 @@ import {
 } from '@millrace/shared/document';
 import type { Transaction } from '@millrace/shared/editing';
 import { freePosition, positionOf, roomOnPath, rowStep, snapped } from '@millrace/shared/layout';
-import { edit, openEditor, select, shownFlow, useDesigner } from '../state/index.ts';
+import { edit, openEditor, pathFrom, select, shownFlow, useDesigner } from '../state/index.ts';
 import { freePorts, soleComponent } from './actions.ts';
 
 /** Where a new component goes. With none of these, it follows the selected component or joins the selected path. */
@@ -106,10 +105,7 @@ export function addFileSource(path: string, position?: Position): void {
       name: freeName(fileName.replace(/(?<=.)\.[^.]*$/, ''), names),
       position: freePosition(state.history.present, flow, snapped(position ?? placeFor(flow))),
     });
-    transaction.setConnection(
-      id,
-      connectionForFile(transaction, fileName, rebasePath(path, '', folderOf(state.file ?? ''))),
-    );
+    transaction.setConnection(id, connectionForFile(transaction, fileName, pathFrom(state.file, path)));
     return id;
   });
   if (added) openEditor(added.result);

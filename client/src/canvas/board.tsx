@@ -26,10 +26,6 @@ const snapGrid: [number, number] = [gridStep, gridStep];
 const addingKeys = ['Shift', 'Control', 'Meta'];
 const dots = <Background gap={3 * gridStep} size={2} color="var(--border-strong)" />;
 
-/** The id of the node that an element is part of. */
-export const nodeAt = (element: EventTarget | null): Id | undefined =>
-  element instanceof Element ? element.closest<HTMLElement>('.react-flow__node')?.dataset.id : undefined;
-
 export function applySelection(changes: Iterable<NodeChange | EdgeChange>): void {
   const picks = [...changes].filter((change) => change.type === 'select');
   if (picks.length === 0) return;
@@ -50,13 +46,12 @@ interface BoardProps<Box extends Node, Line extends Edge> extends ReactFlowProps
   readonly hint: ReactNode;
   /** A double click on a node, or Enter on a node or a line. */
   onOpen(id: Id): void;
-  onFit(): void;
   onTidy(): void;
 }
 
 /** React Flow with the look and the manners that the data flow and the control flow share. */
 export function Board<Box extends Node, Line extends Edge>(props: BoardProps<Box, Line>): ReactElement {
-  const { hint, onOpen, onFit, onTidy, children, ...rest } = props;
+  const { hint, onOpen, onTidy, children, ...rest } = props;
   const onPointerDownCapture = useSpot();
   const isRunShown = useRuns((runs) => shownRun(runs) !== undefined);
   return (
@@ -88,7 +83,7 @@ export function Board<Box extends Node, Line extends Edge>(props: BoardProps<Box
       >
         {dots}
         {rest.nodes.length === 0 && <div className={styles.hint}>{hint}</div>}
-        <CanvasControls onFit={onFit} onTidy={onTidy} />
+        <CanvasControls onTidy={onTidy} />
         <Minimap />
         {children}
       </ReactFlow>

@@ -1,6 +1,6 @@
 import type { Place } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
-import { heightOf, nodeWidth, positionOf } from '@millrace/shared/layout';
+import { boundsAround, heightOf, nodeWidth, positionOf } from '@millrace/shared/layout';
 import type { Rect } from '@xyflow/react';
 import { shownFlow, useDesigner } from '../state/index.ts';
 import { noteBox, notesIn } from './notes.ts';
@@ -21,11 +21,7 @@ export function shownBoxes(): Map<Id, Rect> {
 
 /** The rectangle around these components and notes, or around all. */
 export function boundsOf(ids?: readonly (Id | undefined)[]): Rect | undefined {
-  const boxes = [...shownBoxes()].flatMap(([id, box]) => ((ids?.includes(id) ?? true) ? [box] : []));
-  if (boxes.length === 0) return undefined;
-  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
-  const width = Math.max(...boxes.map((box) => box.x + box.width)) - x;
-  return { x, y, width, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
+  return boundsAround([...shownBoxes()].flatMap(([id, box]) => (!ids || ids.includes(id) ? [box] : [])));
 }
 
 export function idsAt({ component, path }: Place): (Id | undefined)[] {

@@ -1,11 +1,11 @@
-import type { Id, Position, Task } from '@millrace/shared/document';
+import type { Id, PackageDocument, Position, Task } from '@millrace/shared/document';
 import { positionOf } from '@millrace/shared/layout';
 import type { NodeChange } from '@xyflow/react';
 import { Workflow } from 'lucide-react';
 import { type ReactElement, useCallback, useMemo, useRef, useState } from 'react';
 import { edit, openEditor, showPanel, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
-import { fitFlow, moveNodes, soleComponent, tidyLayout } from './actions.ts';
+import { moveNodes, soleComponent, tidyLayout } from './actions.ts';
 import { insertOnPath } from './adding.ts';
 import { applySelection, Board } from './board.tsx';
 import { boundsOf, idsAt } from './bounds.ts';
@@ -60,16 +60,16 @@ function useDragging(): [Positions, (changes: Iterable<NodeChange>) => void] {
   return [dragged, onNodesChange];
 }
 
+/** The elements last drawn, with what they were drawn from. */
+type Drawn = Elements & { readonly document?: PackageDocument; readonly selection?: readonly Id[] };
+
 /** Only a view: what React Flow reports becomes commands, and all that it keeps is a drag in progress. */
 export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
   const document = useDocument();
   const flowId = useDesigner((state) => state.flowId);
   const selection = useDesigner((state) => state.selection);
   const [dragged, onNodesChange] = useDragging();
-  const drawn = useRef<Elements & { readonly document?: object; readonly selection?: object }>({
-    nodes: [],
-    edges: [],
-  });
+  const drawn = useRef<Drawn>({ nodes: [], edges: [] });
   const { nodes, edges } = useMemo(() => {
     const selected = new Set(selection);
     const position = (id: Id): Position => dragged.get(id) ?? positionOf(document, flow, id);
@@ -89,7 +89,6 @@ export function Canvas({ flow }: { readonly flow: Task }): ReactElement {
       edgeTypes={edgeTypes}
       hint={hint}
       onOpen={openComponent}
-      onFit={fitFlow}
       onTidy={tidyLayout}
       onNodesChange={onNodesChange}
       onNodeDrag={onNodeDrag}

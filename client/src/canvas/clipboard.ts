@@ -1,10 +1,10 @@
 import { type Clipping, copy, paste, readClipping } from '@millrace/shared/clipboard';
 import type { Position } from '@millrace/shared/document';
 import type { Command } from '@millrace/shared/editing';
-import { columnStep, nodeHeight, nodeWidth } from '@millrace/shared/layout';
-import { edit, focusPane, select, shownFlow, textFields, useDesigner } from '../state/index.ts';
+import { columnStep, nodeHeight, nodeWidth, overlaps } from '@millrace/shared/layout';
+import { edit, fitCanvas, focusPane, select, shownFlow, textFields, useDesigner } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
-import { deleteSelection, fitFlow } from './actions.ts';
+import { deleteSelection } from './actions.ts';
 import { boundsOf, shownBoxes } from './bounds.ts';
 import { chosenSpot, isInView } from './spot.ts';
 
@@ -14,19 +14,15 @@ function selectedClipping(): Clipping | undefined {
   return copy({ file, document: history.present, workspace: environment.workspace, flowId }, selection);
 }
 
+const gap = 16;
+
 /** The first place, from `wanted` rightwards, where no part of the clipping covers anything. */
 function roomFor({ layout }: Clipping, wanted: Position): Position {
   const taken = [...shownBoxes().values()];
   const covers = (corner: Position): boolean =>
     Object.values(layout).some(({ x, y, width = nodeWidth, height = nodeHeight }) => {
-      const [left, top] = [corner.x + x, corner.y + y];
-      return taken.some(
-        (box) =>
-          left < box.x + box.width + 16 &&
-          box.x < left + width + 16 &&
-          top < box.y + box.height + 16 &&
-          box.y < top + height + 16,
-      );
+      const padded = { x: corner.x + x - gap, y: corner.y + y - gap, width: width + 2 * gap, height: height + 2 * gap };
+      return taken.some((box) => overlaps(box, padded));
     });
   let position = wanted;
   while (covers(position)) position = { x: position.x + columnStep, y: position.y };
@@ -43,7 +39,7 @@ function insert(read: Command<Clipping>, { x, y }: Position): void {
   if (!pasted) return;
   select(pasted.result);
   const bounds = boundsOf(pasted.result);
-  if (pasted.result.length > 1 && bounds && !isInView(bounds)) fitFlow();
+  if (pasted.result.length > 1 && bounds && !isInView(bounds)) fitCanvas();
   focusPane('canvas');
 }
 

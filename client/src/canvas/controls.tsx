@@ -1,15 +1,11 @@
 import { Panel, useReactFlow, useViewportStore } from '@xyflow/react';
 import { Maximize, Minus, Plus, WandSparkles } from 'lucide-react';
 import { memo, type ReactElement } from 'react';
+import { fitCanvas } from '../state/index.ts';
 import { Button, IconButton } from '../ui/index.ts';
 import styles from './canvas.module.css';
 
-interface ControlsProps {
-  onFit(): void;
-  onTidy(): void;
-}
-
-export const CanvasControls = memo(function CanvasControls({ onFit, onTidy }: ControlsProps): ReactElement {
+export const CanvasControls = memo(function CanvasControls({ onTidy }: { onTidy(): void }): ReactElement {
   const { zoomIn, zoomOut, zoomTo } = useReactFlow();
   const percent = useViewportStore(({ transform }) => Math.round(transform[2] * 100));
   return (
@@ -19,7 +15,7 @@ export const CanvasControls = memo(function CanvasControls({ onFit, onTidy }: Co
         {percent}%
       </Button>
       <IconButton size="small" icon={Plus} label="Zoom in" onClick={() => zoomIn()} />
-      <IconButton size="small" icon={Maximize} label="Fit the flow" onClick={onFit} />
+      <IconButton size="small" icon={Maximize} label="Fit the flow" onClick={fitCanvas} />
       <IconButton size="small" icon={WandSparkles} label="Tidy the layout" onClick={onTidy} />
     </Panel>
   );

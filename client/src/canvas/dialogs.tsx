@@ -2,7 +2,7 @@ import type { Id, Task } from '@millrace/shared/document';
 import { pathFault } from '@millrace/shared/editing';
 import { type ReactElement, useState } from 'react';
 import { closeDialog } from '../state/index.ts';
-import { Button, ComponentIcon, Dialog, Field, Notice, Select } from '../ui/index.ts';
+import { ComponentIcon, Dialog, Field, Notice, optionsOf, Select } from '../ui/index.ts';
 import { attach, freePorts } from './actions.ts';
 import { addComponent } from './adding.ts';
 import styles from './dialogs.module.css';
@@ -57,16 +57,12 @@ export function ConnectDialog({ flow, from }: { readonly flow: Task; readonly fr
       title={`Attach a path from ${flow.components[from]?.name}`}
       onClose={closeDialog}
       onSubmit={() => target && attach({ component: from, port: output }, target.end) && closeDialog()}
-      footer={
-        <Button type="submit" variant="primary" disabled={!target}>
-          Attach
-        </Button>
-      }
+      submit={{ label: 'Attach', disabled: !target }}
     >
       {target ? (
         <>
           <Field label="Output">
-            <Select value={output} options={outputs.map((value) => ({ value, label: value }))} onChange={setOutput} />
+            <Select value={output} options={optionsOf(outputs)} onChange={setOutput} />
           </Field>
           <Field label="To">
             <Select value={target.value} options={targets} onChange={setChosen} />

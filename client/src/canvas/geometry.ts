@@ -1,17 +1,15 @@
 import { type Component, graphOf, type Id, type Position, type Side, type Task } from '@millrace/shared/document';
 import { isErrorPath, nodeWidth, portSize } from '@millrace/shared/layout';
-
-export type Face = 'top' | 'right' | 'bottom' | 'left';
+import { type BorderPoint, type Face, isLevel } from './faces.ts';
 
 export interface Box extends Position {
   readonly height: number;
 }
 
 /** A port's centre, from its node's corner. */
-export interface PlacedPort extends Position {
+export interface PlacedPort extends BorderPoint {
   readonly side: Side;
   readonly name: string;
-  readonly face: Face;
   readonly isAttached: boolean;
   readonly isError: boolean;
 }
@@ -32,8 +30,6 @@ interface Slot extends Omit<PlacedPort, 'x' | 'y'> {
   /** Where its path leads. Ports stand in this order, so that their paths do not cross. */
   readonly towards?: Position;
 }
-
-const isLevel = (face: Face): boolean => face === 'top' || face === 'bottom';
 
 /**
  * Attached ports share the middle of a face, and one whose path leads straight ahead has the very middle.
@@ -69,9 +65,9 @@ export function placePorts(flow: Task, id: Id, component: Component, boxOf: (id:
     const edge = graph.pathAt(side, { component: id, port });
     if (!edge) return undefined;
     const [from, to] = [boxOf(edge.from.component), boxOf(edge.to.component)];
-    const isBranch = isErrorPath(flow, edge) || graph.pathsAt('output', edge.from.component).length > 1;
-    const isPassed = (box: Box): boolean => Math.abs(box.x - from.x) < nodeWidth / 2 && box.y > from.y && box.y < to.y;
     const siblings = graph.pathsAt('output', edge.from.component);
+    const isBranch = isErrorPath(flow, edge) || siblings.length > 1;
+    const isPassed = (box: Box): boolean => Math.abs(box.x - from.x) < nodeWidth / 2 && box.y > from.y && box.y < to.y;
     // A short cut down its own lane goes round the components that it skips.
     const isShortCut =
       Math.abs(to.x - from.x) < nodeWidth / 2 && siblings.some((other) => isPassed(boxOf(other.to.component)));
@@ -97,13 +93,10 @@ export function placePorts(flow: Task, id: Id, component: Component, boxOf: (id:
     }),
   );
   const placed = new Map(
-    [...new Set(slots.map(({ face }) => face))].flatMap((face) =>
-      spread(
-        slots.filter((slot) => slot.face === face),
-        face,
-        boxOf(id),
-      ),
-    ),
+    [...new Set(slots.map(({ face }) => face))].flatMap((face) => {
+      const onFace = slots.filter((slot) => slot.face === face);
+      return spread(onFace, face, boxOf(id));
+    }),
   );
   return slots.flatMap((slot) => placed.get(slot) ?? []);
 }

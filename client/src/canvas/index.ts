@@ -1,4 +1,4 @@
-export { deleteSelection, fitFlow, selectAll, soleComponent, tidyLayout } from './actions.ts';
+export { deleteSelection, selectAll, soleComponent, tidyLayout } from './actions.ts';
 export { addFileSource } from './adding.ts';
 export { Arrow } from './arrow.tsx';
 export { applySelection, Board } from './board.tsx';
@@ -13,5 +13,5 @@ export { addNote } from './notes.ts';
 export { openPicker, Picker } from './picker.tsx';
 export { chosenSpot } from './spot.ts';
 export { ProblemCounts, RunPill } from './status-badge.tsx';
-export { allTools, applyTool, matching } from './tools.ts';
+export { allTools, applyTool, matching, roleHeadings } from './tools.ts';
 export { useViewportFollowing } from './viewport.ts';

@@ -18,7 +18,7 @@ interface NameInputProps {
 export function NameInput({ label, name, onRename }: NameInputProps): ReactElement {
   function finish(typed: string): void {
     useDesigner.setState({ renaming: undefined });
-    if (typed.trim() !== name) onRename(typed.trim());
+    if (typed !== name) onRename(typed.trim());
   }
   function onKeyDown({ key, currentTarget: input }: KeyboardEvent<HTMLInputElement>): void {
     if (key === 'Escape') input.value = name;

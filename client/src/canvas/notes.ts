@@ -6,8 +6,7 @@ import { chosenSpot } from './spot.ts';
 
 export type NoteElement = Node<Record<string, never>, 'note'>;
 
-/** In a data flow or a container or, with neither, on the control flow's own canvas. */
-export const notesIn = ({ notes }: PackageDocument, parent: Id | undefined): Id[] =>
+export const notesIn = ({ notes }: PackageDocument, parent: Id): Id[] =>
   Object.keys(notes).filter((id) => notes[id]?.parent === parent);
 
 export const noteBox = ({ layout }: PackageDocument, id: Id): Rect => ({
@@ -36,10 +35,10 @@ export function noteElementOf(document: PackageDocument, id: Id, selected: boole
 }
 
 /** It is ready to be typed in. */
-export function addNote(parent: Id | undefined, position = chosenSpot()): void {
+export function addNote(parent: Id): void {
   const added = edit((transaction) => {
-    const id = transaction.putNote({ text: 'Note', ...(parent !== undefined && { parent }) });
-    transaction.place(id, position);
+    const id = transaction.putNote({ text: 'Note', parent });
+    transaction.place(id, chosenSpot());
     return id;
   });
   if (added) useDesigner.setState({ selection: [added.result], renaming: added.result });

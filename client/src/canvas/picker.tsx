@@ -7,7 +7,7 @@ import { focusPane, shownFlow, useDesigner } from '../state/index.ts';
 import { type Choice, Chooser, ComponentIcon } from '../ui/index.ts';
 import { addComponent, canBePlaced, type Placement, placementBySelection } from './adding.ts';
 import styles from './dialogs.module.css';
-import { matching } from './tools.ts';
+import { matching, roleHeadings } from './tools.ts';
 
 interface Picking {
   readonly placement: Placement;
@@ -30,8 +30,6 @@ function pointBySelection(): Position {
 /** Asks which component to add, and offers only those that can go there. */
 export const openPicker = (placement = placementBySelection(), point = pointBySelection()): void =>
   usePicking.setState({ picking: { placement, point } });
-
-const headings: Record<Role, string> = { source: 'Sources', transform: 'Transforms', destination: 'Destinations' };
 
 /** What is likeliest comes first: error rows are mostly written somewhere. */
 function rolesFor({ port }: Placement): Role[] {
@@ -59,7 +57,7 @@ function Choices({ placement }: Pick<Picking, 'placement'>): ReactElement {
     run: () => addComponent(definition, placement),
   });
   const groups = rolesFor(placement).map((role) => [
-    headings[role],
+    roleHeadings[role],
     fitting.filter((each) => each.role === role).map(choiceOf),
   ]);
   return (

@@ -1,11 +1,10 @@
-import { graphOf, type Position } from '@millrace/shared/document';
+import { graphOf, type Position, type Side } from '@millrace/shared/document';
 import { columnStep, nodeHeight, nodeWidth, positionOf, rowStep } from '@millrace/shared/layout';
 import type { OnConnectEnd, OnNodeDrag } from '@xyflow/react';
 import type { MouseEvent as ReactMouseEvent } from 'react';
 import { shownFlow, useDesigner } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
 import { attach, freePorts, type PathEnd, portAt } from './actions.ts';
-import { nodeAt } from './board.tsx';
 import { aimAt } from './drop-target.ts';
 import { portNameOf } from './elements.ts';
 import { pointOf } from './gestures.ts';
@@ -22,7 +21,7 @@ function linedUp({ x, y }: Position, origin: Position): Position {
     : { x, y };
 }
 
-function pickAtEnd(end: PathEnd, side: 'input' | 'output', point: Position): void {
+function pickAtEnd(end: PathEnd, side: Side, point: Position): void {
   const state = useDesigner.getState();
   const flow = shownFlow(state);
   if (!flow) return;
@@ -44,7 +43,7 @@ export const onConnectEnd: OnConnectEnd = (event, { fromHandle, toHandle }) => {
   const point = pointOf(event);
   const under = document.elementFromPoint(point.x, point.y);
   const start: PathEnd = { component: fromHandle.nodeId, port: portNameOf(fromHandle.id ?? '') };
-  const component = toHandle?.nodeId ?? nodeAt(under);
+  const component = toHandle?.nodeId ?? under?.closest<HTMLElement>('.react-flow__node')?.dataset.id;
   if (component === undefined) {
     if (isEmptyCanvas(under)) pickAtEnd(start, fromHandle.type === 'source' ? 'output' : 'input', point);
     return;

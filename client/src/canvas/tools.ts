@@ -1,6 +1,7 @@
-import type { ComponentDefinition } from '@millrace/shared/components';
+import type { ComponentDefinition, Role } from '@millrace/shared/components';
 import { create } from 'zustand';
 import { useDesigner } from '../state/index.ts';
+import { hasEveryWord } from '../ui/index.ts';
 import { addComponent, type Placement } from './adding.ts';
 
 /** An entry of the toolbox: one kind of component, or a family from which the user then chooses. */
@@ -8,6 +9,13 @@ export interface Tool extends Pick<ComponentDefinition, 'title' | 'summary' | 'i
   readonly question?: string;
   readonly members: readonly ComponentDefinition[];
 }
+
+/** The long list comes last, so that both ends of a flow are in sight in the toolbox. */
+export const roleHeadings: Record<Role, string> = {
+  source: 'Sources',
+  destination: 'Destinations',
+  transform: 'Transforms',
+};
 
 export function allTools(): Tool[] {
   const { components } = useDesigner.getState().environment;
@@ -24,11 +32,10 @@ export function matching<Entry extends Pick<Tool, 'title' | 'summary'>>(
   entries: readonly Entry[],
   query: string,
 ): Entry[] {
-  const words = query.toLowerCase().split(/\s+/);
-  const having = (textOf: (entry: Entry) => string): Entry[] =>
-    entries.filter((entry) => words.every((word) => textOf(entry).toLowerCase().includes(word)));
-  const byTitle = having(({ title }) => title);
-  return byTitle.length > 0 ? byTitle : having(({ title, summary }) => `${title} ${summary}`);
+  const byTitle = entries.filter(({ title }) => hasEveryWord(title, query));
+  return byTitle.length > 0
+    ? byTitle
+    : entries.filter(({ title, summary }) => hasEveryWord(`${title} ${summary}`, query));
 }
 
 /** The family that has been dropped, until the user has chosen a member. */

@@ -14,7 +14,16 @@ import {
   tidySceneOf,
 } from '@millrace/shared/layout';
 import { chosenSpot } from '../canvas/index.ts';
-import { edit, focusPane, openEditor, select, showFlow, useDesigner } from '../state/index.ts';
+import {
+  edit,
+  fitCanvas,
+  focusPane,
+  openEditor,
+  select,
+  showControlFlow,
+  showFlow,
+  useDesigner,
+} from '../state/index.ts';
 import { counted, toast } from '../ui/index.ts';
 import { duplicateTasks } from './duplicate.ts';
 import { containerAt, shapesAround } from './scene.ts';
@@ -91,7 +100,7 @@ export function addTask(kind: string, point?: Position): void {
 }
 
 /** It is ready to be typed in. */
-export function addNoteHere(): void {
+export function addNoteAmongTasks(): void {
   const corner = chosenSpot();
   const container = containerAt(presentScene(), corner);
   const added = editScene((transaction) => {
@@ -143,15 +152,12 @@ export function drop(shapes: readonly Shape[], pointer: Position): void {
   moveInto(container?.id, new Map(shapes.map((shape) => [shape.id, offsetIn(container, shape)])));
 }
 
-/** A focus on nothing brings everything into view. */
-export const fitTasks = (): void => useDesigner.setState({ focus: {} });
-
 export function tidyTasks(): void {
   edit(storeScene(tidySceneOf(present())));
-  fitTasks();
+  fitCanvas();
 }
 
-export function deleteSelected(): void {
+export function deleteSelectedTasks(): void {
   editScene((transaction) => {
     for (const id of useDesigner.getState().selection) {
       const { tasks, constraints, notes } = transaction.document;
@@ -163,6 +169,8 @@ export function deleteSelected(): void {
   focusPane('canvas');
 }
 
+export const selectAllTasks = (): void => select([...presentScene().keys()]);
+
 export const selectedTasks = ({ selection, history } = useDesigner.getState()): Id[] =>
   selection.filter((id) => history.present.tasks[id]);
 
@@ -173,7 +181,7 @@ export function setDisabled(disabled: boolean): void {
 }
 
 /** The copies go to the right of the originals. */
-export function duplicateSelected(): void {
+export function duplicateSelectedTasks(): void {
   const [scene, chosen] = [presentScene(), selectedTasks()];
   const isChosen = ({ id }: Shape): boolean => chosen.includes(id);
   const shapes = [...scene.values()].filter(
@@ -181,16 +189,18 @@ export function duplicateSelected(): void {
   );
   const across = (boundsAround(shapes)?.width ?? 0) + columnStep - nodeWidth;
   const added = editScene((transaction) => {
-    const copies = duplicateTasks(
-      transaction,
-      useDesigner.getState().file ?? '',
-      shapes.map(({ id }) => id),
-    );
+    const originals = shapes.map(({ id }) => id);
+    const copies = duplicateTasks(transaction, useDesigner.getState().file ?? '', originals);
     for (const [index, { offset }] of shapes.entries())
       transaction.place(copies[index] as Id, { ...offset, x: offset.x + across });
     return copies;
   });
   if (added) select(added.result);
+  focusPane('canvas');
+}
+
+export function leaveFlow(): void {
+  showControlFlow();
   focusPane('canvas');
 }
 

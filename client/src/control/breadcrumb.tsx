@@ -2,8 +2,9 @@ import { dataFlowIds } from '@millrace/shared/document';
 import { ChevronRight, Network } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
-import { focusPane, showControlFlow, showFlow, useDesigner } from '../state/index.ts';
+import { showFlow, useDesigner } from '../state/index.ts';
 import { Button, Select } from '../ui/index.ts';
+import { leaveFlow } from './actions.ts';
 import styles from './control.module.css';
 import { optionsForTasks } from './wording.ts';
 
@@ -16,16 +17,12 @@ export function Breadcrumb(): ReactElement {
     ),
   );
   const options = Object.entries(names).map(([value, label]) => ({ value, label }));
-  const goUp = (): void => {
-    showControlFlow();
-    focusPane('canvas');
-  };
   return (
     <nav className={styles.trail} aria-label="Breadcrumb">
       {flowId === undefined ? (
         <span aria-current="page">Control flow</span>
       ) : (
-        <Button size="small" variant="ghost" icon={Network} title="The tasks around this data flow" onClick={goUp}>
+        <Button size="small" variant="ghost" icon={Network} title="The tasks around this data flow" onClick={leaveFlow}>
           Control flow
         </Button>
       )}

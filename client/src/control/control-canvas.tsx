@@ -18,7 +18,7 @@ import {
 } from '../canvas/index.ts';
 import { focusPane, useDesigner, useDocument } from '../state/index.ts';
 import { EmptyState } from '../ui/index.ts';
-import { addTask, drop, enter, fitTasks, join, nudge, presentScene, soleTask, tidyTasks } from './actions.ts';
+import { addTask, drop, enter, join, nudge, presentScene, soleTask, tidyTasks } from './actions.ts';
 import { ConstraintEdge } from './constraint-edge.tsx';
 import { edgesOf, nodesOf, type ShapeElement } from './elements.ts';
 import { routesOf } from './routes.ts';
@@ -86,11 +86,8 @@ export function ControlCanvas(): ReactElement {
 
   function onNodeDragStop(event: Pointing, _: ShapeElement, carried: ShapeElement[]): void {
     const moved = withOffsets(scene, new Map(carried.map(({ id, position }) => [id, position])));
-    if (dragged.size > 0)
-      drop(
-        carried.flatMap(({ id }) => moved.get(id) ?? []),
-        spotOf(event),
-      );
+    const shapes = carried.flatMap(({ id }) => moved.get(id) ?? []);
+    if (dragged.size > 0) drop(shapes, spotOf(event));
     setDragged(nothingDragged);
     setDropTarget(undefined);
   }
@@ -129,7 +126,6 @@ export function ControlCanvas(): ReactElement {
       selectionMode={SelectionMode.Full}
       connectionMode={ConnectionMode.Loose}
       onOpen={enter}
-      onFit={fitTasks}
       onTidy={tidyTasks}
       onNodesChange={onNodesChange}
       onNodeDrag={aim}

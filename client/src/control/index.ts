@@ -1,7 +1,18 @@
-export { addTask, soleTask } from './actions.ts';
+export {
+  addNoteAmongTasks,
+  addTask,
+  deleteSelectedTasks,
+  duplicateSelectedTasks,
+  enter,
+  leaveFlow,
+  selectAllTasks,
+  selectedTasks,
+  setDisabled,
+  soleTask,
+  tidyTasks,
+} from './actions.ts';
 export { Breadcrumb } from './breadcrumb.tsx';
 export { taskChoices } from './choices.tsx';
-export { controlCommands, controlMenu } from './commands.ts';
 export { ControlCanvas } from './control-canvas.tsx';
-export { ControlDialogs } from './dialogs.tsx';
+export { JoinDialog } from './join-dialog.tsx';
 export { lookOf } from './wording.ts';

@@ -1,12 +1,8 @@
-import type { Constraint, Id, Position } from '@millrace/shared/document';
+import type { Constraint, Id } from '@millrace/shared/document';
 import type { Rect, Scene } from '@millrace/shared/layout';
+import { type BorderPoint, type Face, isLevel } from '../canvas/faces.ts';
 
-export const faces = ['top', 'right', 'bottom', 'left'] as const;
-export type Face = (typeof faces)[number];
-
-/** A point on the border of a task. */
-export interface End extends Position {
-  readonly face: Face;
+export interface End extends BorderPoint {
   /** So many constraints meet that face that their labels would touch. */
   readonly isCrowded: boolean;
 }
@@ -27,8 +23,6 @@ function facesOf(from: Rect, to: Rect): [Face, Face] {
   if (to.x >= from.x + from.width) return ['right', 'left'];
   return from.x >= to.x + to.width ? ['left', 'right'] : ['top', 'bottom'];
 }
-
-const isLevel = (face: Face): boolean => face === 'top' || face === 'bottom';
 
 function spanOf({ x, y, width, height }: Rect, face: Face): { middle: number; length: number } {
   return isLevel(face) ? { middle: x + width / 2, length: width } : { middle: y + height / 2, length: height };
@@ -57,13 +51,9 @@ export function routesOf(scene: Scene, constraints: Readonly<Record<Id, Constrai
     const [first, second] = [scene.get(from), scene.get(to)];
     if (!first || !second) return [];
     const [leaving, arriving] = facesOf(first, second);
-    return [
-      [
-        id,
-        { task: from, own: first, other: second, face: leaving },
-        { task: to, own: second, other: first, face: arriving },
-      ],
-    ];
+    const start = { task: from, own: first, other: second, face: leaving };
+    const end = { task: to, own: second, other: first, face: arriving };
+    return [[id, start, end]];
   });
   const slots = pairs.flatMap(([, ...ends]) => ends);
   return new Map(pairs.map(([id, start, end]) => [id, [endOf(start, slots), endOf(end, slots)]]));

@@ -6,13 +6,13 @@ import clsx from 'clsx';
 import { memo, type ReactElement, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import card from '../canvas/component-node.module.css';
+import { faces } from '../canvas/faces.ts';
 import { NameInput, ProblemCounts, RunPill } from '../canvas/index.ts';
 import { statusNames } from '../panels/run-state.tsx';
 import { type DesignerState, edit, isBeingRead, shownRun, useDesigner, useRuns } from '../state/index.ts';
 import { ComponentIcon, counted, formatDuration } from '../ui/index.ts';
 import styles from './control.module.css';
 import type { ShapeElement } from './elements.ts';
-import { faces } from './routes.ts';
 import { isPlaceholder, lookOf } from './wording.ts';
 
 /** With those of all that lies within it: a container's tasks, or a data flow's components. */

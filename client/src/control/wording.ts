@@ -1,6 +1,6 @@
-import type { Constraint, Id, PackageDocument, Task } from '@millrace/shared/document';
-import { enclosingTasks } from '@millrace/shared/document';
+import { type Constraint, enclosingTasks, type Id, type PackageDocument, type Task } from '@millrace/shared/document';
 import { placeholderTask, type TaskDefinition, taskDefinitionOf } from '@millrace/shared/tasks';
+import type { Look } from '../ui/index.ts';
 
 export const outcomeNames: Record<Constraint['outcome'], string> = {
   success: 'Success',
@@ -18,15 +18,19 @@ const shortened = (expression: string): string =>
 /** `Success and @Rows > 0` */
 export function conditionOf({ outcome, evaluation = 'outcome', expression = '' }: Constraint): string {
   const [name, text] = [outcomeNames[outcome], shortened(expression) || 'an expression'];
-  return { outcome: name, expression: `If ${text}`, both: `${name} and ${text}`, either: `${name} or ${text}` }[
-    evaluation
-  ];
+  const conditions = {
+    outcome: name,
+    expression: `If ${text}`,
+    both: `${name} and ${text}`,
+    either: `${name} or ${text}`,
+  };
+  return conditions[evaluation];
 }
 
 export const isPlaceholder = ({ kind }: Task): boolean => taskDefinitionOf(kind) === placeholderTask;
 
-/** The icon of a kind of task, with the token that colours it. */
-export function lookOf(definition: TaskDefinition): { readonly icon: string; readonly role: string } {
+/** A task borrows the colour of one of the components' roles. */
+export function lookOf(definition: TaskDefinition): Look {
   const role = definition.isContainer ? 'source' : definition.connection ? 'destination' : 'transform';
   return { icon: definition.icon, role: definition === placeholderTask ? 'text-muted' : role };
 }

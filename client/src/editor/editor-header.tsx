@@ -1,10 +1,10 @@
 import { X } from 'lucide-react';
-import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { ComponentIcon, IconButton } from '../ui/index.ts';
+import type { ReactElement, ReactNode } from 'react';
+import { ComponentIcon, IconButton, type Look } from '../ui/index.ts';
 import styles from './advanced-editor.module.css';
 
 interface Props {
-  readonly definition: ComponentProps<typeof ComponentIcon>['definition'];
+  readonly definition: Look;
   readonly name: string;
   readonly subtitle: string;
   readonly actions?: ReactNode;

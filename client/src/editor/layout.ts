@@ -19,6 +19,9 @@ export const allPorts = (component: Component): SidedPort[] =>
 export const mappedPorts = (component: Component): SidedPort[] =>
   allPorts(component).filter(({ port }) => port.externalMetadata?.isUsed);
 
+export const mappedPortAt = (component: Component, place: Place): SidedPort | undefined =>
+  mappedPorts(component).find(({ side, port }) => side === place.side && port.name === place.port);
+
 const sourceFieldNames = new Set(
   builtInComponents.flatMap(({ role, connection, properties }) =>
     role === 'source' && connection ? Object.keys(properties.shape) : [],
@@ -81,7 +84,6 @@ export function tabFor(analysis: ComponentAnalysis, place: Place): TabName | und
     worksheetOf(analysis).some(({ rows }) =>
       rows.some(({ cells }) => cells.some((cell) => cell?.place && isWithin(place, cell.place))),
     );
-  const isMapped = mappedPorts(component).some(({ side, port }) => side === place.side && port.name === place.port);
   const candidates: [TabName, () => unknown][] = [
     ['properties', () => place.propertyExpression],
     ['connection', () => place.connection || isAmong(connectionFields(definition))],
@@ -89,7 +91,7 @@ export function tabFor(analysis: ComponentAnalysis, place: Place): TabName | und
     ['script', () => isAmong([fieldGroups(definition).script])],
     ['worksheet', () => property || isOnWorksheet()],
     ['properties', () => property],
-    ['mapping', () => isMapped && !place.property && (place.externalColumn ?? place.column)],
+    ['mapping', () => mappedPortAt(component, place) && !place.property && (place.externalColumn ?? place.column)],
     ['worksheet', () => place.port && !place.column],
     ['inputs', () => place.side === 'input' && !place.externalColumn],
     ['ports', () => place.port],

@@ -3,7 +3,7 @@ import type { Id } from '@millrace/shared/document';
 import { Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { ConnectionDialog } from '../editor/connection/connection-dialog.tsx';
-import { summaryOf, useConnections } from '../editor/connection/connections.ts';
+import { optionFor, useConnections } from '../editor/connection/connections.ts';
 import { Button, Field, Select, TextInput } from '../ui/index.ts';
 import styles from './wizard.module.css';
 
@@ -22,7 +22,7 @@ export function ConnectionsStep({ places, onChange }: Props): ReactElement {
   const [isAdding, setIsAdding] = useState(false);
   const options = useConnections()
     .filter(({ connection }) => connection.shared && connectionKindOf(connection.kind)?.family === 'database')
-    .map(({ id, connection }) => ({ value: id, label: `${connection.name} (${summaryOf(connection)})` }));
+    .map(optionFor);
   const picker = (side: 'source' | 'destination'): ReactElement => (
     <Select
       value={places[side]}

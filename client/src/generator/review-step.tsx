@@ -1,4 +1,5 @@
 import type { GeneratedTable } from '@millrace/shared/api';
+import clsx from 'clsx';
 import { Check } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Field, Select, ToneIcon } from '../ui/index.ts';
@@ -85,7 +86,7 @@ export function ReviewStep({ tables, choices, onChange }: Props): ReactElement {
   );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <ul className={`${styles.scroller} ${styles.review}`} aria-label="Packages to generate" tabIndex={0}>
+    <ul className={clsx(styles.scroller, styles.review)} aria-label="Packages to generate" tabIndex={0}>
       {order.map((index) => (
         <Reviewed
           key={index}

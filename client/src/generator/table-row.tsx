@@ -3,7 +3,7 @@ import type { Connection } from '@millrace/shared/document';
 import { formatTableName, type TableName } from '@millrace/shared/metadata';
 import type { ReactElement } from 'react';
 import { call, toastError } from '../state/index.ts';
-import { Checkbox, Select, TextInput } from '../ui/index.ts';
+import { Checkbox, optionsOf, Select, TextInput } from '../ui/index.ts';
 import type { Choice, Increment } from './choices.ts';
 
 const loads = [
@@ -70,7 +70,7 @@ export function TableRow({ connection, table, choice, onTick, onChange }: Props)
           <Select
             aria-label={`Watermark of ${name}`}
             value={increment.watermark}
-            options={increment.columns.map((column) => ({ value: column, label: column }))}
+            options={optionsOf(increment.columns)}
             placeholder="Choose"
             onChange={(watermark) => onChange({ increment: { ...increment, watermark } })}
           />

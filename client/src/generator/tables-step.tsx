@@ -1,9 +1,8 @@
 import type { Connection } from '@millrace/shared/document';
 import { formatTableName, type TableName } from '@millrace/shared/metadata';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { Search } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
-import { Button, TextInput } from '../ui/index.ts';
+import { Button, passesFilter, SearchInput } from '../ui/index.ts';
 import { type Choice, keyOf, newChoice } from './choices.ts';
 import { TableRow } from './table-row.tsx';
 import styles from './wizard.module.css';
@@ -23,7 +22,7 @@ const headings = ['Table', 'Destination', 'Load', 'Watermark', 'Key'];
 
 export function TablesStep({ connection, sources, destinations, choices, onChange }: Props): ReactElement {
   const [search, setSearch] = useState('');
-  const shown = sources.filter((table) => formatTableName(table).toLowerCase().includes(search.trim().toLowerCase()));
+  const shown = sources.filter((table) => passesFilter(formatTableName(table), search));
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: shown.length,
@@ -51,13 +50,7 @@ export function TablesStep({ connection, sources, destinations, choices, onChang
   return (
     <>
       <div className={styles.tools}>
-        <TextInput
-          icon={Search}
-          aria-label="Search tables"
-          placeholder="Search tables"
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
+        <SearchInput label="Search tables" value={search} onChange={setSearch} />
         <Button onClick={() => tick(shown, true)}>Tick all</Button>
         <Button onClick={() => tick(shown, false)}>Tick none</Button>
       </div>

@@ -2,8 +2,7 @@ import { connectionRoutes, type GeneratedTable, generatorRoutes } from '@millrac
 import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import { type ReactElement, useState } from 'react';
-import { useAction } from '../editor/controls/use-request.ts';
-import { call, loadWorkspace, openPackage, saveNow, useDesigner } from '../state/index.ts';
+import { call, loadWorkspace, openPackage, saveNow, useAction, useDesigner } from '../state/index.ts';
 import { Button, Checkbox, counted, Dialog, Notice, toast } from '../ui/index.ts';
 import { type Choice, entryOf, isComplete, keyOf } from './choices.ts';
 import { ConnectionsStep, type Places } from './connections-step.tsx';

@@ -3,9 +3,8 @@ import type { Usage } from '@millrace/shared/lineage';
 import { listOf } from '@millrace/shared/wording';
 import { Code, Columns3, File, type LucideIcon, Search, Table2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { useRequest } from '../editor/controls/use-request.ts';
 import { VirtualList } from '../editor/controls/virtual-list.tsx';
-import { call, openPackage, packageNameOf, reveal, saveNow, useDesigner } from '../state/index.ts';
+import { call, openPackage, packageNameOf, reveal, saveNow, useDesigner, useRequest } from '../state/index.ts';
 import { counted, Dialog, Notice, TextInput } from '../ui/index.ts';
 import styles from './lineage.module.css';
 

@@ -1,7 +1,8 @@
 import { FolderSearch } from 'lucide-react';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { create } from 'zustand';
 import type { UserCommand } from '../shell/commands.ts';
+import { LazyDialog } from '../ui/index.ts';
 
 const SearchDialog = lazy(async () => ({ default: (await import('./search-dialog.tsx')).SearchDialog }));
 
@@ -10,13 +11,15 @@ const useSearch = create<{ readonly text?: string }>(() => ({}));
 
 export const findUsages = (text = ''): void => useSearch.setState({ text });
 
+const close = (): void => useSearch.setState({ text: undefined });
+
 export function UsageSearch(): ReactNode {
   const { text } = useSearch();
   if (text === undefined) return null;
   return (
-    <Suspense>
-      <SearchDialog initial={text} onClose={() => useSearch.setState({ text: undefined })} />
-    </Suspense>
+    <LazyDialog onClose={close}>
+      <SearchDialog initial={text} onClose={close} />
+    </LazyDialog>
   );
 }
 

@@ -1,14 +1,13 @@
 import { downloadPath } from '@millrace/shared/api';
-import { Download, FileText, FolderOpen, Plus, Search, Upload } from 'lucide-react';
+import { folderOf } from '@millrace/shared/clipboard';
+import { Download, FileText, FolderOpen, Plus, Upload } from 'lucide-react';
 import { type ChangeEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { addFileSource, dragProps } from '../canvas/index.ts';
 import { apiUrl, loadFiles, toastError, uploadFile, useFiles } from '../state/index.ts';
-import { EmptyState, formatBytes, IconButton, Notice, TextInput, toast } from '../ui/index.ts';
+import { EmptyState, formatBytes, IconButton, Notice, passesFilter, SearchInput, toast } from '../ui/index.ts';
 import styles from './sidebar.module.css';
 
 const mostShown = 300;
-
-const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
 function FileRow({ path, bytes }: { readonly path: string; readonly bytes: number }): ReactElement {
   const name = path.slice(path.lastIndexOf('/') + 1);
@@ -49,18 +48,12 @@ export function FilesPanel(): ReactElement {
     setUploading(false);
   }
 
-  const matches = (files ?? []).filter(({ path }) => path.toLowerCase().includes(query.toLowerCase()));
+  const matches = (files ?? []).filter(({ path }) => passesFilter(path, query));
   const shown = matches.slice(0, mostShown);
   return (
     <>
       <div className={styles.tools}>
-        <TextInput
-          icon={Search}
-          placeholder="Search files"
-          aria-label="Search files"
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-        />
+        <SearchInput label="Search files" value={query} onChange={setQuery} />
         <IconButton
           variant="secondary"
           icon={Upload}

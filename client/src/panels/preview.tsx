@@ -4,7 +4,17 @@ import { Eye, RefreshCw, Unplug } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { traceColumn } from '../lineage/index.ts';
 import { useComponentAnalysis, useDesigner } from '../state/index.ts';
-import { Checkbox, counted, DataGrid, EmptyState, formatCount, IconButton, Notice, Select } from '../ui/index.ts';
+import {
+  Checkbox,
+  counted,
+  DataGrid,
+  EmptyState,
+  formatCount,
+  IconButton,
+  Notice,
+  optionsOf,
+  Select,
+} from '../ui/index.ts';
 import styles from './preview.module.css';
 import { previewablesOf, usePreview } from './preview-request.ts';
 
@@ -103,7 +113,7 @@ export function PreviewPanel(): ReactElement {
       </EmptyState>
     );
   }
-  const options = outputs.map((each) => ({ value: each.port, label: each.port }));
+  const options = optionsOf(outputs.map((each) => each.port));
   return (
     <Rows key={`${output.component} ${output.port}`} output={output}>
       {options.length > 1 ? (

@@ -1,18 +1,16 @@
-import type { Role } from '@millrace/shared/components';
 import { builtInTasks } from '@millrace/shared/tasks';
-import { Search } from 'lucide-react';
-import { type ComponentProps, type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
-import { allTools, applyTool, dragProps, matching } from '../canvas/index.ts';
+import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react';
+import { allTools, applyTool, dragProps, matching, roleHeadings } from '../canvas/index.ts';
 import { addTask, lookOf } from '../control/index.ts';
 import { useDesigner } from '../state/index.ts';
-import { ComponentIcon, EmptyState, TextInput, Tooltip } from '../ui/index.ts';
+import { ComponentIcon, EmptyState, type Look, SearchInput, Tooltip } from '../ui/index.ts';
 import styles from './sidebar.module.css';
 
 interface Entry {
   readonly title: string;
   readonly summary: string;
   readonly heading: string;
-  readonly look: ComponentProps<typeof ComponentIcon>['definition'];
+  readonly look: Look;
   readonly drag: ReturnType<typeof dragProps>;
   add(): void;
 }
@@ -25,9 +23,6 @@ interface Stock {
   readonly headings: readonly string[];
   entries(): Entry[];
 }
-
-/** The long list comes last, so that both ends of a flow are in sight. */
-const roleHeadings: Record<Role, string> = { source: 'Sources', destination: 'Destinations', transform: 'Transforms' };
 
 const components: Stock = {
   label: 'Components',
@@ -110,14 +105,7 @@ function Shelves({ stock }: { readonly stock: Stock }): ReactElement {
   return (
     <>
       <div className={styles.tools}>
-        <TextInput
-          icon={Search}
-          placeholder={`Search ${stock.noun}s`}
-          aria-label={`Search ${stock.noun}s`}
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-          onKeyDown={onSearchKey}
-        />
+        <SearchInput label={`Search ${stock.noun}s`} value={query} onChange={setQuery} onKeyDown={onSearchKey} />
       </div>
       {!first && (
         <EmptyState title={`No such ${stock.noun}`}>Try a word for what it does, such as {stock.example}.</EmptyState>

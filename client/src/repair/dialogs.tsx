@@ -1,8 +1,9 @@
 import type { Place } from '@millrace/shared/analysis';
 import type { Answer } from '@millrace/shared/metadata';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { focusPane, useComponentAnalysis, useDesigner } from '../state/index.ts';
+import { LazyDialog } from '../ui/index.ts';
 
 const DriftReview = lazy(async () => ({ default: (await import('./drift-review.tsx')).DriftReview }));
 
@@ -43,16 +44,16 @@ export function RepairDialogs(): ReactNode {
   const analysis = useComponentAnalysis((request && 'place' in request && request.place.component) || '');
   if (request?.dialog === 'drift') {
     return (
-      <Suspense>
+      <LazyDialog onClose={close}>
         <DriftReview answers={request.answers} onClose={close} />
-      </Suspense>
+      </LazyDialog>
     );
   }
   if (!request || !analysis) return null;
   const Shown = fixDialogs[request.dialog];
   return (
-    <Suspense>
+    <LazyDialog onClose={close}>
       <Shown analysis={analysis} place={request.place} onClose={close} />
-    </Suspense>
+    </LazyDialog>
   );
 }

@@ -16,7 +16,7 @@ import { CircleCheck, Unplug } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { VirtualList } from '../editor/controls/virtual-list.tsx';
 import { edit, useDesigner, useDocument } from '../state/index.ts';
-import { Button, ComponentIcon, counted, Dialog, EmptyState, Notice } from '../ui/index.ts';
+import { ComponentIcon, counted, Dialog, EmptyState, Notice } from '../ui/index.ts';
 import { ChangeRow } from './change-row.tsx';
 import styles from './repair.module.css';
 import { scratchEnvironment } from './scratch-environment.ts';
@@ -96,14 +96,7 @@ export function DriftReview({ answers, onClose }: Props): ReactElement {
       width={760}
       onClose={onClose}
       onSubmit={() => edit(repairDrift(drifts)) && onClose()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={rows.length === 0} busy={isChecking}>
-            Apply {counted(rows.length, 'change')}
-          </Button>
-        </>
-      }
+      submit={{ label: `Apply ${counted(rows.length, 'change')}`, disabled: rows.length === 0, busy: isChecking }}
     >
       {rows.length === 0 && <NothingToReview isChecking={isChecking} />}
       {rows.length > 0 && (

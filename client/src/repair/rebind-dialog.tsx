@@ -3,7 +3,7 @@ import { rebindEverywhere } from '@millrace/shared/repair';
 import { formatType } from '@millrace/shared/types';
 import { type ReactElement, useState } from 'react';
 import { edit } from '../state/index.ts';
-import { Button, Dialog, Field, Select } from '../ui/index.ts';
+import { Dialog, Field, Select } from '../ui/index.ts';
 
 interface Props {
   readonly analysis: ComponentAnalysis;
@@ -29,14 +29,7 @@ export function RebindDialog({
       description="Its mappings, expressions and keys go over to the column that you choose, in every component that has lost it."
       onClose={onClose}
       onSubmit={() => edit(rebindEverywhere(id, lost, chosen)) && onClose()}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!chosen}>
-            Replace
-          </Button>
-        </>
-      }
+      submit={{ label: 'Replace', disabled: !chosen }}
     >
       <Field label="Column">
         <Select value={chosen} placeholder="Choose a column…" options={options} onChange={setChosen} />

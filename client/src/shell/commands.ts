@@ -1,5 +1,6 @@
 import {
   Contrast,
+  Factory,
   FilePlus,
   FolderOpen,
   Keyboard,
@@ -10,13 +11,13 @@ import {
   Redo2,
   Save,
   Search,
+  Settings2,
   Undo2,
   Unplug,
   Workflow,
 } from 'lucide-react';
 import { soleComponent } from '../canvas/index.ts';
-import { controlCommands, soleTask } from '../control/index.ts';
-import { generatorCommands } from '../generator/index.ts';
+import { soleTask } from '../control/index.ts';
 import { lineageCommands } from '../lineage/index.ts';
 import { repairCommands } from '../repair/index.ts';
 import { ssisCommands } from '../ssis/index.ts';
@@ -33,7 +34,7 @@ import {
   useView,
 } from '../state/index.ts';
 import { toast } from '../ui/index.ts';
-import { flowCommands } from './flow-commands.ts';
+import { canvasCommands } from './canvas-commands.ts';
 
 /** Something that the user can ask for by key, from a menu or from the palette. */
 export interface UserCommand {
@@ -53,7 +54,8 @@ const isOpen = ({ file }: DesignerState): boolean => file !== undefined;
 async function copyLink(): Promise<void> {
   const { file = '' } = useDesigner.getState();
   const [component, task] = [soleComponent(), soleTask()];
-  const link = `${location.origin}/?${new URLSearchParams({ package: file, ...(component && { component }), ...(task && { task }) })}`;
+  const query = new URLSearchParams({ package: file, ...(component && { component }), ...(task && { task }) });
+  const link = `${location.origin}/?${query}`;
   try {
     await navigator.clipboard.writeText(link);
     toast('The link is copied.');
@@ -63,8 +65,13 @@ async function copyLink(): Promise<void> {
 }
 
 export const commands = {
-  ...flowCommands,
-  ...controlCommands,
+  ...canvasCommands,
+  packageProperties: {
+    label: 'Package properties…',
+    icon: Settings2,
+    isEnabled: isOpen,
+    run: () => showDialog('packageProperties'),
+  },
   toCanvas: {
     label: 'Go to the canvas',
     icon: Workflow,
@@ -96,7 +103,7 @@ export const commands = {
   },
   packages: { label: 'Open a package…', icon: FolderOpen, run: () => showDialog('packages') },
   newPackage: { label: 'New package…', icon: FilePlus, run: () => showDialog('newPackage') },
-  ...generatorCommands,
+  generate: { label: 'Generate packages…', icon: Factory, run: () => showDialog('generator') },
   ...ssisCommands,
   ...lineageCommands,
   ...repairCommands,

@@ -24,7 +24,7 @@ import {
 import { IconButton, Tabs } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
 import styles from './designer.module.css';
-import { AdvancedEditor, ConnectionsPanel, ControlEditor, VariablesPanel } from './editor.ts';
+import { AdvancedEditor, ConnectionsPanel, ControlEditor, VariablesPanel } from './lazy.ts';
 import { Splitter } from './splitter.tsx';
 
 interface Pane {

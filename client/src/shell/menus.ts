@@ -1,4 +1,3 @@
-import { generatorCommands } from '../generator/index.ts';
 import { lineageCommands } from '../lineage/index.ts';
 import { repairCommands } from '../repair/index.ts';
 import { useDesigner } from '../state/index.ts';
@@ -7,7 +6,7 @@ import { commands, isEnabled, type UserCommand } from './commands.ts';
 import { shortcutOf } from './shortcuts.ts';
 
 /** The commands that apply now, with a line between groups. */
-export const menuItemsOf = (...groups: readonly (readonly UserCommand[])[]): MenuItem[] =>
+const menuItemsOf = (...groups: readonly (readonly UserCommand[])[]): MenuItem[] =>
   groups.flatMap((group) =>
     group
       .filter((command) => isEnabled(command))
@@ -20,18 +19,24 @@ export const menuItemsOf = (...groups: readonly (readonly UserCommand[])[]): Men
   );
 
 export function canvasMenuItems(): MenuItem[] {
-  const { edit, preview, refresh, add, connect, note, rename, cut, copy, paste, duplicate, link } = commands;
-  if (useDesigner.getState().selection.length === 0) {
-    return menuItemsOf([add, note, paste], [commands.selectAll, commands.fit, commands.tidy]);
+  const { selection, isControlFlowShown } = useDesigner.getState();
+  const { add, note, paste, selectAll, fit, tidy, packageProperties } = commands;
+  if (selection.length === 0) {
+    return menuItemsOf([add, note, paste], [selectAll, fit, tidy], isControlFlowShown ? [packageProperties] : []);
   }
-  return menuItemsOf([edit, preview, refresh], [add, connect], [cut, copy, duplicate, link], [rename, commands.delete]);
+  return menuItemsOf(
+    [commands.edit, commands.preview, commands.refresh, commands.enterFlow, commands.editTask],
+    [add, commands.connect, commands.join, commands.disable, commands.enable],
+    [commands.cut, commands.copy, commands.duplicate, commands.link],
+    [commands.rename, commands.delete],
+  );
 }
 
 /** The top bar's menu, for what concerns the package or the workspace. */
 export function moreMenuItems(): MenuItem[] {
   const { newPackage, packages, link, theme, minimap, shortcuts } = commands;
   return menuItemsOf(
-    [newPackage, packages, ...Object.values(generatorCommands), commands.importSsis, commands.exportSsis],
+    [newPackage, packages, commands.generate, commands.importSsis, commands.exportSsis],
     [...Object.values({ ...lineageCommands, ...repairCommands }), link],
     [theme, minimap, shortcuts],
   );

@@ -1,4 +1,4 @@
-import { Package, Pencil, Plus, Search, Trash2 } from 'lucide-react';
+import { Package, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { ssisCommands } from '../ssis/index.ts';
 import {
@@ -6,21 +6,31 @@ import {
   createPackage,
   currentFile,
   deletePackage,
-  messageOf,
   openPackage,
   packageNameOf,
   renamePackage,
   showDialog,
+  useAction,
   useWorkspace,
 } from '../state/index.ts';
-import { Button, Dialog, EmptyState, Field, IconButton, Notice, TextInput } from '../ui/index.ts';
+import {
+  Button,
+  Dialog,
+  EmptyState,
+  Field,
+  IconButton,
+  Notice,
+  passesFilter,
+  SearchInput,
+  TextInput,
+} from '../ui/index.ts';
 import styles from './packages-dialog.module.css';
 
 interface ActionProps {
   readonly title: string;
   readonly description: string;
   readonly verb: string;
-  readonly variant?: 'primary' | 'danger';
+  readonly variant?: 'danger';
   readonly isReady?: boolean;
   readonly children?: ReactNode;
   act(): Promise<void>;
@@ -29,24 +39,18 @@ interface ActionProps {
 
 /** Stays open with the server's reason when the action is refused. */
 function ActionDialog(props: ActionProps): ReactElement {
-  const { title, description, verb, variant = 'primary', isReady = true, children, act, onClose } = props;
-  const [{ isBusy, fault }, setProgress] = useState<{ isBusy?: boolean; fault?: string }>({});
-  function submit(): void {
-    setProgress({ isBusy: true });
-    act().then(onClose, (error) => setProgress({ fault: messageOf(error) }));
-  }
-  const footer = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant={variant} busy={isBusy} disabled={!isReady}>
-        {verb}
-      </Button>
-    </>
-  );
+  const { title, description, verb, variant, isReady = true, children, act, onClose } = props;
+  const action = useAction();
   return (
-    <Dialog title={title} description={description} footer={footer} onClose={onClose} onSubmit={submit}>
+    <Dialog
+      title={title}
+      description={description}
+      submit={{ label: verb, variant, busy: Boolean(action.busy), disabled: !isReady }}
+      onClose={onClose}
+      onSubmit={() => action.run(verb, () => act().then(onClose))}
+    >
       {children}
-      {fault && <Notice tone="error">{fault}</Notice>}
+      {action.error && <Notice tone="error">{action.error}</Notice>}
     </Dialog>
   );
 }
@@ -87,7 +91,7 @@ export function PackagesDialog(): ReactElement {
   const { name: workspace, packages } = useWorkspace();
   const [query, setQuery] = useState('');
   const [{ renaming, deleting }, setAction] = useState<{ renaming?: string; deleting?: string }>({});
-  const shown = packages.filter((file) => packageNameOf(file).toLowerCase().includes(query.toLowerCase()));
+  const shown = packages.filter((file) => passesFilter(packageNameOf(file), query));
   const back = (): void => setAction({});
 
   function open(file: string | undefined): void {
@@ -129,12 +133,10 @@ export function PackagesDialog(): ReactElement {
       onClose={closeDialog}
     >
       <div className={styles.tools}>
-        <TextInput
-          icon={Search}
-          placeholder="Search packages"
-          aria-label="Search packages"
+        <SearchInput
+          label="Search packages"
           value={query}
-          onChange={(event) => setQuery(event.target.value)}
+          onChange={setQuery}
           onKeyDown={({ key }) => key === 'Enter' && open(shown[0])}
         />
         <Button variant="primary" icon={Plus} onClick={() => showDialog('newPackage')}>

@@ -5,7 +5,7 @@ import { allTools, applyTool } from '../canvas/index.ts';
 import { taskChoices } from '../control/index.ts';
 import { findUsages } from '../lineage/index.ts';
 import { closeDialog, openPackage, packageNameOf, reveal, useDesigner, useWorkspace } from '../state/index.ts';
-import { type Choice, Chooser, ComponentIcon } from '../ui/index.ts';
+import { type Choice, Chooser, ComponentIcon, hasEveryWord } from '../ui/index.ts';
 import { allCommands, commands, isEnabled } from './commands.ts';
 import styles from './palette.module.css';
 import { shortcutOf } from './shortcuts.ts';
@@ -57,8 +57,6 @@ export function Palette(): ReactElement {
   const [query, setQuery] = useState('');
   const groups = useMemo(entriesByGroup, []);
   const [opener] = useState(document.activeElement);
-  const words = query.toLowerCase().split(/\s+/);
-  const isMatch = ({ label }: Choice): boolean => words.every((word) => label.toLowerCase().includes(word));
 
   /** The entry acts once the palette has gone, so that whatever it opens keeps the focus. */
   function close(chosen?: Choice): void {
@@ -71,7 +69,9 @@ export function Palette(): ReactElement {
 
   const matches = Object.entries(groups).map(([heading, entries]) => [
     heading,
-    entries.filter(isMatch).slice(0, heading === 'Commands' ? undefined : mostInGroup),
+    entries
+      .filter(({ label }) => hasEveryWord(label, query))
+      .slice(0, heading === 'Commands' ? undefined : mostInGroup),
   ]);
   const elsewhere = {
     label: `Find “${query.trim()}” in every package`,

@@ -2,23 +2,20 @@ import { ReactFlowProvider } from '@xyflow/react';
 import { FileWarning, Package } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { Canvas } from '../canvas/index.ts';
-import { Breadcrumb, ControlCanvas, controlMenu } from '../control/index.ts';
+import { Breadcrumb, ControlCanvas } from '../control/index.ts';
 import { RunChip } from '../panels/index.ts';
 import { followLocation, showDialog, shownFlow, useDesigner, useOpening } from '../state/index.ts';
-import { Button, ContextMenu, EmptyState, type MenuItem } from '../ui/index.ts';
+import { Button, ContextMenu, EmptyState } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
-import { commands } from './commands.ts';
 import styles from './designer.module.css';
-import { canvasMenuItems, menuItemsOf } from './menus.ts';
-
-const controlMenuItems = (): MenuItem[] => menuItemsOf(...controlMenu(commands.link));
+import { canvasMenuItems } from './menus.ts';
 
 /** The canvas, of a data flow or of the tasks, with its menu and all that floats over it. */
 export function Stage(): ReactElement {
   const flow = useDesigner(shownFlow);
   const flowId = useDesigner((state) => state.flowId);
   return (
-    <ContextMenu items={flow ? canvasMenuItems : controlMenuItems}>
+    <ContextMenu items={canvasMenuItems}>
       <section className={styles.stage} aria-label="Canvas" data-pane="canvas" tabIndex={-1}>
         <div className={styles.floating}>
           <Breadcrumb />

@@ -120,22 +120,15 @@ function ExportDialog({ download, notes, refusals }: ExportOutcome): ReactElemen
 
 /** SSIS files may be dropped anywhere in the window. Other drops are left to whatever lies under them. */
 function listenForDrops(): () => void {
-  const listening = new AbortController();
-  const options = { capture: true, signal: listening.signal };
-  const allow = (event: DragEvent): void => {
-    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
-  };
   function take(event: DragEvent): void {
-    // The browser would otherwise leave the designer, to show the file.
-    allow(event);
     const project = event.dataTransfer && droppedProject(event.dataTransfer);
     if (!project) return;
+    event.preventDefault();
     event.stopPropagation();
     project.then(importFiles, toastError);
   }
-  addEventListener('dragover', allow, options);
-  addEventListener('drop', take, options);
-  return () => listening.abort();
+  addEventListener('drop', take, { capture: true });
+  return () => removeEventListener('drop', take, { capture: true });
 }
 
 export function SsisDialogs(): ReactNode {

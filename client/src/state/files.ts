@@ -1,4 +1,5 @@
 import { fileRoutes, uploadedSchema, uploadLimitMegabytes, uploadPath, uploadTooLarge } from '@millrace/shared/api';
+import { folderOf, rebasePath } from '@millrace/shared/clipboard';
 import type * as z from 'zod';
 import { create } from 'zustand';
 import { apiUrl, call, fetchJson, messageOf } from './api.ts';
@@ -19,7 +20,11 @@ export async function loadFiles(): Promise<void> {
   }
 }
 
-/** The answer's path starts at the workspace. It throws an `ApiError`. */
+/** A path of the workspace, as a package writes it. Without a package, it stays as it is. */
+export const pathFrom = (packageFile: string | undefined, path: string): string =>
+  rebasePath(path, '', folderOf(packageFile ?? ''));
+
+/** The answer's path starts at the workspace. What it throws is fit to show. */
 export async function uploadFile(file: File): Promise<z.infer<typeof uploadedSchema>> {
   // A browser would send all of it before it listened to the server's refusal.
   if (file.size > uploadLimitMegabytes * 2 ** 20) throw new Error(uploadTooLarge(uploadLimitMegabytes));

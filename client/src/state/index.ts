@@ -17,5 +17,6 @@ export {
   useDocument,
   useIsRefreshing,
 } from './store.ts';
+export * from './use-request.ts';
 export * from './view.ts';
 export { loadWorkspace, saveWorkspace, useWorkspace } from './workspace.ts';

@@ -6,7 +6,7 @@ import { call, messageOf } from './api.ts';
 import { awaitColumns, forgetAwaitedColumns, hasNoColumns } from './discovery.ts';
 import { draftDropper, dropDrafts, hasDraft } from './drafts.ts';
 import { loadRuns } from './runs.ts';
-import { beginSaving, endSaving, saveNow, useSaving } from './saving.ts';
+import { beginSaving, endSaving, type OnDisk, saveNow, useSaving } from './saving.ts';
 import { updateModel, useDesigner } from './store.ts';
 import { loadWorkspace, useWorkspace } from './workspace.ts';
 
@@ -39,6 +39,19 @@ function show(file: string | undefined, document: PackageDocument = newPackage()
   void loadRuns();
 }
 
+type Opened = Pick<OpeningState, 'failure'> & { readonly onDisk?: OnDisk };
+
+async function fetchPackage(file: string): Promise<Opened> {
+  try {
+    const opened = await call(packageRoutes.open, { file });
+    return 'fault' in opened
+      ? { failure: { file, message: opened.fault.message, isDamaged: true } }
+      : { onDisk: opened };
+  } catch (error) {
+    return { failure: { file, message: messageOf(error) } };
+  }
+}
+
 let latestOpening = 0;
 
 /** With no file, it only closes the open package. It never throws: `useOpening` says why a package did not open. */
@@ -46,21 +59,14 @@ export async function openPackage(file: string | undefined): Promise<void> {
   const opening = ++latestOpening;
   useOpening.setState({ isLoading: true });
   await endSaving();
-  const opened =
-    file === undefined
-      ? undefined
-      : await call(packageRoutes.open, { file }).catch((error: unknown) => ({ message: messageOf(error) }));
+  const { onDisk, failure }: Opened = file === undefined ? {} : await fetchPackage(file);
   if (opening !== latestOpening) return;
-  if (file !== undefined && opened && 'document' in opened) {
-    show(file, opened.document);
-    beginSaving(file, opened);
+  if (file !== undefined && onDisk) {
+    show(file, onDisk.document);
+    beginSaving(file, onDisk);
     awaitColumns(hasNoColumns);
-    useOpening.setState({ isLoading: false, failure: undefined });
-    return;
-  }
-  show(undefined);
-  const cause = opened && ('fault' in opened ? { message: opened.fault.message, isDamaged: true } : opened);
-  useOpening.setState({ isLoading: false, failure: cause && 'message' in cause ? { file, ...cause } : undefined });
+  } else show(undefined);
+  useOpening.setState({ isLoading: false, failure });
 }
 
 /** The package that the user is looking at, even if it could not be opened. */

@@ -18,7 +18,7 @@ interface SavingState {
 
 export const useSaving = create<SavingState>(() => ({ status: 'saved', isDraftKept: true }));
 
-interface OnDisk {
+export interface OnDisk {
   readonly version: string;
   readonly document: PackageDocument;
 }

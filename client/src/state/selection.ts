@@ -11,6 +11,9 @@ export const closeEditor = (): void => useDesigner.setState({ editing: undefined
 
 export const showFlow = (flowId: Id): void => updateModel({ flowId, isControlFlowShown: false, focus: undefined });
 
+/** A focus on nothing brings the whole canvas into view. */
+export const fitCanvas = (): void => useDesigner.setState({ focus: {} });
+
 /** The data flow that the user leaves is selected, so that they can see where they were. */
 export function showControlFlow(): void {
   const { flowId, isControlFlowShown } = useDesigner.getState();

@@ -10,7 +10,7 @@ import { dataFlowIds, flowIdOf, type Id, newPackage, type PackageDocument, type 
 import { type History, type Notification, startHistory } from '@millrace/shared/editing';
 import { create } from 'zustand';
 
-export interface LoggedNotification extends Notification {
+interface LoggedNotification extends Notification {
   readonly serial: number;
   readonly time: Date;
 }

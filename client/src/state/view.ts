@@ -5,6 +5,9 @@ import { recall, remember } from './storage.ts';
 export type SidebarTab = 'toolbox' | 'files' | 'connections';
 export type PanelTab = 'problems' | 'preview' | 'run' | 'variables' | 'notifications' | 'import';
 
+type DialogName =
+  'packages' | 'newPackage' | 'packageProperties' | 'generator' | 'palette' | 'connect' | 'join' | 'shortcuts';
+
 const preferencesSchema = z.object({
   theme: z.enum(['light', 'dark']).optional(),
   hasMinimap: z.boolean().default(true),
@@ -19,7 +22,7 @@ interface ViewState extends z.infer<typeof preferencesSchema> {
   readonly sidebarTab: SidebarTab;
   readonly panelTab: PanelTab;
   readonly isPanelOpen: boolean;
-  readonly dialog?: 'packages' | 'newPackage' | 'palette' | 'connect' | 'shortcuts';
+  readonly dialog?: DialogName;
 }
 
 export const useView = create<ViewState>(() => ({
@@ -31,9 +34,9 @@ export const useView = create<ViewState>(() => ({
 
 export const showPanel = (panelTab: PanelTab): void => useView.setState({ panelTab, isPanelOpen: true });
 
-export const showDialog = (dialog: ViewState['dialog']): void => useView.setState({ dialog });
+export const showDialog = (dialog: DialogName): void => useView.setState({ dialog });
 
-export const closeDialog = (): void => showDialog(undefined);
+export const closeDialog = (): void => useView.setState({ dialog: undefined });
 
 export const textFields = 'input:not([type=checkbox], [type=radio]), textarea, [contenteditable=true]';
 

@@ -4,8 +4,15 @@ import { Box } from 'lucide-react';
 import type { ReactElement } from 'react';
 import styles from './component-icon.module.css';
 
+/** All that is drawn of a component's or a task's definition. */
+export interface Look {
+  readonly icon: string;
+  /** The name of a colour token. */
+  readonly role: string;
+}
+
 interface ComponentIconProps {
-  readonly definition: { readonly icon: string /** The name of a colour token. */; readonly role: string };
+  readonly definition: Look;
   /** Sets it on a tinted square. */
   readonly tile?: boolean;
   readonly size?: number;

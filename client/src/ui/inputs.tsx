@@ -17,11 +17,15 @@ export const TextInput = ({ icon: Icon, className, ...rest }: TextInputProps): R
 
 interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {
   readonly value: Value | undefined;
-  readonly options: readonly { readonly value: Value; readonly label: string; readonly disabled?: boolean }[];
+  readonly options: readonly { readonly value: Value; readonly label: string }[];
   /** Shown while `value` is none of the options. */
   readonly placeholder?: string;
   onChange(value: Value): void;
 }
+
+/** Options that are labelled with their own values. */
+export const optionsOf = (names: readonly string[]): { value: string; label: string }[] =>
+  names.map((name) => ({ value: name, label: name }));
 
 export function Select<Value extends string>(props: SelectProps<Value>): ReactElement {
   const { value, options, placeholder, onChange, className, ...rest } = props;
@@ -40,7 +44,7 @@ export function Select<Value extends string>(props: SelectProps<Value>): ReactEl
           </option>
         )}
         {options.map((option) => (
-          <option key={option.value} value={option.value} disabled={option.disabled}>
+          <option key={option.value} value={option.value}>
             {option.label}
           </option>
         ))}
@@ -73,13 +77,7 @@ export const Checkbox = ({ label, hideLabel, onChange, className, ...rest }: Tog
 export const Switch = (props: ToggleProps): ReactElement => <Checkbox role="switch" {...props} />;
 
 /** A label above the one control that it names. */
-export const Field = ({
-  label,
-  children,
-}: {
-  readonly label: string;
-  readonly children: ReactElement;
-}): ReactElement => (
+export const Field = ({ label, children }: { label: string; children: ReactElement }): ReactElement => (
   // biome-ignore lint/a11y/noLabelWithoutControl: the child is the control
   <label className={styles.field}>
     <span>{label}</span>

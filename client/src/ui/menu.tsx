@@ -8,7 +8,6 @@ export interface MenuItem {
   readonly label: string;
   readonly icon?: LucideIcon;
   readonly shortcut?: string;
-  readonly danger?: boolean;
   readonly disabled?: boolean;
   /** A line parts it from the item before. */
   readonly startsGroup?: boolean;
@@ -27,7 +26,7 @@ function Rows({ parts: { Item }, items, onChoose }: ItemsProps & { onChoose(item
   return (typeof items === 'function' ? items() : items).map((item) => (
     <Item
       key={item.label}
-      className={clsx(styles.item, item.danger && styles.danger, item.startsGroup && styles.startsGroup)}
+      className={clsx(styles.item, item.startsGroup && styles.startsGroup)}
       disabled={item.disabled}
       onSelect={() => onChoose(item)}
     >

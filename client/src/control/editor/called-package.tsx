@@ -4,13 +4,11 @@ import { fieldsOf } from '@millrace/shared/fields';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
 import { ArrowUpRight } from 'lucide-react';
 import { type ReactElement, useId } from 'react';
-import { relativeTo } from '../../editor/connection/paths.ts';
 import { DraftInput } from '../../editor/controls/draft-input.tsx';
-import { useRequest } from '../../editor/controls/use-request.ts';
 import type { ControlProps } from '../../editor/form/field-control.tsx';
 import form from '../../editor/form/form.module.css';
 import { applies } from '../../editor/form/settings-form.tsx';
-import { call, openPackage, useDesigner, useWorkspace } from '../../state/index.ts';
+import { call, openPackage, pathFrom, useDesigner, useRequest, useWorkspace } from '../../state/index.ts';
 import { Button } from '../../ui/index.ts';
 import { useTask } from './context.ts';
 
@@ -18,7 +16,7 @@ import { useTask } from './context.ts';
 function useOtherPackages(): Map<string, string> {
   const own = useDesigner(({ file }) => file);
   const files = useWorkspace(({ packages }) => packages);
-  return new Map(files.filter((file) => file !== own).map((file) => [relativeTo(own, file), file]));
+  return new Map(files.filter((file) => file !== own).map((file) => [pathFrom(own, file), file]));
 }
 
 /** The file that the task calls, if the workspace has it. An imported task still names the `.dtsx`. */

@@ -8,8 +8,8 @@ import { Labelled } from '../../editor/controls/labelled.tsx';
 import { Pane } from '../../editor/controls/pane.tsx';
 import form from '../../editor/form/form.module.css';
 import { SettingsForm } from '../../editor/form/settings-form.tsx';
-import { edit, useDocument } from '../../state/index.ts';
-import { Select } from '../../ui/index.ts';
+import { closeDialog, edit, useDocument } from '../../state/index.ts';
+import { Button, Dialog, Select } from '../../ui/index.ts';
 import { moveToContainer, presentScene } from '../actions.ts';
 import { optionsForTasks } from '../wording.ts';
 import { useTask } from './context.ts';
@@ -95,12 +95,14 @@ export function GeneralTab(): ReactElement {
   );
 }
 
-export function PackageForm(): ReactElement {
+export function PackagePropertiesDialog(): ReactElement {
   return (
-    <SettingsForm
-      schema={packageSettings}
-      stored={storedIn(useDocument())}
-      onChange={(name, value) => edit((transaction) => transaction.updatePackage(settingOf(name, value)))}
-    />
+    <Dialog title="Package properties" onClose={closeDialog} footer={<Button onClick={closeDialog}>Done</Button>}>
+      <SettingsForm
+        schema={packageSettings}
+        stored={storedIn(useDocument())}
+        onChange={(name, value) => edit((transaction) => transaction.updatePackage(settingOf(name, value)))}
+      />
+    </Dialog>
   );
 }

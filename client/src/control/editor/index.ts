@@ -1,2 +1,2 @@
-export { PackageForm } from './general-settings.tsx';
+export { PackagePropertiesDialog } from './general-settings.tsx';
 export { ControlEditor } from './task-editor.tsx';

@@ -63,14 +63,7 @@ function BulkDialog({ columns, rename, retype, onClose }: Props & { onClose(): v
       description="To change fewer, filter the list first."
       onClose={onClose}
       onSubmit={apply}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!type && changed.length === 0}>
-            Apply
-          </Button>
-        </>
-      }
+      submit={{ label: 'Apply', disabled: !type && changed.length === 0 }}
     >
       <div className={form.form}>
         {(Object.entries(partLabels) as [keyof typeof parts, string][]).map(([part, label]) => (

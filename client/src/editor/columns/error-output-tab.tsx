@@ -1,10 +1,10 @@
 import type { FailureSite } from '@millrace/shared/components';
 import type { Disposition } from '@millrace/shared/document';
 import type { ReactElement } from 'react';
-import { Select } from '../../ui/index.ts';
+import { passesFilter, Select } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
-import { Filter, Pane, passesFilter } from '../controls/pane.tsx';
+import { Filter, Pane } from '../controls/pane.tsx';
 import { Name, Table, type TableColumn } from '../controls/table.tsx';
 import { useFilter } from '../controls/use-filter.ts';
 

@@ -4,11 +4,11 @@ import type { InputEditor, OutputEditor } from '@millrace/shared/editing';
 import { dt, formatType } from '@millrace/shared/types';
 import { Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button } from '../../ui/index.ts';
+import { Button, passesFilter } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
 import { DraftInput } from '../controls/draft-input.tsx';
 import { Remark } from '../controls/labelled.tsx';
-import { passesFilter, Section } from '../controls/pane.tsx';
+import { Section } from '../controls/pane.tsx';
 import { Name, Table, TypeName, typeTrack } from '../controls/table.tsx';
 import { TypePicker } from '../controls/type-picker.tsx';
 import type { SidedPort } from '../layout.ts';
@@ -106,11 +106,7 @@ export function ExternalColumns({ side, port, filter }: SidedPort & { readonly f
             write: ({ id }, name, value) => changePort((editor) => editor.setExternalColumnProperty(id, name, value)),
           }),
           isEditable &&
-            removeColumn<ExternalColumn>(
-              ({ id }) =>
-                () =>
-                  changePort((editor) => editor.removeExternalColumn(id)),
-            ),
+            removeColumn<ExternalColumn>(({ id }) => changePort((editor) => editor.removeExternalColumn(id))),
           { heading: 'Note', isWide: true, cell: ({ note }) => note && <Remark help={note} /> },
         ]}
       />

@@ -3,10 +3,10 @@ import type { Id, Input, InputColumn, UsageType } from '@millrace/shared/documen
 import type { InputEditor } from '@millrace/shared/editing';
 import { formatType } from '@millrace/shared/types';
 import type { ReactElement } from 'react';
-import { Button, Checkbox, Select } from '../../ui/index.ts';
+import { Button, Checkbox, passesFilter, Select } from '../../ui/index.ts';
 import { ExpressionEditor } from '../code/expression-editor.tsx';
 import { useEditing } from '../context.ts';
-import { Filter, Pane, passesFilter, Section } from '../controls/pane.tsx';
+import { Filter, Pane, Section } from '../controls/pane.tsx';
 import { Name, Table } from '../controls/table.tsx';
 import { useFilter } from '../controls/use-filter.ts';
 import { propertyColumns } from './property-columns.tsx';

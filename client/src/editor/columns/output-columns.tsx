@@ -5,11 +5,11 @@ import type { OutputEditor } from '@millrace/shared/editing';
 import { dt, formatType } from '@millrace/shared/types';
 import { Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Button } from '../../ui/index.ts';
+import { Button, passesFilter } from '../../ui/index.ts';
 import { ExpressionEditor } from '../code/expression-editor.tsx';
 import { useEditing } from '../context.ts';
 import { DraftInput } from '../controls/draft-input.tsx';
-import { passesFilter, Section } from '../controls/pane.tsx';
+import { Section } from '../controls/pane.tsx';
 import { Name, Table, TypeName, typeTrack } from '../controls/table.tsx';
 import { TypePicker } from '../controls/type-picker.tsx';
 import { BulkChange } from './bulk-change.tsx';
@@ -136,7 +136,10 @@ export function OutputColumns({ output, filter }: { output: Output; filter: stri
             write: ({ id }, name, value) => changeOutput((editor) => editor.setColumnProperty(id, name, value)),
           }),
           allows('outputColumns') &&
-            removeColumn<Row>(({ id, stored }) => stored && (() => changeOutput((editor) => editor.removeColumn(id)))),
+            removeColumn<Row>(
+              ({ id }) => changeOutput((editor) => editor.removeColumn(id)),
+              ({ stored }) => stored !== undefined,
+            ),
           allows('expressions') && {
             heading: 'Expression',
             isWide: true,

@@ -3,7 +3,7 @@ import type { Output } from '@millrace/shared/document';
 import { type OutputEditor, refuse } from '@millrace/shared/editing';
 import { Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { Checkbox, IconButton, Select } from '../../ui/index.ts';
+import { Checkbox, IconButton, optionsOf, Select } from '../../ui/index.ts';
 import { ExpressionEditor } from '../code/expression-editor.tsx';
 import { useEditing } from '../context.ts';
 import { DraftInput } from '../controls/draft-input.tsx';
@@ -20,7 +20,7 @@ export function OutputSettings({ output }: { readonly output: Output }): ReactEl
   if (output.isErrorOut) return null;
   const allows = (capability: Capability): boolean => Boolean(definition.allows?.includes(capability));
   const changeOutput = (work: (editor: OutputEditor) => void): void => change((editor) => work(editor.output(name)));
-  const inputs = component.inputs.map((input) => ({ value: input.name, label: input.name }));
+  const inputs = optionsOf(component.inputs.map((input) => input.name));
   const choosesInput = allows('synchronousInput') && inputs.length > 0;
 
   function setExclusionGroup(text: string): void {

@@ -58,13 +58,13 @@ export function propertyColumns<Row extends Named>({ schema, read, write }: Prop
   return rest.length > 0 ? [inline, all] : [inline];
 }
 
-/** `removerOf` gives nothing for a row that must stay. */
 export const removeColumn = <Row extends Named>(
-  removerOf: (row: Row) => (() => void) | undefined,
+  remove: (row: Row) => void,
+  mayGo: (row: Row) => boolean = () => true,
 ): TableColumn<Row> => ({
   heading: 'Remove',
   width: iconTrack,
   isQuiet: true,
   cell: (row) =>
-    removerOf(row) && <IconButton size="small" icon={Trash2} label={`Remove ${row.name}`} onClick={removerOf(row)} />,
+    mayGo(row) && <IconButton size="small" icon={Trash2} label={`Remove ${row.name}`} onClick={() => remove(row)} />,
 });

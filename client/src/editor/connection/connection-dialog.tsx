@@ -4,10 +4,9 @@ import { type Connection, freeName, type Id } from '@millrace/shared/document';
 import type { Command } from '@millrace/shared/editing';
 import { ClipboardPaste, PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { call, revalidate, useDesigner } from '../../state/index.ts';
+import { call, revalidate, useAction, useDesigner, useRequest } from '../../state/index.ts';
 import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
 import { Labelled } from '../controls/labelled.tsx';
-import { useAction, useRequest } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
 import { SettingsForm, valuesOf } from '../form/settings-form.tsx';
 import styles from './connection.module.css';
@@ -125,7 +124,7 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
               {shownVerdict.message}
             </Notice>
           )}
-          <div className={styles.row}>
+          <div className={form.row}>
             <Button icon={PlugZap} busy={action.busy === 'test'} onClick={() => action.run('test', test)}>
               Test Connection
             </Button>
@@ -176,7 +175,7 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
         </Labelled>
       </div>
       {kind?.secretLabel && (
-        <div className={styles.row}>
+        <div className={form.row}>
           <TextInput
             type="password"
             icon={ClipboardPaste}
@@ -226,7 +225,7 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
           )}
         </SettingsForm>
       )}
-      {!draft.shared && <DraftExpressions draft={draft} onChange={setDraft} />}
+      {(!draft.shared || draft.propertyExpressions) && <DraftExpressions draft={draft} onChange={setDraft} />}
     </Dialog>
   );
 }

@@ -7,9 +7,8 @@ import { edit } from '../../state/index.ts';
 import { Button, IconButton, Select } from '../../ui/index.ts';
 import { Labelled } from '../controls/labelled.tsx';
 import form from '../form/form.module.css';
-import styles from './connection.module.css';
 import { ConnectionDialog } from './connection-dialog.tsx';
-import { summaryOf, useConnections } from './connections.ts';
+import { optionFor, useConnections } from './connections.ts';
 
 interface Props {
   /** That of a label which the caller draws. */
@@ -28,10 +27,10 @@ export function ConnectionPicker({ id, value, families, isCurrent, choose }: Pro
   const current = connections.find((entry) => entry.id === value);
   const options = connections
     .filter(({ connection }) => families.some((family) => family === connectionKindOf(connection.kind)?.family))
-    .map(({ id, connection }) => ({ value: id, label: `${connection.name} (${summaryOf(connection)})` }));
+    .map(optionFor);
   const [dialog, setDialog] = useState<'new' | 'edit'>();
   const controls = (labelledBy: string): ReactElement => (
-    <div className={styles.row}>
+    <div className={form.row}>
       <Select
         id={labelledBy}
         value={value}

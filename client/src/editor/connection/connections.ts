@@ -26,6 +26,11 @@ export function summaryOf(connection: Connection): string {
   return [kind?.title ?? connection.kind, place].filter(Boolean).join(' · ');
 }
 
+export const optionFor = ({ id, connection }: ConnectionEntry): { value: Id; label: string } => ({
+  value: id,
+  label: `${connection.name} (${summaryOf(connection)})`,
+});
+
 /** Counts what changes a connection's tables without changing the connection: a new password, or a new table. */
 export const useConnectionChanges = create(() => 0);
 export const noteConnectionChange = (): void => useConnectionChanges.setState((count) => count + 1);

@@ -2,9 +2,8 @@ import { fileRoutes } from '@millrace/shared/api';
 import type { DescribedColumn, Question } from '@millrace/shared/metadata';
 import { listOf } from '@millrace/shared/wording';
 import type { ReactElement, ReactNode } from 'react';
-import { call, useDesigner } from '../../state/index.ts';
+import { call, useDesigner, useRequest } from '../../state/index.ts';
 import { DataGrid, Notice, Spinner } from '../../ui/index.ts';
-import { useRequest } from '../controls/use-request.ts';
 import styles from './connection.module.css';
 
 interface Props {

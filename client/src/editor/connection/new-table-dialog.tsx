@@ -3,11 +3,10 @@ import { connectionRoutes } from '@millrace/shared/api';
 import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import { type ReactElement, useState } from 'react';
-import { call, edit, revalidate, useDesigner } from '../../state/index.ts';
+import { call, edit, revalidate, useAction, useDesigner, useRequest } from '../../state/index.ts';
 import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
 import { SqlEditor } from '../code/sql-editor.tsx';
 import { Labelled } from '../controls/labelled.tsx';
-import { useAction, useRequest } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
 import { noteConnectionChange, summaryOf } from './connections.ts';
 
@@ -64,10 +63,8 @@ function TableForm({
   const [edited, setEdited] = useState<string>();
   const action = useAction();
   const table = { ...(schema.trim() && { schema: schema.trim() }), name: name.trim() };
-  const columns = (basis === 'stored' ? stored : view.getVirtualInput(port).columns).map(({ name, type }) => ({
-    name,
-    type,
-  }));
+  const offered = basis === 'stored' ? stored : view.getVirtualInput(port).columns;
+  const columns = offered.map(({ name, type }) => ({ name, type }));
   const canPropose = columns.length > 0 && table.name !== '';
   const proposal = useRequest(canPropose ? JSON.stringify([table, basis]) : undefined, (signal) =>
     call(connectionRoutes.proposeTable, { connection, table, columns }, signal),
@@ -101,14 +98,7 @@ function TableForm({
       width={660}
       onClose={onClose}
       onSubmit={() => action.run('create', create)}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!isReady} busy={Boolean(action.busy)}>
-            Create table
-          </Button>
-        </>
-      }
+      submit={{ label: 'Create table', disabled: !isReady, busy: Boolean(action.busy) }}
     >
       <div className={form.form}>
         <Labelled label="Table name">

@@ -1,15 +1,13 @@
 import { fileRoutes } from '@millrace/shared/api';
 import { FolderOpen, Upload } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
-import { call, uploadFile, useDesigner } from '../../state/index.ts';
-import { Button } from '../../ui/index.ts';
+import { call, pathFrom, uploadFile, useAction, useDesigner, useRequest } from '../../state/index.ts';
+import { Button, passesFilter } from '../../ui/index.ts';
 import { DraftInput } from '../controls/draft-input.tsx';
 import { Remark } from '../controls/labelled.tsx';
-import { useAction, useRequest } from '../controls/use-request.ts';
 import type { ControlProps } from '../form/field-control.tsx';
-import styles from './connection.module.css';
-import { relativeTo } from './paths.ts';
-import { SearchList } from './search-list.tsx';
+import form from '../form/form.module.css';
+import { type SearchItem, SearchList } from './search-list.tsx';
 
 /** A path that is typed, picked from the workspace's files, or given by an upload. */
 export function PathInput({ id, field, value, isShared, onChange }: ControlProps): ReactElement {
@@ -21,14 +19,19 @@ export function PathInput({ id, field, value, isShared, onChange }: ControlProps
   const action = useAction();
 
   function choose(path: string): void {
-    onChange(relativeTo(packageFile, path));
+    onChange(pathFrom(packageFile, path));
     setIsBrowsing(false);
     browseButton.current?.focus();
   }
 
+  const itemsFor = (search: string): SearchItem[] =>
+    (listing.value?.files ?? [])
+      .filter(({ path }) => passesFilter(path, search))
+      .map(({ path }) => ({ text: path, choose: () => choose(path) }));
+
   return (
     <>
-      <div className={styles.row}>
+      <div className={form.row}>
         <DraftInput id={id} aria-label={field.label} value={String(value ?? '')} onCommit={onChange} />
         <Button
           ref={browseButton}
@@ -55,7 +58,7 @@ export function PathInput({ id, field, value, isShared, onChange }: ControlProps
       {isBrowsing && (
         <SearchList
           label="files"
-          itemsFor={() => (listing.value?.files ?? []).map(({ path }) => ({ text: path, choose: () => choose(path) }))}
+          itemsFor={itemsFor}
           empty={listing.isPending ? 'Looking…' : (listing.error ?? 'No such file in the workspace. Upload one.')}
         />
       )}

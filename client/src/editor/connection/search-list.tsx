@@ -1,12 +1,11 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { Check, File, type LucideIcon, Search } from 'lucide-react';
+import { Check, File, type LucideIcon } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
-import { TextInput } from '../../ui/index.ts';
-import { passesFilter } from '../controls/pane.tsx';
+import { SearchInput } from '../../ui/index.ts';
+import form from '../form/form.module.css';
 import styles from './connection.module.css';
 
 export interface SearchItem {
-  /** What is searched, and its accessible name. */
   readonly text: string;
   /** How many of the text's characters are only a qualifier, and are dimmed. */
   readonly prefixLength?: number;
@@ -22,6 +21,7 @@ interface Props {
   readonly empty: string;
   /** Beside the search box. */
   readonly actions?: ReactNode;
+  /** Those to show while this is typed. */
   itemsFor(search: string): readonly SearchItem[];
 }
 
@@ -32,7 +32,7 @@ export function SearchList({ label, empty, actions, itemsFor }: Props): ReactEle
   const id = useId();
   const [search, setSearch] = useState('');
   const [active, setActive] = useState(-1);
-  const items = itemsFor(search.trim()).filter(({ text }) => passesFilter(text, search));
+  const items = itemsFor(search.trim());
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count: items.length,
@@ -55,18 +55,16 @@ export function SearchList({ label, empty, actions, itemsFor }: Props): ReactEle
 
   return (
     <>
-      <div className={styles.row}>
-        <TextInput
+      <div className={form.row}>
+        <SearchInput
           role="combobox"
-          icon={Search}
-          aria-label={`Search ${label}`}
+          label={`Search ${label}`}
           aria-expanded={items.length > 0}
           aria-controls={id}
           aria-activedescendant={items[active] && `${id}-${active}`}
-          placeholder={`Search ${label}`}
           value={search}
-          onChange={(event) => {
-            setSearch(event.target.value);
+          onChange={(text) => {
+            setSearch(text);
             setActive(0);
           }}
           onKeyDown={onKeyDown}

@@ -3,11 +3,10 @@ import { typedTableName } from '@millrace/shared/connections';
 import { formatTableName, type TableName, tableNameSchema } from '@millrace/shared/metadata';
 import { CircleHelp, Eye, Plus, RefreshCw, Table2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { call, useDesigner } from '../../state/index.ts';
-import { Button, IconButton } from '../../ui/index.ts';
+import { call, useDesigner, useRequest } from '../../state/index.ts';
+import { Button, IconButton, passesFilter } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
-import { useRequest } from '../controls/use-request.ts';
 import type { ControlProps } from '../form/field-control.tsx';
 import { noteConnectionChange, useConnectionChanges } from './connections.ts';
 import { NewTableDialog } from './new-table-dialog.tsx';
@@ -41,14 +40,16 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
     ...itemOf(table),
     ...(table.isView ? { icon: Eye, detail: 'view' } : { icon: Table2 }),
   }));
+  const isListed = listed.some(({ isChosen }) => isChosen);
+  const detail = listing.value && !listing.isPending ? 'not found' : undefined;
+  const known = chosen && !isListed ? [{ ...itemOf(chosen), icon: CircleHelp, detail }, ...listed] : listed;
 
   function itemsFor(search: string): SearchItem[] {
-    const isListed = listed.some(({ isChosen }) => isChosen);
-    const detail = listing.value && !listing.isPending ? 'not found' : undefined;
-    const unlisted = chosen && !isListed ? [{ ...itemOf(chosen), icon: CircleHelp, detail }] : [];
-    const known = [...unlisted, ...listed];
-    const isKnown = known.some(({ text }) => text.toLowerCase().includes(search.toLowerCase()));
-    return search && !isKnown ? [{ ...itemOf(typedTableName(search)), icon: Plus, detail: 'use this name' }] : known;
+    if (search === '') return known;
+    const typed = itemOf(typedTableName(search));
+    const matches = known.filter(({ text }) => passesFilter(text, typed.text));
+    const isKnown = matches.some(({ text }) => `.${text}`.endsWith(`.${typed.text}`));
+    return isKnown ? matches : [...matches, { ...typed, icon: Plus, detail: 'use this name' }];
   }
 
   const nothing = isOffline ? "You are working offline. Type the table's name." : 'No tables to show.';
@@ -73,7 +74,7 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
       {isCreating && (
         <NewTableDialog
           analysis={analysis}
-          missing={listed.some(({ isChosen }) => isChosen) ? undefined : chosen}
+          missing={isListed ? undefined : chosen}
           onClose={() => setIsCreating(false)}
         />
       )}

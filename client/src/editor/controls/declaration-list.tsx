@@ -1,6 +1,6 @@
 import { type LucideIcon, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { Button, Dialog, IconButton } from '../../ui/index.ts';
+import { Dialog, IconButton } from '../../ui/index.ts';
 import styles from './declaration-list.module.css';
 
 export interface Declaration {
@@ -19,7 +19,7 @@ interface Props {
   readonly isShared?: boolean;
 }
 
-/** A group of connections or variables in the sidebar. */
+/** A group of connections or variables. */
 export function DeclarationList({ title, items, isShared }: Props): ReactElement | null {
   const [doomed, setDoomed] = useState<Declaration>();
   const close = (): void => setDoomed(undefined);
@@ -54,14 +54,7 @@ export function DeclarationList({ title, items, isShared }: Props): ReactElement
             doomed.remove();
             close();
           }}
-          footer={
-            <>
-              <Button onClick={close}>Cancel</Button>
-              <Button type="submit" variant="danger">
-                Delete
-              </Button>
-            </>
-          }
+          submit={{ label: 'Delete', variant: 'danger' }}
         />
       )}
     </section>

@@ -1,6 +1,5 @@
-import { Search } from 'lucide-react';
 import { createContext, type ReactElement, type ReactNode, useState } from 'react';
-import { TextInput } from '../../ui/index.ts';
+import { SearchInput } from '../../ui/index.ts';
 import styles from './controls.module.css';
 
 /** The element that scrolls a tab, against which its tables are virtualised. */
@@ -47,26 +46,8 @@ export function Section({ title, help, actions, children }: SectionProps): React
   );
 }
 
-interface FilterProps {
-  readonly label?: string;
-  readonly value: string;
-  onChange(text: string): void;
-}
-
-export function Filter({ label = 'Filter columns', value, onChange }: FilterProps): ReactElement {
-  return (
-    <div className={styles.filter}>
-      <TextInput
-        type="search"
-        icon={Search}
-        aria-label={label}
-        placeholder={label}
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
-      />
-    </div>
-  );
-}
-
-export const passesFilter = (name: string, filter: string): boolean =>
-  name.toLowerCase().includes(filter.trim().toLowerCase());
+export const Filter = (props: { readonly value: string; onChange(text: string): void }): ReactElement => (
+  <div className={styles.filter}>
+    <SearchInput type="search" label="Filter columns" {...props} />
+  </div>
+);

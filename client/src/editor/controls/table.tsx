@@ -137,16 +137,14 @@ export function Table<Row>({ label, rows, columns: optional, empty, keyOf, place
 export const iconTrack = '24px';
 export const typeTrack = '134px';
 
+interface NameProps {
+  readonly children: string;
+  readonly detail?: string;
+  readonly isMuted?: boolean;
+}
+
 /** Text in a cell, which gives way with an ellipsis. */
-export function Name({
-  children,
-  detail,
-  isMuted,
-}: {
-  children: string;
-  detail?: string;
-  isMuted?: boolean;
-}): ReactElement {
+export function Name({ children, detail, isMuted }: NameProps): ReactElement {
   return (
     <span className={clsx(styles.name, isMuted && styles.muted)} title={detail ? `${children} ${detail}` : children}>
       {children} {detail && <small>{detail}</small>}

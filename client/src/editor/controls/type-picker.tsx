@@ -13,7 +13,7 @@ import {
 } from '@millrace/shared/types';
 import clsx from 'clsx';
 import { type ReactElement, useState } from 'react';
-import { Checkbox, Select } from '../../ui/index.ts';
+import { Checkbox, optionsOf, Select } from '../../ui/index.ts';
 import styles from './controls.module.css';
 import { DraftInput } from './draft-input.tsx';
 import { Flyout } from './flyout.tsx';
@@ -51,7 +51,7 @@ const meanings: Record<TypeKind, string> = {
   DT_FILETIME: 'file timestamp',
 };
 const kindOptions = typeKinds.map((kind) => ({ value: kind, label: `${kind} · ${meanings[kind]}` }));
-const codePageOptions = codePages.map((page) => ({ value: String(page), label: String(page) }));
+const codePageOptions = optionsOf(codePages.map(String));
 const settingLabels: Record<TypeSetting, string> = {
   length: 'Length',
   precision: 'Precision',
@@ -88,11 +88,6 @@ export function TypeForm({ type, isInferred, onChange, onInfer }: Omit<Props, 'l
     if (!nextFault) onChange(next);
   }
 
-  function chooseKind(value: string): void {
-    const kind = typeKinds.find((candidate) => candidate === value);
-    if (kind) propose(dt(kind));
-  }
-
   function setSetting(from: DataType, setting: TypeSetting, text: string): void {
     if (/^\s*\d+\s*$/.test(text)) propose({ ...from, [setting]: Number(text) });
     else setFault(`${settingLabels[setting]} is a whole number.`);
@@ -102,7 +97,13 @@ export function TypeForm({ type, isInferred, onChange, onInfer }: Omit<Props, 'l
     <>
       <Labelled label="Data type">
         {(id) => (
-          <Select id={id} value={type?.kind ?? ''} placeholder="Choose…" options={kindOptions} onChange={chooseKind} />
+          <Select
+            id={id}
+            value={type?.kind}
+            placeholder="Choose…"
+            options={kindOptions}
+            onChange={(kind) => propose(dt(kind))}
+          />
         )}
       </Labelled>
       {type && !isUnboundedText(type) && settingsOf(type.kind).length > 0 && (

@@ -1,13 +1,11 @@
 import { connectionKindOf, countMarkers } from '@millrace/shared/connections';
 import type { Json } from '@millrace/shared/document';
-
 import { X } from 'lucide-react';
 import { type ReactElement, use } from 'react';
-import { Button, Select } from '../../ui/index.ts';
+import { Button, optionsOf, Select } from '../../ui/index.ts';
 import { SqlEditor } from '../code/sql-editor.tsx';
 import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
-import ScriptEditor from '../script/index.ts';
 import { useVariableNames, VariableSelect, type VariableUse } from '../variables/variable-select.tsx';
 import type { ControlProps } from './field-control.tsx';
 import { FieldScopeContext } from './field-scope.ts';
@@ -17,18 +15,14 @@ import styles from './form.module.css';
 
 const namesIn = (value: Json | undefined): string[] => (Array.isArray(value) ? value.map(String) : []);
 
-const optionsOf = (names: readonly string[]): { value: string; label: string }[] =>
-  names.map((name) => ({ value: name, label: name }));
-
 function useExternalNames(): string[] {
   const { inputs, outputs } = useEditing().analysis.component;
   const snapshot = [...inputs, ...outputs].find((port) => port.externalMetadata)?.externalMetadata;
   return snapshot?.columns.map(({ name }) => name) ?? [];
 }
 
-type ChoiceProps = ControlProps & { readonly names: readonly string[] };
-
-function OneOf({ id, field, value, names, onChange }: ChoiceProps): ReactElement {
+export function ExternalColumnChoice({ id, field, value, onChange }: ControlProps): ReactElement {
+  const names = useExternalNames();
   const chosen = String(value ?? '');
   return (
     <Select
@@ -42,7 +36,13 @@ function OneOf({ id, field, value, names, onChange }: ChoiceProps): ReactElement
   );
 }
 
-function SomeOf({ id, field, value, names, onChange }: ChoiceProps): ReactElement {
+function SomeOf({
+  id,
+  field,
+  value,
+  names,
+  onChange,
+}: ControlProps & { readonly names: readonly string[] }): ReactElement {
   const chosen = namesIn(value);
   return (
     <div className={styles.chips}>
@@ -79,10 +79,6 @@ export const variableChoice =
 
 export const VariableChoices = (props: ControlProps): ReactElement => (
   <SomeOf {...props} names={useVariableNames('read')} />
-);
-
-export const ExternalColumnChoice = (props: ControlProps): ReactElement => (
-  <OneOf {...props} names={useExternalNames()} />
 );
 
 export const ExternalColumnChoices = (props: ControlProps): ReactElement => (
@@ -125,8 +121,4 @@ export function SqlField({ field, value, span, onChange }: ControlProps): ReactE
       onCommit={onChange}
     />
   );
-}
-
-export function ScriptField({ value, span, onChange }: ControlProps): ReactElement {
-  return <ScriptEditor analysis={useEditing().analysis} value={String(value ?? '')} span={span} onChange={onChange} />;
 }

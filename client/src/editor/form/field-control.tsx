@@ -8,13 +8,13 @@ import { CodeEditor } from '../code/code-editor.tsx';
 import { PathInput } from '../connection/path-input.tsx';
 import { TableBrowser } from '../connection/table-browser.tsx';
 import { DraftInput } from '../controls/draft-input.tsx';
+import { ScriptField } from '../script/script-field.tsx';
 import { CharactersInput } from './characters-input.tsx';
 import { ComparisonPicker } from './comparison-picker.tsx';
 import {
   ExternalColumnChoice,
   ExternalColumnChoices,
   ParameterChoices,
-  ScriptField,
   SqlField,
   VariableChoices,
   variableChoice,

@@ -13,7 +13,7 @@ import styles from './form.module.css';
 export function PropertiesTab(): ReactElement {
   const { analysis, focus, change } = useEditing();
   const { id, component, definition } = analysis;
-  const rename = (name: string): void => void edit((transaction) => transaction.renameComponent(id, name));
+  const rename = (name: string): void => void edit((transaction) => transaction.renameComponent(id, name.trim()));
   const describe = (text: string): void => change((editor) => editor.setDescription(text));
   return (
     <Pane>

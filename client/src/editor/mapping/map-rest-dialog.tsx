@@ -8,7 +8,7 @@ import { Button, Checkbox, Dialog, Select, TextInput } from '../../ui/index.ts';
 import { Labelled, Remark } from '../controls/labelled.tsx';
 import { VirtualList } from '../controls/virtual-list.tsx';
 import form from '../form/form.module.css';
-import { mappedPorts } from '../layout.ts';
+import { mappedPortAt } from '../layout.ts';
 import styles from './mapping.module.css';
 import { type MappingModel, mappingModel, type Pair } from './model.ts';
 
@@ -45,26 +45,23 @@ interface Props {
 
 /** Proposes mappings for the unmapped columns, each to accept or refuse. */
 export function MapRestDialog({ analysis, place, onClose }: Props): ReactElement | null {
-  const sided = mappedPorts(analysis.component).find(
-    ({ side, port }) => side === place.side && port.name === place.port,
-  );
+  const sided = mappedPortAt(analysis.component, place);
   return sided ? <Proposals componentId={analysis.id} model={mappingModel(analysis, sided)} onClose={onClose} /> : null;
 }
 
-function Proposals({
-  componentId,
-  model,
-  onClose,
-}: {
-  componentId: Id;
-  model: MappingModel;
-  onClose(): void;
-}): ReactElement {
+interface ProposalsProps extends Pick<Props, 'onClose'> {
+  readonly componentId: Id;
+  readonly model: MappingModel;
+}
+
+function Proposals({ componentId, model, onClose }: ProposalsProps): ReactElement {
   const [rule, setRule] = useState<Rule>('near');
   const [affixes, setAffixes] = useState({ prefix: '', suffix: '' });
   const [refused, setRefused] = useState<ReadonlySet<string>>(new Set());
   const proposals = useMemo(() => propose(model, rule, affixes), [model, rule, affixes]);
   const accepted = proposals.filter((pair) => !refused.has(keyOf(pair)));
+  const isAnyRefused = accepted.length < proposals.length;
+
   function setAccepted(pairs: readonly Pair[], accepts: boolean): void {
     const keys = new Set(pairs.map(keyOf));
     setRefused(new Set(accepts ? [...refused].filter((key) => !keys.has(key)) : [...refused, ...keys]));
@@ -90,22 +87,13 @@ function Proposals({
         if (edit((transaction) => model.map(accepted)(transaction.component(componentId)))) onClose();
       }}
       footer={
-        <>
-          {proposals.length > 1 && (
-            <Button
-              variant="ghost"
-              className={styles.all}
-              onClick={() => setAccepted(proposals, accepted.length < proposals.length)}
-            >
-              {accepted.length < proposals.length ? 'Accept all' : 'Refuse all'}
-            </Button>
-          )}
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={accepted.length === 0}>
-            Map {accepted.length}
+        proposals.length > 1 && (
+          <Button variant="ghost" className={styles.all} onClick={() => setAccepted(proposals, isAnyRefused)}>
+            {isAnyRefused ? 'Accept all' : 'Refuse all'}
           </Button>
-        </>
+        )
       }
+      submit={{ label: `Map ${accepted.length}`, disabled: accepted.length === 0 }}
     >
       <Labelled label="Match by">
         {(id) => <Select<Rule> id={id} value={rule} options={rules} onChange={setRule} />}

@@ -1,21 +1,19 @@
 import { ArrowLeftRight, Ellipsis, ListPlus, Sparkles, Unlink, WandSparkles } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { showRepair } from '../../repair/index.ts';
-import { Button, EmptyState, IconButton, Menu, type MenuItem, Select, toast } from '../../ui/index.ts';
+import { Button, EmptyState, IconButton, Menu, type MenuItem, passesFilter, toast } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
-import { Filter, passesFilter, Toolbar } from '../controls/pane.tsx';
+import { Filter, Toolbar } from '../controls/pane.tsx';
 import { useFilter } from '../controls/use-filter.ts';
 import { mappedPorts, type SidedPort } from '../layout.ts';
 import { Board } from './board.tsx';
 import styles from './mapping.module.css';
 import { type Bank, type End, type MappingModel, mappingModel } from './model.ts';
 
+/** No component maps more than one port. */
 export function MappingTab(): ReactElement {
-  const { analysis, focus } = useEditing();
-  const { component, definition } = analysis;
-  const ports = useMemo(() => mappedPorts(component), [component]);
-  const [chosen, setChosen] = useState<string>();
-  const sided = ports.find(({ port }) => port.name === (focus?.port ?? chosen)) ?? ports[0];
+  const { component, definition } = useEditing().analysis;
+  const [sided] = useMemo(() => mappedPorts(component), [component]);
   if (!sided?.port.externalMetadata?.columns.length) {
     return (
       <EmptyState icon={ArrowLeftRight} title="No columns to map yet">
@@ -25,17 +23,7 @@ export function MappingTab(): ReactElement {
       </EmptyState>
     );
   }
-  const options = ports.map(({ port }) => ({ value: port.name, label: port.name }));
-  return (
-    <>
-      {ports.length > 1 && (
-        <Toolbar>
-          <Select aria-label="Port" value={sided.port.name} options={options} onChange={setChosen} />
-        </Toolbar>
-      )}
-      <PortMapping key={sided.port.name} sided={sided} />
-    </>
-  );
+  return <PortMapping key={sided.port.name} sided={sided} />;
 }
 
 /** A column that passes the filter brings along what it is mapped to. */
@@ -89,11 +77,7 @@ function PortMapping({ sided }: { readonly sided: SidedPort }): ReactElement {
         <Button icon={WandSparkles} onClick={autoMap}>
           Auto-map
         </Button>
-        <Button
-          className={styles.toggle}
-          aria-pressed={unmappedOnly}
-          onClick={() => setNarrowedAt(unmappedOnly ? undefined : { focus })}
-        >
+        <Button aria-pressed={unmappedOnly} onClick={() => setNarrowedAt(unmappedOnly ? undefined : { focus })}>
           Unmapped only
         </Button>
         <span className={styles.count} role="status">

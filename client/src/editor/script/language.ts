@@ -1,4 +1,4 @@
-import { acceptCompletion, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { acceptCompletion, type CompletionContext, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { indentWithTab } from '@codemirror/commands';
 import { typescriptLanguage } from '@codemirror/lang-javascript';
 import { indentOnInput } from '@codemirror/language';
@@ -11,6 +11,7 @@ import { explanationElement } from './explanation.ts';
 import type { InputColumns } from './input-columns.ts';
 import type { Problem } from './service.ts';
 
+/** TypeScript's code for an assignment to one. */
 const readOnlyProperty = 2540;
 
 /** CodeMirror's own underline is an image, in one colour for both themes. */
@@ -67,7 +68,7 @@ export function scriptLanguage(declarations: string, inputColumns: () => InputCo
   return [
     typescriptLanguage,
     typescriptLanguage.data.of({
-      autocomplete: (context: Parameters<typeof complete>[0]) => complete(context, declarations, inputColumns()),
+      autocomplete: (context: CompletionContext) => complete(context, declarations, inputColumns()),
     }),
     linter(lint, { delay: 300 }),
     declared.of(declarations),

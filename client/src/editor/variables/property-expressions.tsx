@@ -1,4 +1,4 @@
-import { type ExpressionOwner, expressibleFields, type Formula, ownerIn, type Place } from '@millrace/shared/analysis';
+import { expressibleFields, type Formula, ownerIn, type Place } from '@millrace/shared/analysis';
 import { flowIdOf, type Id } from '@millrace/shared/document';
 import type { FieldEntry } from '@millrace/shared/fields';
 import { Trash2 } from 'lucide-react';
@@ -78,14 +78,13 @@ export function ExpressionList({ fields, expressions = {}, taskId, focus, formul
   );
 }
 
-/** The property expressions of a task, a component or one of the package's connections. Each change is an edit. */
-export function PropertyExpressions({
-  owner,
-  focus,
-}: {
-  readonly owner: ExpressionOwner;
+interface Props {
+  readonly owner: { readonly task: Id } | { readonly component: Id };
   readonly focus?: Place;
-}): ReactNode {
+}
+
+/** The property expressions of a task or a component. Each change is an edit. */
+export function PropertyExpressions({ owner, focus }: Props): ReactNode {
   const document = useDocument();
   const environment = useDesigner((state) => state.environment);
   const formulas = useDesigner(({ analysis }) => analysis.formulas);
@@ -94,7 +93,7 @@ export function PropertyExpressions({
       formulas={formulas.filter((formula) => JSON.stringify(formula.owner) === JSON.stringify(owner))}
       fields={expressibleFields(document, environment, owner)}
       expressions={ownerIn(document, environment, owner)?.propertyExpressions}
-      taskId={'task' in owner ? owner.task : 'component' in owner ? flowIdOf(document, owner.component) : undefined}
+      taskId={'task' in owner ? owner.task : flowIdOf(document, owner.component)}
       focus={focus}
       onChange={(property, text) => edit((transaction) => transaction.setPropertyExpression(owner, property, text))}
     />

@@ -3,10 +3,9 @@ import { variableReference } from '@millrace/shared/expressions';
 import { unboundedText } from '@millrace/shared/types';
 import { type ReactElement, useState } from 'react';
 import { optionsForTasks } from '../../control/wording.ts';
-import { useDesigner, useDocument } from '../../state/index.ts';
-import { Button, Checkbox, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
+import { useAction, useDesigner, useDocument } from '../../state/index.ts';
+import { Checkbox, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
 import { Labelled } from '../controls/labelled.tsx';
-import { useAction } from '../controls/use-request.ts';
 import form from '../form/form.module.css';
 import { type Declared, entriesOf, type Home, homes, type VariableEntry, variableHome } from './homes.ts';
 import { ContentChoice, type DraftProps, exampleOf, ValueFields } from './value-fields.tsx';
@@ -93,14 +92,7 @@ export function VariableDialog({ existing, start, onCreated, onClose }: Props): 
       width={520}
       onClose={onClose}
       onSubmit={() => action.run('save', save)}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={Boolean(action.busy)}>
-            {existing ? 'Save' : 'Create'}
-          </Button>
-        </>
-      }
+      submit={{ label: existing ? 'Save' : 'Create', busy: Boolean(action.busy) }}
     >
       <div className={form.form}>
         <Labelled label="Name" help={variableReference(`${namespace}::${name || 'Name'}`)}>

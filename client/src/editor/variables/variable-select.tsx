@@ -2,7 +2,7 @@ import { variablesInScope } from '@millrace/shared/document';
 import { dt } from '@millrace/shared/types';
 import { type ReactElement, useContext, useState } from 'react';
 import { useDocument } from '../../state/index.ts';
-import { Select } from '../../ui/index.ts';
+import { optionsOf, Select } from '../../ui/index.ts';
 import { FieldScopeContext } from '../form/field-scope.ts';
 import type { Declared } from './homes.ts';
 import { useScope } from './use-scope.ts';
@@ -46,7 +46,7 @@ const another = 'new';
 /** Offers the variables that fit, and makes a new one without leaving the editor. */
 export function VariableSelect({ id, label, value, use, onChange }: Props): ReactElement {
   const [isCreating, setIsCreating] = useState(false);
-  const options = useVariableNames(use).map((name) => ({ value: name, label: name }));
+  const options = optionsOf(useVariableNames(use));
   return (
     <>
       <Select

@@ -3,10 +3,10 @@ import { randomIds } from '@millrace/shared/document';
 import { ArrowDown, ArrowUp, type LucideIcon, Trash2 } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { edit } from '../../state/index.ts';
-import { IconButton } from '../../ui/index.ts';
+import { IconButton, passesFilter } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
-import { Filter, Pane, passesFilter, Section } from '../controls/pane.tsx';
+import { Filter, Pane, Section } from '../controls/pane.tsx';
 import { iconTrack, Table, type TableColumn } from '../controls/table.tsx';
 import { useFilter } from '../controls/use-filter.ts';
 import { ComponentForm } from '../form/component-form.tsx';
@@ -15,6 +15,8 @@ import { CellControl } from './cell.tsx';
 import styles from './worksheet.module.css';
 
 const rowsWorthFiltering = 12;
+/** Of a cell, in characters. */
+const usualWidth = 18;
 
 /** A transform's own tab: the grids that its definition describes, with its properties under the first. */
 export function WorksheetTab(): ReactElement {
@@ -42,10 +44,10 @@ function textOf(cell: Cell | undefined): string | undefined {
 const nameOf = ({ cells }: GridRow): string => cells.map(textOf).find(Boolean) ?? 'the new row';
 
 /** In characters. It does not depend on the cell's value, so that an edit does not move what is about to be clicked. */
-function wantedWidth(cell: Cell | undefined): number {
-  if (cell?.kind === 'label') return cell.value.length + (cell.detail?.length ?? 0);
-  if (cell?.kind === 'choice') return Math.max(...cell.options.slice(0, 50).map(({ label }) => label.length)) + 4;
-  return cell?.kind === 'comparison' ? 12 : 18;
+function wantedWidth(cell: Cell): number {
+  if (cell.kind === 'label') return cell.value.length + (cell.detail?.length ?? 0);
+  if (cell.kind === 'choice') return Math.max(...cell.options.slice(0, 50).map(({ label }) => label.length)) + 4;
+  return cell.kind === 'comparison' ? 12 : usualWidth;
 }
 
 function trackOf(heading: string, cells: readonly Cell[]): string {
@@ -53,9 +55,7 @@ function trackOf(heading: string, cells: readonly Cell[]): string {
   if (isTicks) return `${Math.max(24, heading.length * 6 + 6)}px`;
   if (cells.some(({ kind }) => kind === 'type')) return 'minmax(134px, 14fr)';
   const wanted =
-    cells.length > 0
-      ? Math.max(12, heading.length + 2, ...cells.slice(0, 50).map(wantedWidth))
-      : wantedWidth(undefined);
+    cells.length > 0 ? Math.max(12, heading.length + 2, ...cells.slice(0, 50).map(wantedWidth)) : usualWidth;
   return `minmax(84px, ${Math.min(wanted, 26)}fr)`;
 }
 

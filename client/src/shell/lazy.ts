@@ -1,6 +1,7 @@
 import { lazy } from 'react';
 
 const editors = (): Promise<typeof import('../editor/index.ts')> => import('../editor/index.ts');
+const taskEditors = (): Promise<typeof import('../control/editor/index.ts')> => import('../control/editor/index.ts');
 
 /** The editors are most of the client's code. They load once a package has been drawn, and so do not hold it up. */
 export function preloadEditors(): void {
@@ -11,6 +12,6 @@ export function preloadEditors(): void {
 export const AdvancedEditor = lazy(async () => ({ default: (await editors()).AdvancedEditor }));
 export const ConnectionsPanel = lazy(async () => ({ default: (await editors()).ConnectionsPanel }));
 export const VariablesPanel = lazy(async () => ({ default: (await editors()).VariablesPanel }));
-export const ControlEditor = lazy(async () => ({
-  default: (await import('../control/editor/index.ts')).ControlEditor,
-}));
+export const ControlEditor = lazy(async () => ({ default: (await taskEditors()).ControlEditor }));
+export const PackagePropertiesDialog = lazy(async () => ({ default: (await taskEditors()).PackagePropertiesDialog }));
+export const Wizard = lazy(async () => ({ default: (await import('../generator/wizard.tsx')).Wizard }));

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import { messageOf } from '../../state/index.ts';
+import { messageOf } from './api.ts';
 
 interface Reply<Value> {
   readonly value?: Value;

@@ -1,1 +1,0 @@
-export { ScriptEditor as default } from './lazy-editor.tsx';

@@ -1,1 +1,0 @@
-export { GeneratorDialog, generatorCommands } from './entry.tsx';
