@@ -9,10 +9,15 @@ async function expectAccessible(page: Page, what: string) {
   }
 }
 
-test('a first visit opens a sample that runs', async ({ designer }) => {
+test('a first visit opens a sample that runs, and a later one the package last seen', async ({ designer }) => {
   await designer.open();
   await expect(designer.canvas.locator('[data-status]').first()).toBeVisible();
   await designer.run();
+
+  await designer.open('Load orders.mill.json');
+  await expect(designer.node('Web orders')).toBeVisible();
+  await designer.open();
+  await expect(designer.node('Web orders')).toBeVisible();
 });
 
 test('the designer is accessible in both themes at 1280×720', async ({ designer, page }) => {

@@ -46,10 +46,10 @@ function writeLocation(): void {
   if (useOpening.getState().isLoading || file === undefined) return;
   const search = `?${new URLSearchParams({ package: file, ...placeInAddress(useDesigner.getState()) })}`;
   document.title = `${packageNameOf(file)} · Millrace`;
+  remember(lastOpenedKey(), file);
   if (search === location.search) return;
   const named = new URLSearchParams(location.search).get('package') ?? file;
   history[named === file ? 'replaceState' : 'pushState'](null, '', search);
-  remember(lastOpenedKey(), file);
 }
 
 /** Keeps the address and the designer in step, in both directions. */
