@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { afterAll, describe, expect, it } from 'vitest';
 import { rowStreamOf } from '../rows/row-stream.ts';
 import { openWorkbench } from './open-workbench.ts';
@@ -30,6 +31,19 @@ describe('a workbench', () => {
   it('quotes any text and any name', async () => {
     const text = `it's \0 "x"`;
     expect(await workbench.query(`SELECT ${quoteText(text)} AS ${quoteName('a"b')}, 1.50`)).toEqual([[text, '1.50']]);
+  });
+
+  it('undoes a statement whose proof fails, whether it has ended or not', async () => {
+    await workbench.runPending('CREATE TABLE kept AS SELECT 1 AS n', Promise.resolve());
+    for (const rows of [1, 1e12]) {
+      const proof = setTimeout(50).then(() => Promise.reject(new Error('Unproven')));
+      const inserting = workbench.runPending(
+        `INSERT INTO kept SELECT sum(range % 2) FROM range(${BigInt(rows)})`,
+        proof,
+      );
+      await expect(inserting).rejects.toThrow('Unproven');
+    }
+    expect(await workbench.query('FROM kept')).toEqual([['1']]);
   });
 
   it('works in UTC, and installs no extensions', async () => {

@@ -44,6 +44,19 @@ export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOp
       interruption.signal.throwIfAborted();
       await connection.run(sql);
     },
+    async runPending(sql, proof) {
+      await workbench.run('BEGIN');
+      const running = workbench.run(sql);
+      try {
+        await Promise.all([proof, running]);
+      } catch (error) {
+        connection.interrupt();
+        await Promise.allSettled([running]);
+        await connection.run('ROLLBACK');
+        throw error;
+      }
+      await connection.run('COMMIT');
+    },
     async query(sql) {
       interruption.signal.throwIfAborted();
       // The driver drops a leading U+FEFF from every string, so each gets a first character to lose.

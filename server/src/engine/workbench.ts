@@ -5,6 +5,8 @@ export interface Workbench {
   /** The temporary folder. */
   readonly folder: string;
   run(sql: string): Promise<void>;
+  /** Runs a statement while `proof` is pending. If that rejects, the statement is undone, and its reason is thrown. */
+  runPending(sql: string, proof: Promise<void>): Promise<void>;
   /** For small results. Every value comes back as DuckDB's text for it. */
   query(sql: string): Promise<Row[]>;
   /** A path that nothing else uses, in the temporary folder. */

@@ -1,5 +1,6 @@
 import type { Properties } from '@millrace/shared/document';
 import type { DescribedColumn, Description } from '@millrace/shared/metadata';
+import type { Preparsed } from '@millrace/shared/plan';
 import type { Workbench } from '../engine/workbench.ts';
 
 export interface LaidOutFile {
@@ -14,17 +15,26 @@ export interface FileRequest extends LaidOutFile {
   readonly workbench: Workbench;
 }
 
+export interface StageOptions {
+  /** The SELECT also has `line`, and may be run again for that. */
+  readonly hasLines?: boolean;
+  /** The SELECT also has the `preparsed` fields, as `p0`, `p1`… Its rows are kept only if this resolves. */
+  readonly proof?: Promise<void>;
+}
+
 export interface FileReadRequest extends FileRequest {
   /** Whether anyone reads the `raw` column. If not, it may be NULL. */
   readonly needsRaw: boolean;
   /** Set by previews. */
   readonly limit?: number;
+  /** The fields that the format may parse itself: all of them, or none. */
+  readonly preparsed?: readonly Preparsed[];
   /**
    * Runs a SELECT of the file's records, in order. Its columns are the VARCHARs `f0`, `f1`… (one for each field),
-   * `raw` (the record's text) and `fault` (why the record has the wrong shape, or NULL). With `hasLines`, it also has
-   * `line`, and may be run again for that. If it throws, nothing was kept, and it may be called with another SELECT.
+   * `raw` (the record's text) and `fault` (why the record has the wrong shape, or NULL). If it throws, nothing was
+   * kept, and it may be called with another SELECT.
    */
-  stage(select: string, options?: { hasLines: boolean }): Promise<void>;
+  stage(select: string, options?: StageOptions): Promise<void>;
 }
 
 export interface FileWriteRequest extends FileRequest {

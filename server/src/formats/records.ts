@@ -74,8 +74,8 @@ export async function stageRecords(request: FileReadRequest, records: Records): 
 }
 
 /** The SELECT that `stage` takes, for a file that DuckDB reads by itself. */
-export function selectFields(values: readonly string[], from: string): string {
+export function selectFields(values: readonly string[], from: string, others: readonly string[] = []): string {
   const columns = values.map((value, index) => `${value} AS ${fieldName(index)}`);
   const unknown = ['CAST(NULL AS VARCHAR) AS raw', 'CAST(NULL AS VARCHAR) AS fault'];
-  return `SELECT ${[...columns, ...unknown].join(', ')} FROM ${from}`;
+  return `SELECT ${[...columns, ...unknown, ...others].join(', ')} FROM ${from}`;
 }

@@ -1,6 +1,7 @@
 import type { Properties } from '../document/common.ts';
 import type { Connection } from '../document/connection.ts';
 import type { DescribedColumn, Subject } from '../metadata/index.ts';
+import type { DataType } from '../types/index.ts';
 import type { Guard } from './failures.ts';
 import type { Relation } from './relation.ts';
 import type { Scalar } from './scalar.ts';
@@ -25,6 +26,14 @@ export interface Endpoint {
   readonly timeout?: number;
 }
 
+/**
+ * Lets a reader parse a field of numbers or dates itself, where it can tell that they are plainly spelled. It then
+ * gives the value in this column, and NULL for the field's text. Otherwise this column is NULL.
+ */
+export interface Preparsed extends FieldBinding {
+  readonly type: DataType;
+}
+
 /** Gives every bound field as unbounded text: canonical text from a database, and a file's text as it is spelled. */
 export interface Read extends Endpoint {
   readonly op: 'read';
@@ -33,6 +42,7 @@ export interface Read extends Endpoint {
   /** A column for the text of the whole record. */
   readonly rawColumn?: string;
   readonly fileNameColumn?: string;
+  readonly preparsed?: readonly Preparsed[];
   /** For a record of the wrong shape. */
   readonly guard?: Guard;
 }

@@ -46,6 +46,14 @@ export const not = (operand: Scalar): Scalar => ({ op: 'unary', type: boolean, o
 
 export const isNull = (operand: Scalar): Scalar => ({ op: 'call', type: boolean, name: 'ISNULL', args: [operand] });
 
+/** Both must have the same type. */
+export const replaceNull = (value: Scalar, replacement: Scalar): Scalar => ({
+  op: 'call',
+  name: 'REPLACENULL',
+  type: value.type,
+  args: [value, replacement],
+});
+
 /** Both branches must have the same type. A NULL condition gives NULL. */
 export const choose = (condition: Scalar, whenTrue: Scalar, whenFalse: Scalar): Scalar => ({
   op: 'conditional',

@@ -7,8 +7,8 @@ import { type Select, type Step, selectList, stackLayers } from './layers.ts';
 /** Steps this shallow cost less to compute again for each consumer than to store. */
 const cheapDepth = 12;
 
-/** Runs a statement that ends with the SELECT of a sheet's rows, given the words before that. */
-type Compute = (opening: string) => Promise<void>;
+/** Runs a statement that ends with the SELECT of a sheet's rows, given the words before that. See `runPending`. */
+type Compute = (opening: string, proof?: Promise<void>) => Promise<void>;
 
 export interface SheetSource {
   readonly component: Component;
@@ -173,21 +173,33 @@ export class Sheet implements Stage {
 
   #prepareTable(): (() => Promise<void>) | undefined {
     if (!this.#isStaged) return undefined;
-    const { base, fill } = this.#source;
-    const items = [...this.#stored].map(([name, flag]) =>
-      flag && this.#rareFlags.has(flag) ? `CASE WHEN ${flag} THEN ${name} END AS ${name}` : name,
-    );
-    const selectBy = (stepOf: (name: string) => Step | undefined): string =>
-      `SELECT ${selectList(items)} FROM (${stackLayers(base, stepOf, [...this.#stored.keys()])})`;
-    let select = selectBy((name) => this.#hopes.get(name) ?? this.#steps.get(name));
-    const careful = selectBy((name) => this.#steps.get(name));
-    const compute: Compute = (opening) =>
-      this.#flow.workbench.run(`${opening} ${select}`).catch((error: unknown) => {
+    const { workbench } = this.#flow;
+    const careful = this.#selectStored({ isHopeful: false });
+    let select = this.#selectStored({ isHopeful: true });
+    const compute: Compute = async (opening, proof) => {
+      const sql = `${opening} ${select}`;
+      try {
+        await (proof ? workbench.runPending(sql, proof) : workbench.run(sql));
+      } catch (error) {
         if (select === careful || !messageOf(error).endsWith(surprise)) throw error;
         select = careful;
-        return compute(opening);
-      });
-    return () => fill?.(this.#table, compute) ?? compute(`CREATE TABLE ${this.#table} AS`);
+        if (this.#failure)
+          await workbench.run(`ALTER TABLE IF EXISTS ${this.#table} ALTER ${this.#failure} TYPE VARCHAR`);
+        await compute(opening, proof);
+      }
+    };
+    return () => this.#source.fill?.(this.#table, compute) ?? compute(`CREATE TABLE ${this.#table} AS`);
+  }
+
+  /** A column of text is costly to store even when it is all NULL, so the hopeful form has none for failures. */
+  #selectStored({ isHopeful }: { isHopeful: boolean }): string {
+    const items = [...this.#stored].map(([name, flag]) => {
+      if (isHopeful && name === this.#failure)
+        return `CASE WHEN ${name} IS NOT NULL THEN error('${surprise}')::BOOLEAN END AS ${name}`;
+      return flag && this.#rareFlags.has(flag) ? `CASE WHEN ${flag} THEN ${name} END AS ${name}` : name;
+    });
+    const stepOf = (name: string): Step | undefined => (isHopeful && this.#hopes.get(name)) || this.#steps.get(name);
+    return `SELECT ${selectList(items)} FROM (${stackLayers(this.#source.base, stepOf, [...this.#stored.keys()])})`;
   }
 
   /** Probing a hash table again is cheaper than copying every row, so a light lookup on a table stays a view. */

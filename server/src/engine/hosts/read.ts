@@ -10,13 +10,14 @@ import { Sheet } from '../compile/sheet.ts';
 import { Slice } from '../compile/slice.ts';
 import { constantOf } from '../constants.ts';
 import type { Flow } from '../flow.ts';
+import { literalOf } from '../scalars/index.ts';
 import { quoteText } from '../sql.ts';
 import { boundFields, watched } from './exchange.ts';
 
 type ReadRelation = Relation & Read;
 
 /** Adds a SELECT of records to the sheet's table, and gives the number of rows that the table then has. */
-type Append = (records: string) => Promise<number>;
+type Append = (records: string, proof?: Promise<void>) => Promise<number>;
 
 interface Reader {
   fill(append: Append): Promise<void>;
@@ -61,7 +62,8 @@ function fileReader(
   needsRaw: () => boolean,
 ): Reader {
   const { workbench } = flow;
-  const { fields } = read;
+  const { fields, preparsed = [] } = read;
+  const unparsed = preparsed.map(({ field, type }) => `${literalOf(type, null)} AS p${field}`);
   const files: { path: string; firstRow: number; lineOf?: LineOf }[] = [];
   return {
     async fill(append) {
@@ -72,11 +74,12 @@ function fileReader(
         const limit = mostRows === undefined ? undefined : mostRows - rows;
         if (limit !== undefined && limit <= 0) break;
         const firstRow = rows;
-        const stage: FileReadRequest['stage'] = async (select, options) => {
-          rows = await append(`SELECT *, ${quoteText(path)} AS file FROM (${select}\n)`);
-          files.push({ path, firstRow, lineOf: options?.hasLines ? linesIn(flow, select) : undefined });
+        const stage: FileReadRequest['stage'] = async (select, { hasLines, proof } = {}) => {
+          const added = [`${quoteText(path)} AS file`, ...(proof ? [] : unparsed)];
+          rows = await append(`SELECT *, ${added.join(', ')} FROM (${select}\n)`, proof);
+          files.push({ path, firstRow, lineOf: hasLines ? linesIn(flow, select) : undefined });
         };
-        await format.read({ path, layout, workbench, fields, needsRaw: needsRaw(), limit, stage });
+        await format.read({ path, layout, workbench, fields, preparsed, needsRaw: needsRaw(), limit, stage });
       }
     },
     async locate(row, exactly) {
@@ -96,11 +99,15 @@ export function read(flow: Flow, relation: ReadRelation): Outcome {
   const { component, subject, guard } = relation;
   const [raw, file, fault] = [names.mint('raw'), names.mint('file'), names.mint('fault')];
   const outputs = new Map(Object.entries({ [raw]: 'raw', [file]: 'file', [fault]: 'fault' }));
+  const sources = new Map([
+    ...relation.bindings.map(({ id, field }) => [id, `f${field}`] as const),
+    ...(relation.preparsed ?? []).map(({ id, field }) => [id, `p${field}`] as const),
+  ]);
   const columns = relation.columns.map(({ id, type }) => {
     if (id === relation.rawColumn) return [id, { name: raw, type }] as const;
     if (id === relation.fileNameColumn) return [id, { name: file, type }] as const;
     const name = names.mint('field');
-    outputs.set(name, `f${relation.bindings.find((binding) => binding.id === id)?.field}`);
+    outputs.set(name, String(sources.get(id)));
     return [id, { name, type }] as const;
   });
 
@@ -116,8 +123,8 @@ export function read(flow: Flow, relation: ReadRelation): Outcome {
     locate: (row, exactly) => reader.locate(row, exactly),
     async fill(table, compute) {
       let verb = `CREATE TABLE ${table} AS`;
-      await reader.fill(async (source) => {
-        await compute(`${verb} WITH records AS NOT MATERIALIZED (${source})`);
+      await reader.fill(async (source, proof) => {
+        await compute(`${verb} WITH records AS NOT MATERIALIZED (${source})`, proof);
         verb = `INSERT INTO ${table}`;
         return Number((await workbench.query(`SELECT count(*) FROM ${table}`))[0]?.[0]);
       });

@@ -1,14 +1,12 @@
-import { createWriteStream } from 'node:fs';
 import { basename } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { quotePath, quoteText } from '../../engine/sql.ts';
-import { messageOf, UserError } from '../../user-error.ts';
+import { UserError } from '../../user-error.ts';
 import type { FileReadRequest, LaidOutFile } from '../file-format.ts';
-import { type FileRecord, firstRecords, nameKey, type Records, selectFields, stageRecords } from '../records.ts';
+import { type FileRecord, firstRecords, nameKey, type Records, stageRecords } from '../records.ts';
 import { type Binding, bindFields, extentOf, namesFields, sampleSize, tableBody } from '../table.ts';
-import { anyLineEnd, isUtf8, readHead, readText, wrongEncoding } from '../text.ts';
+import { readHead, wrongEncoding } from '../text.ts';
 import { flatRecords, isCsv } from './flat-records.ts';
 import type { FlatLayout } from './layout.ts';
+import { stageDirectly } from './read-directly.ts';
 import { delimiterNames, trySample } from './suggest-layout.ts';
 
 /** UTF-16 without a byte-order mark is valid UTF-8, so the decoder lets it through, with a NUL beside each letter. */
@@ -82,64 +80,10 @@ function bodyOf(file: LaidOutFile, layout: FlatLayout, binding: Binding): Record
   return tableBody(records, layout, binding, (record) => checkWidth(record, binding.width, layout));
 }
 
-/** DuckDB may skip too many lines, and say nothing, when they differ in their ends or a title has a quote. */
-async function canSkipPreamble(path: string, layout: FlatLayout, { header }: Binding): Promise<boolean> {
-  const head = await readHead(path, layout.encoding);
-  const count = header?.line ?? layout.skipRows;
-  const ends = [...head.matchAll(anyLineEnd)].slice(0, count + 1);
-  const titles = head.slice(0, ends[layout.skipRows - 1]?.index ?? 0);
-  return (
-    ends.length > count &&
-    ends.every(([end]) => end === ends[0]?.[0]) &&
-    (layout.qualifier === '' || !titles.includes(layout.qualifier)) &&
-    !header?.fault &&
-    !header?.raw.match(anyLineEnd)
-  );
-}
-
-const suitsDuckDb = (request: FileReadRequest, layout: FlatLayout, { width }: Binding): boolean =>
-  isCsv(request, layout) &&
-  !request.needsRaw &&
-  request.limit === undefined &&
-  !layout.trimSpaces &&
-  !layout.surplusInLastColumn &&
-  layout.footerRows === 0 &&
-  layout.rowDelimiter === '' &&
-  width > 1 &&
-  /^[!-~\t]$/.test(layout.delimiter) &&
-  /^["']?$/.test(layout.qualifier);
-
-async function asUtf8({ path, workbench }: FileReadRequest, encoding: string): Promise<string> {
-  if (isUtf8(encoding)) return path;
-  const copy = workbench.tempFile('csv');
-  await pipeline(readText(path, encoding), createWriteStream(copy));
-  return copy;
-}
-
-async function strictSelect(request: FileReadRequest, layout: FlatLayout, binding: Binding): Promise<string> {
-  const columns = Array.from({ length: binding.width }, (_, index) => `c${index}`);
-  const values = binding.positions.map((position) => `c${position}`);
-  const qualifier = quoteText(layout.qualifier);
-  const source = `read_csv(${quotePath(await asUtf8(request, layout.encoding))},
-    columns = {${columns.map((column) => `${column}: 'VARCHAR'`).join(', ')}}, auto_detect = false, strict_mode = true,
-    header = false, skip = ${binding.header?.line ?? layout.skipRows}, delim = ${quoteText(layout.delimiter)},
-    quote = ${qualifier}, escape = ${qualifier}, allow_quoted_nulls = false, compression = 'none', hive_partitioning = false)`;
-  const hasValue = columns.map((column) => `${column} IS NOT NULL`).join(' OR ');
-  return selectFields(values, layout.skipBlankRows ? `${source} WHERE ${hasValue}` : source);
-}
-
 /** DuckDB reads a regular file inside the engine's own statement. Whatever it refuses is parsed record by record. */
 export async function readFlat(request: FileReadRequest, layout: FlatLayout): Promise<void> {
   const binding = await bind(request, layout);
-  if (suitsDuckDb(request, layout, binding) && (await canSkipPreamble(request.path, layout, binding))) {
-    const select = await strictSelect(request, layout, binding);
-    try {
-      return await request.stage(select);
-    } catch (error) {
-      if (!/\bCSV\b/.test(messageOf(error))) throw error;
-    }
-  }
-  await stageRecords(request, bodyOf(request, layout, binding));
+  if (!(await stageDirectly(request, layout, binding))) await stageRecords(request, bodyOf(request, layout, binding));
 }
 
 export async function lineOfRecord(file: LaidOutFile, layout: FlatLayout, record: number): Promise<number> {

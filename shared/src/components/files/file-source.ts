@@ -2,13 +2,13 @@ import type * as z from 'zod';
 import type { ComponentView } from '../../analysis/component-view.ts';
 import type { PlanContext } from '../../analysis/plan-context.ts';
 import type { ExternalColumn, Output, Properties } from '../../document/index.ts';
-import { fileErrorCodes, type Rows } from '../../plan/index.ts';
+import { columnValue, fileErrorCodes, type Preparsed, type Rows, replaceNull } from '../../plan/index.ts';
 import { unboundedText } from '../../types/index.ts';
 import { type ComponentDefinition, defineComponent } from '../definition.ts';
-import { columnFailureSites, readText, sourceCapabilities, typeColumns } from '../sources.ts';
+import { columnFailureSites, mappedFields, readText, sourceCapabilities, typeColumns } from '../sources.ts';
 import { fileNameOf } from './file-name.ts';
 import { fileNameColumn } from './layouts.ts';
-import { fieldParser } from './parse-field.ts';
+import { fieldParser, readsPlainly } from './parse-field.ts';
 import { fileSubject, type SourceFormat } from './source-formats.ts';
 
 const wholeRow = { side: 'output', port: 'Output' } as const;
@@ -25,14 +25,27 @@ function columnsAsRead({ columns, externalMetadata }: Output): ExternalColumn[] 
   });
 }
 
-function planRead(context: PlanContext): Record<string, Rows> {
+/** By the external column's id. */
+const preparsedFields = (context: PlanContext): Map<string, Preparsed> =>
+  new Map(
+    mappedFields(context)
+      .filter(({ type, external }) => readsPlainly(context.properties, type, external))
+      .map(({ field, type, external }) => [external.id, { id: context.builder.scratchId(), field, type }]),
+  );
+
+function planRead(context: PlanContext, preparsed: ReadonlyMap<string, Preparsed>): Record<string, Rows> {
   const [raw, fileName] = [rawId(context), context.properties.fileNameColumn ? fileNameId(context) : undefined];
   const read = readText(context, {
     rawColumn: raw,
     fileNameColumn: fileName,
+    preparsed: [...preparsed.values()],
     guard: context.guard(wholeRow, fileErrorCodes),
   });
-  const typed = typeColumns(context, read, fileErrorCodes, fieldParser(context.properties));
+  const parse = fieldParser(context.properties);
+  const typed = typeColumns(context, read, fileErrorCodes, (text, type, external) => {
+    const [ready, parsed] = [preparsed.get(external.id), parse(text, type, external)];
+    return ready ? replaceNull(columnValue(ready), parsed) : parsed;
+  });
   return { Output: typed, Errors: context.errorRows([read, typed]) };
 }
 
@@ -43,6 +56,8 @@ interface FileSource
   readonly properties?: z.ZodRawShape;
   /** By property: another that was suggested to suit it, and so is suggested again when it changes. */
   readonly dependents?: Readonly<Record<string, string>>;
+  /** Its reader can parse plain numbers and dates itself. */
+  readonly preparses?: boolean;
 }
 
 /** What all file sources share: patterns, suggested columns, the file's name, and whole records as error rows. */
@@ -50,6 +65,7 @@ export const defineFileSource = ({
   reads: { format, kind, layout },
   properties,
   dependents,
+  preparses,
   ...own
 }: FileSource): ComponentDefinition =>
   defineComponent<z.ZodObject>({
@@ -105,5 +121,5 @@ export const defineFileSource = ({
       own.validate?.(view, report);
     },
 
-    plan: planRead,
+    plan: (context) => planRead(context, preparses ? preparsedFields(context) : new Map()),
   });

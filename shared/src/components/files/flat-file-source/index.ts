@@ -11,6 +11,7 @@ export const flatFileSource = defineFileSource({
   summary: 'Reads delimited, fixed-width or ragged-right text, such as CSV.',
   icon: 'file-text',
   reads: flatFileFormat,
+  preparses: true,
   properties: {
     retainNulls: field(z.boolean().default(true), {
       label: 'Retain NULLs',

@@ -10,6 +10,7 @@ import {
   type Guard,
   literal,
   type Rows,
+  replaceNull,
   type Scalar,
 } from '../../../plan/index.ts';
 import { commonType, type DataType, dt } from '../../../types/index.ts';
@@ -32,12 +33,7 @@ export const expressionCodes: ErrorCodes = {
 export const truth = (value: boolean): Scalar => literal(dt('DT_BOOL'), String(value));
 
 /** False where the condition is NULL. */
-export const isTrue = (condition: Scalar): Scalar => ({
-  op: 'call',
-  name: 'REPLACENULL',
-  type: condition.type,
-  args: [condition, truth(false)],
-});
+export const isTrue = (condition: Scalar): Scalar => replaceNull(condition, truth(false));
 
 export const wholeNumber = (value: number): Scalar => literal(dt('DT_I8'), String(value));
 

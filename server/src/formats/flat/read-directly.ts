@@ -1,0 +1,106 @@
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import type { Preparsed } from '@millrace/shared/plan';
+import { carrierOf, plainFormOf } from '../../engine/scalars/index.ts';
+import { quotePath, quoteText } from '../../engine/sql.ts';
+import { messageOf } from '../../user-error.ts';
+import type { FileReadRequest } from '../file-format.ts';
+import { selectFields } from '../records.ts';
+import type { Binding } from '../table.ts';
+import { anyLineEnd, isUtf8, readHead, readText } from '../text.ts';
+import { isCsv } from './flat-records.ts';
+import type { FlatLayout } from './layout.ts';
+import { canProve, provePlain } from './prove-plain.ts';
+
+interface Csv {
+  /** In UTF-8. */
+  readonly path: string;
+  readonly layout: FlatLayout;
+  readonly binding: Binding;
+  /** The lines before the first record. */
+  readonly skip: number;
+}
+
+/** DuckDB may skip too many lines, and say nothing, when they differ in their ends or a title has a quote. */
+async function canSkipPreamble(path: string, layout: FlatLayout, { header }: Binding): Promise<boolean> {
+  const head = await readHead(path, layout.encoding);
+  const count = header?.line ?? layout.skipRows;
+  const ends = [...head.matchAll(anyLineEnd)].slice(0, count + 1);
+  const titles = head.slice(0, ends[layout.skipRows - 1]?.index ?? 0);
+  return (
+    ends.length > count &&
+    ends.every(([end]) => end === ends[0]?.[0]) &&
+    (layout.qualifier === '' || !titles.includes(layout.qualifier)) &&
+    !header?.fault &&
+    !header?.raw.match(anyLineEnd)
+  );
+}
+
+const suitsDuckDb = (request: FileReadRequest, layout: FlatLayout, { width }: Binding): boolean =>
+  isCsv(request, layout) &&
+  !request.needsRaw &&
+  request.limit === undefined &&
+  !layout.trimSpaces &&
+  !layout.surplusInLastColumn &&
+  layout.footerRows === 0 &&
+  layout.rowDelimiter === '' &&
+  width > 1 &&
+  /^[!-~\t]$/.test(layout.delimiter) &&
+  /^["']?$/.test(layout.qualifier);
+
+async function asUtf8({ path, workbench }: FileReadRequest, encoding: string): Promise<string> {
+  if (isUtf8(encoding)) return path;
+  const copy = workbench.tempFile('csv');
+  await pipeline(readText(path, encoding), createWriteStream(copy));
+  return copy;
+}
+
+/** The preparsed field, if there is one, at each of the file's positions. */
+function inFileOrder({ width, positions }: Binding, preparsed: readonly Preparsed[]): (Preparsed | undefined)[] {
+  const byPosition = new Map(preparsed.map((each) => [positions[each.field], each]));
+  return Array.from({ length: width }, (_, position) => byPosition.get(position));
+}
+
+function selectRecords({ path, layout, binding, skip }: Csv, preparsed: readonly Preparsed[] = []): string {
+  const parsed = inFileOrder(binding, preparsed);
+  const types = parsed.map((each, position) => `c${position}: '${each ? carrierOf(each.type) : 'VARCHAR'}'`);
+  const qualifier = quoteText(layout.qualifier);
+  const source = `read_csv(${quotePath(path)}, columns = {${types.join(', ')}}, auto_detect = false, strict_mode = true,
+    header = false, skip = ${skip}, delim = ${quoteText(layout.delimiter)}, quote = ${qualifier}, escape = ${qualifier},
+    allow_quoted_nulls = false, compression = 'none', hive_partitioning = false)`;
+  const hasValue = parsed.map((_, position) => `c${position} IS NOT NULL`).join(' OR ');
+  return selectFields(
+    binding.positions.map((position) => (parsed[position] ? 'CAST(NULL AS VARCHAR)' : `c${position}`)),
+    layout.skipBlankRows ? `${source} WHERE ${hasValue}` : source,
+    preparsed.map(({ field }) => `c${binding.positions[field]} AS p${field}`),
+  );
+}
+
+const isAccepted = (staging: Promise<void>): Promise<boolean> =>
+  staging.then(
+    () => true,
+    (error: unknown) => {
+      if (/\bCSV\b/.test(messageOf(error))) return false;
+      throw error;
+    },
+  );
+
+/** DuckDB parses fastest as it reads, but takes `1.5` for an integer. So the file's spelling is checked meanwhile. */
+async function stageParsed({ stage, preparsed = [] }: FileReadRequest, csv: Csv): Promise<boolean> {
+  const forms = inFileOrder(csv.binding, preparsed).map((each) => each && plainFormOf(each.type));
+  const shape = { ...csv.layout, skip: csv.skip, forms };
+  if (!canProve(shape)) return false;
+  const abandoning = new AbortController();
+  const proof = provePlain(csv.path, shape, abandoning.signal);
+  const staging = stage(selectRecords(csv, preparsed), { proof }).finally(() => abandoning.abort());
+  await Promise.allSettled([proof, staging]);
+  return isAccepted(staging);
+}
+
+/** Stages the file through DuckDB's own reader, and says whether that took it. */
+export async function stageDirectly(request: FileReadRequest, layout: FlatLayout, binding: Binding): Promise<boolean> {
+  if (!suitsDuckDb(request, layout, binding) || !(await canSkipPreamble(request.path, layout, binding))) return false;
+  const path = await asUtf8(request, layout.encoding);
+  const csv = { path, layout, binding, skip: binding.header?.line ?? layout.skipRows };
+  return (await stageParsed(request, csv)) || isAccepted(request.stage(selectRecords(csv)));
+}
