@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { button } from './editor-steps.ts';
 import { expect, seriousViolations, test } from './support/index.ts';
 
 /** What is on the screen fits it, and axe finds nothing serious there. */
@@ -68,4 +69,9 @@ test('every empty place says what to do next', async ({ designer, page }) => {
   await page.keyboard.press('Enter');
   await designer.tab('Problems');
   await expect(designer.problems).toContainText(['Choose a database connection']);
+
+  await button(designer.canvas, 'Control flow').click();
+  const files = await designer.tab('Files');
+  await button(files, 'Add a source for web-orders.csv').press('Enter');
+  await expect(page.getByText('A source belongs in a data flow. Open one first.')).toBeVisible();
 });

@@ -12,6 +12,7 @@ import {
 import type { Transaction } from '@millrace/shared/editing';
 import { freePosition, positionOf, roomOnPath, rowStep, snapped } from '@millrace/shared/layout';
 import { edit, openEditor, pathFrom, select, shownFlow, useDesigner } from '../state/index.ts';
+import { toast } from '../ui/index.ts';
 import { freePorts, soleComponent } from './actions.ts';
 
 /** Where a new component goes. With none of these, it follows the selected component or joins the selected path. */
@@ -97,7 +98,10 @@ function connectionForFile(transaction: Transaction, name: string, path: string)
 export function addFileSource(path: string, position?: Position): void {
   const state = useDesigner.getState();
   const flow = shownFlow(state);
-  if (!flow) return;
+  if (!flow) {
+    toast('A source belongs in a data flow. Open one first.');
+    return;
+  }
   const fileName = path.slice(path.lastIndexOf('/') + 1);
   const names = Object.values(flow.components).map(({ name }) => name);
   const added = edit((transaction) => {
