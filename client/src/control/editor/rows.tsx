@@ -1,6 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react';
 import type { CSSProperties, ReactElement, ReactNode } from 'react';
 import table from '../../editor/controls/table.module.css';
+import { iconTrack } from '../../editor/controls/table.tsx';
 import { Button, IconButton } from '../../ui/index.ts';
 import styles from './task-editor.module.css';
 
@@ -25,7 +26,7 @@ interface Props<Row> {
 
 /** A short list of a task's bindings, edited in place. */
 export function Rows<Row>({ label, noun, rows, columns, next, onChange }: Props<Row>): ReactElement {
-  const tracks = [...columns.map(({ width = 'minmax(80px, 1fr)' }) => width), '24px'].join(' ');
+  const tracks = [...columns.map(({ width = 'minmax(80px, 1fr)' }) => width), iconTrack].join(' ');
   return (
     <>
       {rows.length > 0 && (

@@ -3,9 +3,9 @@ import type { ComponentEditor } from '@millrace/shared/editing';
 import type { DataType } from '@millrace/shared/types';
 import { type ReactElement, useState } from 'react';
 import { tryEdit } from '../../state/index.ts';
-import { Button, Dialog, Notice, TextInput } from '../../ui/index.ts';
+import { Button, Dialog, Notice } from '../../ui/index.ts';
 import { useEditing } from '../context.ts';
-import { Labelled, Remark } from '../controls/labelled.tsx';
+import { Remark, TextField } from '../controls/labelled.tsx';
 import { TypeForm } from '../controls/type-picker.tsx';
 import form from '../form/form.module.css';
 
@@ -67,15 +67,12 @@ function BulkDialog({ columns, rename, retype, onClose }: Props & { onClose(): v
     >
       <div className={form.form}>
         {(Object.entries(partLabels) as [keyof typeof parts, string][]).map(([part, label]) => (
-          <Labelled key={part} label={label}>
-            {(id) => (
-              <TextInput
-                id={id}
-                value={parts[part]}
-                onChange={({ target }) => setParts({ ...parts, [part]: target.value })}
-              />
-            )}
-          </Labelled>
+          <TextField
+            key={part}
+            label={label}
+            value={parts[part]}
+            onChange={(text) => setParts({ ...parts, [part]: text })}
+          />
         ))}
       </div>
       <Remark

@@ -6,7 +6,7 @@ import { ClipboardPaste, PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { call, revalidate, useAction, useDesigner, useRequest } from '../../state/index.ts';
 import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
-import { Labelled } from '../controls/labelled.tsx';
+import { Labelled, TextField } from '../controls/labelled.tsx';
 import form from '../form/form.module.css';
 import { SettingsForm, valuesOf } from '../form/settings-form.tsx';
 import styles from './connection.module.css';
@@ -73,7 +73,6 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
   const stored = useRequest(draft.secret && loginKey(draft), (signal) =>
     call(connectionRoutes.hasPassword, { file, connection: draft }, signal),
   );
-  const suggestedName = suggestName(draft, takenNames);
   const update = (changes: Partial<Connection>): void => setDraft((current) => ({ ...current, ...changes }));
   const completed = (entered: Connection): Connection => ({
     ...entered,
@@ -152,16 +151,12 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
             />
           )}
         </Labelled>
-        <Labelled label="Name">
-          {(id) => (
-            <TextInput
-              id={id}
-              value={draft.name}
-              placeholder={suggestedName}
-              onChange={({ target }) => update({ name: target.value })}
-            />
-          )}
-        </Labelled>
+        <TextField
+          label="Name"
+          value={draft.name}
+          placeholder={suggestName(draft, takenNames)}
+          onChange={(name) => update({ name })}
+        />
         <Labelled label="Kept in">
           {(id) => (
             <Select
@@ -209,18 +204,15 @@ export function ConnectionDialog({ existing, families, isShared, choose, onClose
         >
           {secretLabel && (
             <div className={form.field}>
-              <Labelled label={secretLabel} help="Kept by the server, outside the package.">
-                {(id) => (
-                  <TextInput
-                    id={id}
-                    type="password"
-                    autoComplete="new-password"
-                    value={password}
-                    placeholder={stored.value?.hasPassword ? 'Stored. Type to replace it.' : undefined}
-                    onChange={({ target }) => setPassword(target.value)}
-                  />
-                )}
-              </Labelled>
+              <TextField
+                label={secretLabel}
+                help="Kept by the server, outside the package."
+                type="password"
+                autoComplete="new-password"
+                value={password}
+                placeholder={stored.value?.hasPassword ? 'Stored. Type to replace it.' : undefined}
+                onChange={setPassword}
+              />
             </div>
           )}
         </SettingsForm>

@@ -4,9 +4,9 @@ import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import { type ReactElement, useState } from 'react';
 import { call, edit, revalidate, useAction, useDesigner, useRequest } from '../../state/index.ts';
-import { Button, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
+import { Button, Dialog, Notice, Select } from '../../ui/index.ts';
 import { SqlEditor } from '../code/sql-editor.tsx';
-import { Labelled } from '../controls/labelled.tsx';
+import { Labelled, TextField } from '../controls/labelled.tsx';
 import form from '../form/form.module.css';
 import { noteConnectionChange, summaryOf } from './connections.ts';
 
@@ -101,19 +101,8 @@ function TableForm({
       submit={{ label: 'Create table', disabled: !isReady, busy: Boolean(action.busy) }}
     >
       <div className={form.form}>
-        <Labelled label="Table name">
-          {(id) => <TextInput id={id} value={name} onChange={(event) => setName(event.target.value)} />}
-        </Labelled>
-        <Labelled label="Schema">
-          {(id) => (
-            <TextInput
-              id={id}
-              value={schema}
-              placeholder="The default"
-              onChange={(event) => setSchema(event.target.value)}
-            />
-          )}
-        </Labelled>
+        <TextField label="Table name" value={name} onChange={setName} />
+        <TextField label="Schema" value={schema} placeholder="The default" onChange={setSchema} />
         {stored.length > 0 && (
           <Labelled label="Columns">
             {(id) => <Select<typeof basis> id={id} value={basis} options={bases} onChange={setBasis} />}

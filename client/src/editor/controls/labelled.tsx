@@ -1,4 +1,5 @@
-import { type ReactElement, type ReactNode, useId } from 'react';
+import { type ComponentProps, type ReactElement, type ReactNode, useId } from 'react';
+import { TextInput } from '../../ui/index.ts';
 import styles from './controls.module.css';
 
 interface Props {
@@ -19,6 +20,17 @@ export function Labelled({ label, help, fault, children }: Props): ReactElement 
     </div>
   );
 }
+
+interface TextFieldProps extends Pick<Props, 'label' | 'help'>, Omit<ComponentProps<'input'>, 'onChange'> {
+  onChange(text: string): void;
+}
+
+/** For a form that keeps a draft of its own, and so takes every keystroke. */
+export const TextField = ({ label, help, onChange, ...input }: TextFieldProps): ReactElement => (
+  <Labelled label={label} help={help}>
+    {(id) => <TextInput id={id} onChange={({ target }) => onChange(target.value)} {...input} />}
+  </Labelled>
+);
 
 /** The line under a control: what is wrong with it, or else what it is for. */
 export function Remark({ help, fault }: Pick<Props, 'help' | 'fault'>): ReactNode {

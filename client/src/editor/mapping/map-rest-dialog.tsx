@@ -4,8 +4,8 @@ import { pairByNearName, pairWithoutAffixes } from '@millrace/shared/repair';
 import { fit } from '@millrace/shared/types';
 import { type ReactElement, useMemo, useState } from 'react';
 import { edit } from '../../state/index.ts';
-import { Button, Checkbox, Dialog, Select, TextInput } from '../../ui/index.ts';
-import { Labelled, Remark } from '../controls/labelled.tsx';
+import { Button, Checkbox, Dialog, Select } from '../../ui/index.ts';
+import { Labelled, Remark, TextField } from '../controls/labelled.tsx';
 import { VirtualList } from '../controls/virtual-list.tsx';
 import form from '../form/form.module.css';
 import { mappedPortAt } from '../layout.ts';
@@ -67,17 +67,6 @@ function Proposals({ componentId, model, onClose }: ProposalsProps): ReactElemen
     setRefused(new Set(accepts ? [...refused].filter((key) => !keys.has(key)) : [...refused, ...keys]));
   }
 
-  const affixInput = (affix: keyof typeof affixes, label: string): ReactElement => (
-    <Labelled label={label}>
-      {(id) => (
-        <TextInput
-          id={id}
-          value={affixes[affix]}
-          onChange={({ target }) => setAffixes({ ...affixes, [affix]: target.value })}
-        />
-      )}
-    </Labelled>
-  );
   return (
     <Dialog
       title="Map the remaining columns"
@@ -100,8 +89,8 @@ function Proposals({ componentId, model, onClose }: ProposalsProps): ReactElemen
       </Labelled>
       {rule === 'affixes' && (
         <div className={form.form}>
-          {affixInput('prefix', 'Prefix')}
-          {affixInput('suffix', 'Suffix')}
+          <TextField label="Prefix" value={affixes.prefix} onChange={(prefix) => setAffixes({ ...affixes, prefix })} />
+          <TextField label="Suffix" value={affixes.suffix} onChange={(suffix) => setAffixes({ ...affixes, suffix })} />
         </div>
       )}
       {proposals.length === 0 ? (

@@ -4,8 +4,8 @@ import { unboundedText } from '@millrace/shared/types';
 import { type ReactElement, useState } from 'react';
 import { optionsForTasks } from '../../control/wording.ts';
 import { useAction, useDesigner, useDocument } from '../../state/index.ts';
-import { Checkbox, Dialog, Notice, Select, TextInput } from '../../ui/index.ts';
-import { Labelled } from '../controls/labelled.tsx';
+import { Checkbox, Dialog, Notice, Select } from '../../ui/index.ts';
+import { Labelled, TextField } from '../controls/labelled.tsx';
 import form from '../form/form.module.css';
 import { type Declared, entriesOf, type Home, homes, type VariableEntry, variableHome } from './homes.ts';
 import { ContentChoice, type DraftProps, exampleOf, ValueFields } from './value-fields.tsx';
@@ -95,9 +95,12 @@ export function VariableDialog({ existing, start, onCreated, onClose }: Props): 
       submit={{ label: existing ? 'Save' : 'Create', busy: Boolean(action.busy) }}
     >
       <div className={form.form}>
-        <Labelled label="Name" help={variableReference(`${namespace}::${name || 'Name'}`)}>
-          {(id) => <TextInput id={id} value={draft.name} onChange={({ target }) => update({ name: target.value })} />}
-        </Labelled>
+        <TextField
+          label="Name"
+          help={variableReference(`${namespace}::${name || 'Name'}`)}
+          value={draft.name}
+          onChange={(text) => update({ name: text })}
+        />
         <Labelled label="Kind" help={home.help}>
           {(id) => (
             <Select
@@ -121,15 +124,11 @@ export function VariableDialog({ existing, start, onCreated, onClose }: Props): 
           onChange={(isOn) => update({ readOnly: isOn || undefined })}
         />
       )}
-      <Labelled label="Description">
-        {(id) => (
-          <TextInput
-            id={id}
-            value={draft.description ?? ''}
-            onChange={({ target }) => update({ description: target.value || undefined })}
-          />
-        )}
-      </Labelled>
+      <TextField
+        label="Description"
+        value={draft.description ?? ''}
+        onChange={(text) => update({ description: text || undefined })}
+      />
       {action.error && <Notice tone="error">{action.error}</Notice>}
     </Dialog>
   );
