@@ -32,7 +32,10 @@ export class Secrets {
     };
   }
 
+  /** The longest go first, as one secret may be part of another. */
   redact(text: string): string {
-    return [...this.#used].reduce((clean, secret) => clean.replaceAll(secret, '***'), text);
+    return [...this.#used]
+      .sort((a, b) => b.length - a.length)
+      .reduce((clean, secret) => clean.replaceAll(secret, '***'), text);
   }
 }
