@@ -83,6 +83,8 @@ async function execute(
     pipes.set(name, pipe);
     return output.receive(rowStreamFromBatches(() => pipe));
   });
+  // An output that has failed never drains.
+  const failure = new AbortController();
   const request: ScriptRequest = {
     script,
     input,
@@ -91,14 +93,17 @@ async function execute(
     signal: flow.signal,
     async emit(output, rows) {
       const pipe = pipes.get(output);
-      if (pipe && !pipe.write(rows)) await once(pipe, 'drain');
+      if (pipe && !pipe.write(rows)) await once(pipe, 'drain', { signal: failure.signal });
     },
     log: (severity, text) => flow.observer.message({ severity, component: script.component, text }),
   };
   const running = runScript(request).finally(() => {
     for (const pipe of pipes.values()) pipe.end();
   });
-  const [assigned] = await Promise.all([running, ...receiving]).finally(() => Promise.allSettled(receiving));
+  const [assigned] = await Promise.all([running, ...receiving]).finally(() => {
+    failure.abort();
+    return Promise.allSettled(receiving);
+  });
   for (const [name, value] of assigned) flow.assigned.set(name, value);
 }
 
