@@ -13,7 +13,7 @@ export function generatorRouter(workspace: Workspace): Router {
     handle(router, route, async ({ source, destination, folder, createTables, tables: entries }, signal) => {
       // Asking for a package in the folder holds the folder to the rules for a package's name and place.
       const scope = workspace.scopeFor([folder, `any${packageExtension}`].filter(Boolean).join('/'));
-      const { workspace: shared } = await environmentFor(scope);
+      const { workspace: shared } = environmentFor(scope);
       const endpointOf = (sharedId: Id): Endpoint => {
         const connection = Object.hasOwn(shared.connections, sharedId) && shared.connections[sharedId];
         if (!connection) throw new UserError(`The workspace has no connection ${sharedId}. Choose another.`);

@@ -10,7 +10,7 @@ export function importRouter(workspace: Workspace): Router {
   handle(router, importRoutes.import, async (request) => ({
     packages: await (await ssis()).importUploads(workspace, request),
   }));
-  handle(router, importRoutes.report, async ({ file }) => ({ items: await (await ssis()).reportOn(workspace, file) }));
+  handle(router, importRoutes.report, async ({ file }) => ({ items: (await ssis()).reportOn(workspace, file) }));
   handle(router, importRoutes.export, async ({ file, document }) =>
     (await ssis()).exportForDownload(workspace, file, document),
   );

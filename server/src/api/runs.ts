@@ -11,12 +11,12 @@ import { handle } from './handle.ts';
 export function runRouter(workspace: Workspace): { router: Router; close(): Promise<void> } {
   const router = Router();
   const runner = new Runner(workspace.root);
-  const open = async (file: string, document: PackageDocument): Promise<OpenPackage> => {
+  const open = (file: string, document: PackageDocument): OpenPackage => {
     const scope = workspace.scopeFor(file);
-    return { document, scope, workspace: (await environmentFor(scope)).workspace };
+    return { document, scope, workspace: environmentFor(scope).workspace };
   };
 
-  handle(router, runRoutes.start, async ({ file, document }) => runner.start(file, await open(file, document)));
+  handle(router, runRoutes.start, async ({ file, document }) => runner.start(file, open(file, document)));
   handle(router, runRoutes.get, ({ id }) => runner.get(id));
   handle(router, runRoutes.list, async ({ file }) => ({ runs: await runner.list(file) }));
   handle(router, runRoutes.cancel, async ({ id }) => {
@@ -24,11 +24,11 @@ export function runRouter(workspace: Workspace): { router: Router; close(): Prom
     return {};
   });
   handle(router, runRoutes.evaluate, async ({ file, document }) => {
-    const { values } = await withDesignValues(document, await environmentFor(workspace.scopeFor(file)), file);
+    const { values } = await withDesignValues(document, environmentFor(workspace.scopeFor(file)), file);
     return { values: Object.fromEntries(values) };
   });
   handle(router, previewRoutes.preview, async (request, signal) =>
-    runner.preview({ ...request, ...(await open(request.file, request.document)), kind: 'preview' }, signal),
+    runner.preview({ ...request, ...open(request.file, request.document), kind: 'preview' }, signal),
   );
   return { router, close: () => runner.close() };
 }

@@ -10,7 +10,7 @@ import { handle } from './handle.ts';
 export function searchRouter(workspace: Workspace): Router {
   const router = Router();
   handle(router, searchRoutes.usages, async ({ text }, signal) => {
-    const environment = await environmentFor(workspace.scopeFor());
+    const environment = environmentFor(workspace.scopeFor());
 
     function usagesIn(file: string): Usage[] | undefined {
       try {

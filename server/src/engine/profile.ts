@@ -18,15 +18,11 @@ function positionOf({ type }: SqlColumn): string {
 
 /** One row for each different value of each column, with its rank in the column's order and its number of rows. */
 function frequencies(table: string, columns: readonly SqlColumn[]): string {
-  const selects = columns.map(
-    (
-      column,
-      index,
-    ) => `SELECT ${index} AS col, text, n, ${positionOf(column)} AS position, row_number() OVER (ORDER BY key) AS rank
+  const selectOf = (column: SqlColumn, index: number): string => `
+    SELECT ${index} AS col, text, n, ${positionOf(column)} AS position, row_number() OVER (ORDER BY key) AS rank
       FROM (SELECT ${textOf('value', column.type)} AS text, ${orderingKey('value', column.type)} AS key, n
-        FROM (SELECT ${column.name} AS value, count(*) AS n FROM ${table} GROUP BY value))`,
-  );
-  return selects.join(' UNION ALL ');
+        FROM (SELECT ${column.name} AS value, count(*) AS n FROM ${table} GROUP BY value))`;
+  return columns.map(selectOf).join(' UNION ALL ');
 }
 
 const summaries = `SELECT col, COALESCE(sum(n) FILTER (text IS NULL), 0), count(text), arg_min(text, rank), arg_max(text, rank)

@@ -119,7 +119,7 @@ export async function readMetadata(
   const fields = readFields(file);
   const folder = resolve(out);
   const root = workspaceRootOf(join(folder, packageExtension));
-  const { workspace } = await environmentFor({ root });
+  const { workspace } = environmentFor({ root });
   const connect = connector(file, folder, root, workspace);
   const [source, destination] = [connect('Source', fields.source), connect('Destination', fields.destination)];
   const { entries, faults, warnings } = await readTables(fields.tables, connect);

@@ -40,11 +40,7 @@ async function preview(
   const flow = document.tasks[flowId] as Task;
   const execution = designExecution(job.file);
   const { environment, passwords } = await withLazyWorkbench(async (workbench) => {
-    const evaluator = new Evaluator(
-      document,
-      { ...(await environmentFor(scope)), workspace },
-      { execution, workbench },
-    );
+    const evaluator = new Evaluator(document, { ...environmentFor(scope), workspace }, { execution, workbench });
     return valuesForTask(scope, evaluator, flowId, graphOf(flow).upstreamFrom(componentId));
   });
   const analysis = analyzeAtStart(document, environment, flowId);

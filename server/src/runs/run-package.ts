@@ -36,7 +36,7 @@ async function runJob(
     const { document, workspace } = isGiven ? await applySettings(job, settings, await workbench()) : job;
     const invocation = {
       document,
-      environment: { ...(await environmentFor(scope)), workspace, ...(components && { components }) },
+      environment: { ...environmentFor(scope), workspace, ...(components && { components }) },
       scope,
       execution: { id: run.id, packageName: packageNameOf(run.file), startedAt: new Date(run.startedAt) },
       journal,

@@ -37,11 +37,11 @@ export async function importUploads(
   });
 }
 
-export async function reportOn(workspace: Workspace, file: string): Promise<ReportItem[]> {
+export function reportOn(workspace: Workspace, file: string): ReportItem[] {
   const read = workspace.openPackage(file);
   if ('fault' in read) throw new UserError(read.fault.message);
   const scope = workspace.scopeFor(file);
-  const environment = await environmentFor(scope);
+  const environment = environmentFor(scope);
   return importReport(read.document, environment.workspace, analyze(read.document, environment), scope);
 }
 
@@ -58,7 +58,7 @@ export async function exportForDownload(
   document: PackageDocument,
 ): Promise<z.input<typeof importRoutes.export.response>> {
   const name = basename(file, packageExtension);
-  const { files, ...words } = exportToSsis(document, name, await environmentFor(workspace.scopeFor(file)));
+  const { files, ...words } = exportToSsis(document, name, environmentFor(workspace.scopeFor(file)));
   const [text] = files.values();
   if (text === undefined) return words;
   const [path, bytes] = files.size > 1 ? [`${name}.zip`, await zipOf(files)] : [`${name}.dtsx`, Buffer.from(text)];

@@ -73,7 +73,7 @@ async function readAnyPackage(file: string): Promise<OpenedPackage> {
   if ('fault' in read && (extname(file) !== '.json' || basename(file) === workspaceFile))
     throw new UserError(`${file} is not a package. Name a .mill.json or .dtsx file.`);
   if ('fault' in read) throw new DamagedPackageError(file, read.fault);
-  return { document: read.document, environment: await environmentFor(scope), scope };
+  return { document: read.document, environment: environmentFor(scope), scope };
 }
 
 /** Opens a package or a .dtsx for the command line. `overrides` gives connection strings or file paths by connection name. */

@@ -51,7 +51,7 @@ export function accessFor({ root, file, allowedFolders, secrets }: Scope): Acces
   };
 }
 
-export async function environmentFor({ root }: Scope): Promise<Environment> {
+export function environmentFor({ root }: Scope): Environment {
   const read = readWorkspaceFile(root);
   if ('fault' in read) throw new UserError(`${workspaceFile}: ${read.fault.message}`);
   return createEnvironment({ workspace: read.document });
