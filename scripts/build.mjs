@@ -21,14 +21,9 @@ const require = requireFrom(import.meta.url), __filename = import.meta.filename;
  * Only `dependencies` are installed: native code, WebAssembly, drivers, and large libraries that few runs need. The
  * rest loads much faster bundled.
  */
-async function buildServer() {
-  for (const stale of globSync('dist/*.js')) rmSync(stale);
+async function buildEntries(entryPoints) {
   const { metafile } = await bundle({
-    entryPoints: {
-      millrace: 'server/src/cli/main.ts',
-      child: 'server/src/runs/child.ts',
-      sdk: 'server/src/sdk/index.ts',
-    },
+    entryPoints,
     outdir: 'dist',
     bundle: true,
     splitting: true,
@@ -42,9 +37,17 @@ async function buildServer() {
     minifySyntax: true,
     metafile: true,
   });
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
-  );
+  return Object.keys(metafile.inputs);
+}
+
+async function buildServer() {
+  for (const stale of globSync('dist/*.js')) rmSync(stale);
+  const inputs = [
+    ...(await buildEntries({ millrace: 'server/src/cli/main.ts', sdk: 'server/src/sdk/index.ts' })),
+    // Apart from the commands, it is split into half as many files, and every run waits for them to load.
+    ...(await buildEntries({ child: 'server/src/runs/child.ts' })),
+  ];
+  const folders = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
   const notices = [...new Set(folders)]
     .flatMap((cwd) => globSync('licen[cs]e*', { cwd, caseSensitiveMatch: false, absolute: true }))
     .map((file) => `## ${basename(dirname(file))}\n\n${readFileSync(file, 'utf8')}`);
