@@ -3,8 +3,18 @@ import { restsOnUnresolved } from '../../../analysis/output-columns.ts';
 import type { PlanContext } from '../../../analysis/plan-context.ts';
 import { freeName, namesOf, nextNumberedName, type Output, type Part } from '../../../document/index.ts';
 import type { ComponentEditor, OutputEditor } from '../../../editing/index.ts';
-import { choose, compare, failure, isNull, literal, oneErrorCode, type Rows } from '../../../plan/index.ts';
-import { dt, formatType } from '../../../types/index.ts';
+import {
+  and,
+  choose,
+  failure,
+  isNull,
+  literal,
+  not,
+  oneErrorCode,
+  type Rows,
+  type Scalar,
+} from '../../../plan/index.ts';
+import { formatType } from '../../../types/index.ts';
 import { counted } from '../../../wording/index.ts';
 import { type CastSettings, inLocale, locale } from '../../casting.ts';
 import { defineComponent } from '../../definition.ts';
@@ -12,10 +22,9 @@ import type { Grid, GridRow } from '../../worksheet.ts';
 import { Cells } from '../common/cells.ts';
 import { fix } from '../common/checks.ts';
 import type { View } from '../common/columns.ts';
-import { expressionCodes, truth, validated } from '../common/planning.ts';
+import { expressionCodes, isTrue, validated } from '../common/planning.ts';
 
 const nullCondition = oneErrorCode(-1071607764);
-const caseNumber = dt('DT_I4');
 
 const isDefault = ({ properties }: Output): boolean => properties?.isDefaultOut === true;
 const casesOf = ({ component }: View): Output[] =>
@@ -63,31 +72,27 @@ function casesGrid(view: View): Grid {
   return { title: 'Cases', help, headings: ['Output', 'Condition'], rows: [...rows, ...rest], actions: [add] };
 }
 
-const noCase = literal(caseNumber, null);
-
-/** Tries a case on the rows whose `route` is still NULL. An ignored failure leaves it NULL, and so counts as false. */
+/** Tries a case on the rows that are still `open`, or on all. An ignored failure is NULL, and counts as false. */
 function tryCase(
   context: PlanContext<CastSettings>,
   rows: Rows,
-  route: string,
+  open: Scalar | undefined,
   output: Output,
-  index: number,
-): [Rows, Rows] {
-  const id = context.builder.scratchId();
-  const condition = inLocale(context.scalar(validated(output.expression)), context.properties.locale);
-  const isFirst = index === 0;
-  const value = isFirst ? condition : choose(isNull(rows.column(route)), condition, truth(false));
+): { steps: [Rows, Rows]; holds: Scalar; open: Scalar } {
+  const [id, stillOpen] = [context.builder.scratchId(), context.builder.scratchId()];
+  const among = (value: Scalar): Scalar => (open ? and(open, value) : value);
+  const value = among(inLocale(context.scalar(validated(output.expression)), context.properties.locale));
   const tested = rows.project([{ id, value, guard: context.guard(partOf(output), expressionCodes, output.name) }]);
   const holds = tested.column(id);
   const reason = 'The condition is NULL, and so neither true nor false. Test for NULL with ISNULL or REPLACENULL.';
-  // The check stands apart from the route, which each output works out again and so must be cheap.
+  // The check stands apart from the rest, which each output works out again and so must be cheap.
   const check = {
     id: context.builder.scratchId(),
-    value: choose(isNull(holds), failure(caseNumber, reason), noCase),
+    value: choose(isNull(holds), failure(holds.type, reason), literal(holds.type, null)),
     guard: context.guard(partOf(output), nullCondition, output.name),
   };
-  const chosen = choose(holds, literal(caseNumber, String(index)), isFirst ? noCase : tested.column(route));
-  return [tested, tested.project([check, { id: route, value: chosen }])];
+  const checked = tested.project([check, { id: stillOpen, value: among(not(isTrue(holds))) }]);
+  return { steps: [tested, checked], holds, open: checked.column(stillOpen) };
 }
 
 export const conditionalSplit = defineComponent({
@@ -137,20 +142,19 @@ export const conditionalSplit = defineComponent({
   },
 
   plan(context) {
-    const [cases, route] = [casesOf(context), context.builder.scratchId()];
-    let rows = context.rows('Input').project([{ id: route, value: noCase }]);
-    const steps = cases.length === 0 ? [rows] : [];
-    for (const [index, output] of cases.entries()) {
-      const [tested, routed] = tryCase(context, rows, route, output, index);
-      steps.push(tested, routed);
-      rows = routed;
-    }
-    const taking = (index: number): Rows =>
-      rows.filter(compare(rows.column(route), '==', literal(caseNumber, String(index))));
+    let rows = context.rows('Input');
+    let open: Scalar | undefined;
+    const steps: Rows[] = [];
+    const conditions = casesOf(context).map((output) => {
+      const tried = tryCase(context, rows, open, output);
+      steps.push(...tried.steps);
+      [rows, open] = [tried.steps[1], tried.open];
+      return [output.name, tried.holds] as const;
+    });
     return {
-      ...Object.fromEntries(cases.map(({ name }, index) => [name, taking(index)])),
-      [validated(context.component.outputs.find(isDefault)).name]: rows.filter(isNull(rows.column(route))),
-      Errors: context.errorRows(steps),
+      ...Object.fromEntries(conditions.map(([name, holds]) => [name, rows.filter(holds)])),
+      [validated(context.component.outputs.find(isDefault)).name]: open ? rows.filter(open) : rows,
+      Errors: context.errorRows(steps.length > 0 ? steps : [rows.project([])]),
     };
   },
 });
