@@ -39,7 +39,8 @@ export async function provePlain(path: string, shape: PlainShape, signal: AbortS
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    for (let position = 0; position < size; await setImmediate(undefined, { signal })) {
+    for (let position = 0; position < size; await setImmediate()) {
+      signal.throwIfAborted();
       const length = readSync(file.fd, window, { position });
       const text = window.toString('latin1', 0, length) + (position + length < size ? '' : '\n');
       const proven = (position === 0 ? first : later).exec(text)?.[0].length;

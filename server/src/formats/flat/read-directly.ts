@@ -12,6 +12,9 @@ import { isCsv } from './flat-records.ts';
 import type { FlatLayout } from './layout.ts';
 import { canProve, provePlain } from './prove-plain.ts';
 
+/** Half of DuckDB's default, which leaves a core idle for less time at the file's end. */
+const bufferSize = 16_000_000;
+
 interface Csv {
   /** In UTF-8. */
   readonly path: string;
@@ -67,7 +70,7 @@ function selectRecords({ path, layout, binding, skip }: Csv, preparsed: readonly
   const qualifier = quoteText(layout.qualifier);
   const source = `read_csv(${quotePath(path)}, columns = {${types.join(', ')}}, auto_detect = false, strict_mode = true,
     header = false, skip = ${skip}, delim = ${quoteText(layout.delimiter)}, quote = ${qualifier}, escape = ${qualifier},
-    allow_quoted_nulls = false, compression = 'none', hive_partitioning = false)`;
+    allow_quoted_nulls = false, compression = 'none', hive_partitioning = false, buffer_size = ${bufferSize})`;
   const hasValue = parsed.map((_, position) => `c${position} IS NOT NULL`).join(' OR ');
   return selectFields(
     binding.positions.map((position) => (parsed[position] ? 'CAST(NULL AS VARCHAR)' : `c${position}`)),
