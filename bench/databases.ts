@@ -6,12 +6,12 @@ import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { serialize } from '@millrace/shared/document';
 import { withSession } from '../server/src/connectors/index.ts';
 import { hasPostgres, startPostgres } from '../server/test/databases.ts';
 import { Flow } from '../shared/test/flow.ts';
+import { inBench } from './measure.ts';
 
 if (!hasPostgres()) process.exit();
 const rows = Number(process.argv[2] ?? 1_000_000);
@@ -21,7 +21,6 @@ const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
 const [input, output] = [join(folder, 'in.csv'), join(folder, 'out.csv')];
 const server = await startPostgres();
 
-const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const digest = (file: string): string => createHash('sha1').update(readFileSync(file)).digest('hex');
 const checksum = async (): Promise<string> =>
   String(await server.query('SELECT count(*), sum(hashtext(orders::text)) FROM orders'));
@@ -38,12 +37,12 @@ async function timed(program: string, args: string[]): Promise<number> {
 const psql = (command: string): Promise<number> => timed('psql', ['-X', '-c', command, server.url]);
 
 const millrace = (file: string): Promise<number> =>
-  timed(process.execPath, [beside('../dist/millrace.js'), 'run', file]);
+  timed(process.execPath, [inBench('../dist/millrace.js'), 'run', file]);
 
 async function connector(direction: 'load' | 'read'): Promise<{ seconds: number; megabytes: number }> {
   const args = [
     ...process.execArgv,
-    beside('databases-transfer.ts'),
+    inBench('databases-transfer.ts'),
     direction,
     server.url,
     direction === 'load' ? input : output,

@@ -1,57 +1,17 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { analyze, createEnvironment } from '@millrace/shared/analysis';
-import { connectionRoutes, packageRoutes, type Route, runRoutes } from '@millrace/shared/api';
-import { type PackageDocument, packageSchema } from '@millrace/shared/document';
+import { connectionRoutes, packageRoutes, runRoutes } from '@millrace/shared/api';
+import type { PackageDocument } from '@millrace/shared/document';
 import type { Question } from '@millrace/shared/metadata';
-import type { z } from 'zod';
 import { hasPostgres, startPostgres, type TestPostgres } from '../server/test/databases.ts';
 import { reportTimes } from './designer/percentile.ts';
-import { type BenchOptions, emptyFolder, inBench, median, millrace, report, workFolder } from './measure.ts';
-import { ordersFiles } from './orders.ts';
+import { type BenchOptions, emptyFolder, median, millisecondsOf, report, workFolder } from './measure.ts';
+import { ordersFile as file, ordersPackage } from './orders.ts';
 import { ordersData } from './orders-data.ts';
+import { type Call, untilEnded, withServer } from './server.ts';
 
 const clientCount = 20;
-const file = 'orders.mill.json';
-
-type Call = <Request extends z.ZodType, Response extends z.ZodType>(
-  route: Route<Request, Response>,
-  request: z.input<Request>,
-  signal?: AbortSignal,
-) => Promise<z.output<Response>>;
-
-async function withServer(folder: string, use: (call: Call) => Promise<void>): Promise<void> {
-  const token = randomUUID();
-  const [program = '', ...args] = [...millrace, 'serve', folder, '--port', '0', '--allow', workFolder];
-  const env = { ...process.env, MILLRACE_TOKEN: token };
-  const server = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
-  const ended = once(server, 'exit');
-  try {
-    const [address] = await Promise.race([once(server.stdout, 'data'), ended]);
-    const { origin } = new URL(String(address));
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    await use(async ({ method, path, response }, request, signal) => {
-      const query = method === 'GET' && new URLSearchParams(request as Record<string, string>);
-      const body = query ? undefined : JSON.stringify(request);
-      const answer = await fetch(`${origin}/api${path}?${query || ''}`, { method, headers, body, signal });
-      if (!answer.ok) throw new Error(await answer.text());
-      return response.parse(await answer.json());
-    });
-  } finally {
-    server.kill();
-    await ended;
-  }
-}
-
-function ordersPackage(data: string, out: string): PackageDocument {
-  const document = packageSchema.parse(JSON.parse(readFileSync(inBench(file), 'utf8')));
-  const paths = new Map(ordersFiles(data, out));
-  for (const { name, settings } of Object.values(document.connections)) settings.path = paths.get(name) ?? '';
-  return document;
-}
 
 /** Asks what the designer asks about the orders package and some tables. One query is wrong, and one answer unwanted. */
 function validation(call: Call, document: PackageDocument, { connection }: TestPostgres): () => Promise<void> {
@@ -76,12 +36,6 @@ function validation(call: Call, document: PackageDocument, { connection }: TestP
   };
 }
 
-async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
 /** Does the work again and again until the signal, and gives each time. */
 async function repeat(work: () => Promise<unknown>, pause: number, until: AbortSignal): Promise<number[]> {
   const times: number[] = [];
@@ -96,8 +50,8 @@ async function repeat(work: () => Promise<unknown>, pause: number, until: AbortS
 async function runTimes(call: Call, document: PackageDocument, rounds: number): Promise<number[]> {
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) {
-    let run = await call(runRoutes.start, { file, document });
-    while (run.status === 'running') run = await setTimeout(200).then(() => call(runRoutes.get, { id: run.id }));
+    const { id } = await call(runRoutes.start, { file, document });
+    const run = await untilEnded(call, id, 200);
     if (run.status !== 'succeeded') throw new Error(`The run ${run.status}: ${run.error?.message}`);
     times.push(run.milliseconds / 1000);
   }

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { cancelMidRun } from './cancel.ts';
 import { chainOfDerivedColumns } from './chain.ts';
 import { generateMany } from './generator.ts';
 import { underLoad } from './load.ts';
@@ -22,6 +23,7 @@ const standalone =
 const suites = new Map<string, Suite>([
   ['orders', againstBaselines],
   ['preview', previewAfterLookup],
+  ['cancel', cancelMidRun],
   ['chain', chainOfDerivedColumns],
   ['memory', underMemoryLimit],
   ['script', standalone('script.ts')],

@@ -38,6 +38,12 @@ export function timeAndWeigh(command: readonly string[]): { seconds: number; meg
   return { seconds, megabytes: (peaks.reduce((sum, kibibytes) => sum + kibibytes) * 1024) / 1e6 };
 }
 
+export async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
 export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, createReadStream } from 'node:fs';
+import { copyFileSync, createReadStream, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type PackageDocument, packageSchema } from '@millrace/shared/document';
 import {
   type BenchOptions,
   emptyFolder,
@@ -16,19 +17,27 @@ import {
 } from './measure.ts';
 import { ordersData } from './orders-data.ts';
 
+export const ordersFile = 'orders.mill.json';
 const outputs = ['rejects', 'unmatched', 'large', 'summary'];
 const python = process.env.MILLRACE_BENCH_PYTHON ?? 'python3';
 
 /** The file of each of the package's connections, by name. */
-export const ordersFiles = (data: string, out: string): [string, string][] => [
+const ordersFiles = (data: string, out: string): [string, string][] => [
   ...['orders', 'customers'].map((name): [string, string] => [name, join(data, `${name}.csv`)]),
   ...outputs.map((name): [string, string] => [name, join(out, `${name}.csv`)]),
 ];
 
+export function ordersPackage(data: string, out: string): PackageDocument {
+  const document = packageSchema.parse(JSON.parse(readFileSync(inBench(ordersFile), 'utf8')));
+  const paths = new Map(ordersFiles(data, out));
+  for (const { name, settings } of Object.values(document.connections)) settings.path = paths.get(name) ?? '';
+  return document;
+}
+
 /** It runs a copy of the package, so that the run's history stays out of the repository. */
 export function ordersCommand(data: string, out: string): string[] {
-  const copy = join(out, 'orders.mill.json');
-  copyFileSync(inBench('orders.mill.json'), copy);
+  const copy = join(out, ordersFile);
+  copyFileSync(inBench(ordersFile), copy);
   return [...millrace, 'run', copy, ...ordersFiles(data, out).flatMap((pair) => ['--connection', pair.join('=')])];
 }
 
