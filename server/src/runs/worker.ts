@@ -70,9 +70,12 @@ export class Worker {
 
   /** Call it only between jobs. A child that may still be loading has nothing to lose, and is not waited for. */
   async stop(): Promise<void> {
+    const kill = (): boolean => this.#child.kill('SIGKILL');
     if (this.#hasAnswered && this.#child.connected) this.#child.disconnect();
-    else this.#child.kill('SIGKILL');
+    else kill();
+    const killing = setTimeout(kill, patience);
     await this.#ended;
+    clearTimeout(killing);
   }
 
   #send(message: ToChild): void {

@@ -21,10 +21,7 @@ beforeEach(() => {
   file = join(root, 'load.mill.json');
   writeFileSync(file, serialize({ ...newPackage(), connections: { warehouse } }));
 });
-afterEach(() => {
-  vi.unstubAllEnvs();
-  rmSync(root, { recursive: true });
-});
+afterEach(() => rmSync(root, { recursive: true }));
 
 test('a password is stored where only its owner can read it, and git does not look', () => {
   expect(storeSecret(root, { ...warehouse, secret: undefined }, 'hunter2')).toBe('WARE_HOUSE');

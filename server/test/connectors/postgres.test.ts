@@ -159,7 +159,6 @@ onDatabases(['postgres'], (database) => {
     const opening = vi.spyOn(database.access, 'secretOf').mockReturnValueOnce(undefined);
     await expect(database.open()).rejects.toThrow('the connection has none');
     opening.mockRestore();
-    vi.unstubAllEnvs();
   });
 
   test('required encryption is not given up for a server that has none', async () => {

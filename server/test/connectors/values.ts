@@ -1,5 +1,5 @@
 import { dt, formatType, typeKinds, unboundedText } from '@millrace/shared/types';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { quoted } from './targets.ts';
 
 const nines = (count) => '9'.repeat(count);
@@ -116,7 +116,6 @@ export function values(database) {
     ['America/New_York', '2024-03-10 02:30:00'],
   ])("The process's time zone: in %s, %s is unchanged", async (zone, moment) => {
     vi.stubEnv('TZ', zone);
-    onTestFinished(() => void vi.unstubAllEnvs());
     expect(new Date(0).getTimezoneOffset()).not.toBe(0);
     expect(await roundTrip(dt('DT_DBTIMESTAMP2', 0), [moment])).toEqual([moment]);
     expect(await roundTrip(dt('DT_DBDATE'), [moment.slice(0, 10)])).toEqual([moment.slice(0, 10)]);

@@ -1,12 +1,10 @@
 import { dt } from '@millrace/shared/types';
 import ExcelJS from 'exceljs';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { RunnableFlow } from '../run-flow.ts';
 import { designedOn, inspected, readBack, writing } from './helpers.ts';
 
 const formats = ['csv', 'xlsx', 'jsonl', 'parquet'];
-
-afterEach(() => vi.unstubAllEnvs());
 
 describe.each(formats)('through a .%s file', (extension) => {
   const name = `out.${extension}`;

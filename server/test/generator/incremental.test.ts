@@ -114,10 +114,7 @@ describe.skipIf(!hasPostgres())('on PostgreSQL', () => {
   beforeAll(async () => {
     server = await startPostgres();
   });
-  afterAll(() => {
-    vi.unstubAllEnvs();
-    return server.stop();
-  });
+  afterAll(() => server.stop());
 
   test('tables are created, kept equal to the microsecond, and no password is written', async () => {
     await server.query(`CREATE SCHEMA sales; CREATE SCHEMA dw;
@@ -186,7 +183,6 @@ describe.skipIf(!process.env.MILLRACE_TEST_MSSQL)('on SQL Server', () => {
     const session = await openSession({ name: 'Test', kind, settings }, { secretOf: () => secret });
     const [source, destination] = ['source', 'target'].map((stem) => `${stem}_${randomBytes(3).toString('hex')}`);
     onTestFinished(async () => {
-      vi.unstubAllEnvs();
       await session
         .execute(`DROP TABLE IF EXISTS ${source}; DROP TABLE IF EXISTS ${destination}`)
         .finally(() => session.close());

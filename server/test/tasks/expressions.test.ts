@@ -134,7 +134,6 @@ test('an inner variable hides an outer one, and System:: variables tell of the t
     'User::V': 'outer',
     'Log::Seen': `inner! Look Main 17 ${userInfo().username}`,
   });
-  vi.unstubAllEnvs();
 });
 
 test('digits of a second that a variable cannot keep are dropped with a warning', async () => {
