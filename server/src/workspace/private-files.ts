@@ -7,7 +7,8 @@ import { replaceFile } from './replace-file.ts';
 export function ensurePrivateFolder(root: string): string {
   const folder = join(root, privateFolder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (readPrivateFile(root, '.gitignore') !== '*\n') replaceFile(join(folder, '.gitignore'), '*\n');
+  // A flush would hold up the server behind a busy disk, and what a power cut loses is written again here.
+  if (readPrivateFile(root, '.gitignore') !== '*\n') replaceFile(join(folder, '.gitignore'), '*\n', { fsync: false });
   return folder;
 }
 
