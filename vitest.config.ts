@@ -1,12 +1,28 @@
 import { defineConfig } from 'vitest/config';
 
+const installing = 'server/test/installing.test.ts';
+
 export default defineConfig({
   test: {
-    include: ['{shared,server,client}/{src,test}/**/*.test.{ts,tsx}'],
     // The default leaves a core idle, and on two cores that is half.
     maxWorkers: '100%',
+    // Loading the product anew for each file costs minutes. So a test mocks no module, and a helper holds no hook.
+    isolate: false,
+    restoreMocks: true,
     unstubEnvs: true,
     testTimeout: 60_000,
     hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['{shared,server,client}/{src,test}/**/*.test.{ts,tsx}'],
+          exclude: [installing],
+        },
+      },
+      // Installing floods the disk, which would hold up any test beside it.
+      { extends: true, test: { name: 'installing', include: [installing], sequence: { groupOrder: 1 } } },
+    ],
   },
 });

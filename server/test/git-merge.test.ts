@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { Conflict, mergeValues } from '../src/merge/merge-values.ts';
 import { validateFile } from '../src/metadata/validate-files.ts';
@@ -114,9 +112,8 @@ test('plain git merges two new components', async () => {
 });
 
 async function useDriver() {
-  const loader = pathToFileURL(createRequire(import.meta.url).resolve('tsx'));
-  const main = join(import.meta.dirname, '../src/cli/main.ts');
-  git('config', 'merge.millrace.driver', `"${process.execPath}" --import "${loader}" "${main}" merge %O %A %B`);
+  const main = join(import.meta.dirname, '../../dist/millrace.js');
+  git('config', 'merge.millrace.driver', `"${process.execPath}" "${main}" merge %O %A %B`);
   await writeFile(join(root, '.git/info/attributes'), '*.mill.json merge=millrace\n');
 }
 

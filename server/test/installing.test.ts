@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { examples } from './sdk/examples.ts';
 
 const root = join(import.meta.dirname, '../..');
@@ -54,7 +54,7 @@ async function install(name, spec) {
   return folder;
 }
 
-async function expectInitServeAndRun(folder) {
+async function expectInitServeAndRun(folder, { onTestFinished }) {
   const millrace = join(folder, 'node_modules/.bin/millrace');
   await run(folder, millrace, 'init', 'sample');
   for (const sample of ['Load orders', 'Combine notes']) {
@@ -77,9 +77,9 @@ async function expectInitServeAndRun(folder) {
   expect((await (await get('/api/packages')).json()).packages).toContainEqual({ file: 'Load orders.mill.json' });
 }
 
-test("from npm pack's tarball it can init, serve and run, and the manual's programs compile and run", {
+test.concurrent("from npm pack's tarball it can init, serve and run, and the manual's programs compile and run", {
   timeout,
-}, async () => {
+}, async (context) => {
   await run(clone, 'npm', 'pack', '--pack-destination', scratch);
   const folder = await install(
     'from-tarball',
@@ -88,7 +88,7 @@ test("from npm pack's tarball it can init, serve and run, and the manual's progr
       readdirSync(scratch).find((name) => name.endsWith('.tgz')),
     ),
   );
-  await expectInitServeAndRun(folder);
+  await expectInitServeAndRun(folder, context);
 
   const require = createRequire(import.meta.url);
   const schema = createRequire(join(folder, 'any.js')).resolve('millrace/schema/package.schema.json');
@@ -116,6 +116,6 @@ test("from npm pack's tarball it can init, serve and run, and the manual's progr
   expect(printed.trim().split('\n')).toEqual(examples.at(-1).printed);
 });
 
-test('from a git URL it can init, serve and run', { timeout }, async () => {
-  await expectInitServeAndRun(await install('from-git', `git+${pathToFileURL(clone)}`));
+test.concurrent('from a git URL it can init, serve and run', { timeout }, async (context) => {
+  await expectInitServeAndRun(await install('from-git', `git+${pathToFileURL(clone)}`), context);
 });

@@ -1,7 +1,9 @@
 import { codePages, dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
 import { equalityKey, literalOf, orderingKey } from '../../src/engine/scalars/index.ts';
-import { converted, shown, typeNamed, workbench } from './evaluator.ts';
+import { converted, openWorkbenchForFile, shown, typeNamed, workbench } from './evaluator.ts';
+
+await openWorkbenchForFile();
 
 async function expectConversions(from, to, table, rules = {}) {
   const values = Object.keys(table);

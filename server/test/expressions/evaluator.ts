@@ -4,9 +4,15 @@ import { dt, unboundedText } from '@millrace/shared/types';
 import { afterAll } from 'vitest';
 import { evaluate } from '../../src/engine/evaluate.ts';
 import { openWorkbench } from '../../src/engine/open-workbench.ts';
+import type { Workbench } from '../../src/engine/workbench.ts';
 
-export const workbench = await openWorkbench();
-afterAll(() => workbench.close());
+export let workbench: Workbench;
+
+/** Each test file that evaluates calls this first. */
+export async function openWorkbenchForFile() {
+  workbench = await openWorkbench();
+  afterAll(() => workbench.close());
+}
 
 export const now = new Date(2024, 2, 5, 6, 7, 8, 90);
 

@@ -3,7 +3,9 @@ import { choose, columnValue, failure, isNull } from '@millrace/shared/plan';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/engine/evaluate.ts';
-import { now, outcome, outcomes, workbench } from './evaluator.ts';
+import { now, openWorkbenchForFile, outcome, outcomes, workbench } from './evaluator.ts';
+
+await openWorkbenchForFile();
 
 /** Each line is an expression, an arrow and what it gives. */
 function rules(title, table) {

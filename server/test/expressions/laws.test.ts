@@ -5,8 +5,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { evaluate } from '../../src/engine/evaluate.ts';
 import { carrierOf, compileScalars, literalOf, offendingText, textOf } from '../../src/engine/scalars/index.ts';
-import { converted, now, outcomes, scopeOf, shown, workbench } from './evaluator.ts';
+import { converted, now, openWorkbenchForFile, outcomes, scopeOf, shown, workbench } from './evaluator.ts';
 import { decimalText, edgeValues, sampleTypes } from './samples.ts';
+
+await openWorkbenchForFile();
 
 const seed = Number(process.env.SEED ?? 1);
 /** Raise it, with another SEED, for a longer search. */

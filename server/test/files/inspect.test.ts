@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { addInspectCommand } from '../../src/cli/inspect.ts';
 import { RunnableFlow } from '../run-flow.ts';
 
@@ -8,7 +8,6 @@ async function inspect(contents, ...options) {
   const flow = new RunnableFlow();
   flow.write('in.csv', contents);
   const [output, errors] = ['log', 'error'].map((stream) => vi.spyOn(console, stream).mockImplementation(() => {}));
-  onTestFinished(() => vi.restoreAllMocks());
   const program = new Command();
   addInspectCommand(program);
   await program.parseAsync(['inspect', join(flow.folder, 'in.csv'), ...options], { from: 'user' });

@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBConnection } from '@duckdb/node-api';
 import { dt } from '@millrace/shared/types';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { plainFormOf } from '../../src/engine/scalars/index.ts';
 import { provePlain } from '../../src/formats/flat/prove-plain.ts';
 import { RunnableFlow } from '../run-flow.ts';
@@ -11,7 +11,6 @@ import { designedOn } from './helpers.ts';
 /** Gives a function that says how many files have been taken as DuckDB parsed them. */
 function watchPreparsing() {
   const run = vi.spyOn(DuckDBConnection.prototype, 'run');
-  onTestFinished(() => run.mockRestore());
   return () => run.mock.calls.filter(([sql]) => sql === 'COMMIT').length;
 }
 

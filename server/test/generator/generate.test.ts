@@ -214,11 +214,9 @@ test("the command's exit status serves CI", async () => {
   const { generate, file, out, warehouse } = shop();
   await generate([customers]);
   const check = () =>
-    spawnSync(
-      process.execPath,
-      ['--import', 'tsx', 'server/src/cli/main.ts', 'generate', file, '--out', out, '--check', '--json'],
-      { encoding: 'utf8' },
-    );
+    spawnSync(process.execPath, ['dist/millrace.js', 'generate', file, '--out', out, '--check', '--json'], {
+      encoding: 'utf8',
+    });
   expect(check().status).toBe(0);
   warehouse.exec('ALTER TABLE dim_customer ADD COLUMN fax TEXT');
   const { status, stdout, stderr } = check();

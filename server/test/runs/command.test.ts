@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { dt } from '@millrace/shared/types';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { isAlive } from '../../src/engine/scratch.ts';
@@ -10,14 +9,13 @@ import { History } from '../../src/runs/history.ts';
 import { hasPostgres, startPostgres, type TestPostgres } from '../databases.ts';
 import { csvOf, LoadingFlow } from './loading-flow.ts';
 
-const main = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
 const patiently = { timeout: 40_000, interval: 50 };
 
 /** Starts `millrace run --json`, with a temporary folder of its own. */
 function start(flow, ...args) {
   const temp = join(flow.folder, 'temp');
   mkdirSync(temp, { recursive: true });
-  const command = spawn(process.execPath, ['--import', 'tsx', main, 'run', flow.save(), '--json', ...args], {
+  const command = spawn(process.execPath, ['dist/millrace.js', 'run', flow.save(), '--json', ...args], {
     env: { ...process.env, TMPDIR: temp },
   });
   onTestFinished(() => command.kill());

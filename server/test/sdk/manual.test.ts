@@ -19,7 +19,6 @@ beforeEach(async () => {
 });
 
 afterEach(() => {
-  vi.restoreAllMocks();
   process.chdir(home);
   rmSync(folder, { recursive: true, force: true });
 });
