@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { hasPostgres, startPostgres, type TestPostgres } from '../../server/test/databases.ts';
-import { findChromium } from './chromium.ts';
+import { findTestChromium } from './chromium.ts';
 import { Designer } from './designer.ts';
 import { millrace, Server } from './product.ts';
 
@@ -27,7 +27,7 @@ export const test = base.extend<Fixtures, { needsChromium: undefined }>({
   needsChromium: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
-      base.skip(!findChromium(), 'There is no Chromium on PATH.');
+      base.skip(!findTestChromium(), 'There is no Chromium on PATH.');
       await use(undefined);
     },
     { auto: true, scope: 'worker' },
