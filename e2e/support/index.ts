@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
@@ -23,7 +23,13 @@ interface Fixtures {
   postgres: TestPostgres;
 }
 
-export const test = base.extend<Fixtures, { needsChromium: undefined }>({
+interface WorkerFixtures {
+  needsChromium: undefined;
+  /** What `millrace init` writes, for each test to copy. */
+  sample: string;
+}
+
+export const test = base.extend<Fixtures, WorkerFixtures>({
   needsChromium: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
@@ -33,10 +39,20 @@ export const test = base.extend<Fixtures, { needsChromium: undefined }>({
     { auto: true, scope: 'worker' },
   ],
 
-  // biome-ignore lint/correctness/noEmptyPattern: as above
-  async workspace({}, use) {
+  sample: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    async ({}, use) => {
+      const folder = await mkdtemp(join(tmpdir(), 'millrace-e2e-'));
+      await millrace('init', folder);
+      await use(folder);
+      await rm(folder, { recursive: true, force: true });
+    },
+    { scope: 'worker' },
+  ],
+
+  async workspace({ sample }, use) {
     const folder = await mkdtemp(join(tmpdir(), 'millrace-e2e-'));
-    await millrace('init', join(folder, 'sample'));
+    await cp(sample, join(folder, 'sample'), { recursive: true });
     await use(join(folder, 'sample'));
     await rm(folder, { recursive: true, force: true });
   },
