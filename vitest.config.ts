@@ -8,8 +8,7 @@ export default defineConfig({
     maxWorkers: '100%',
     // Loading the product anew for each file costs minutes. So a test mocks no module, and a helper holds no hook.
     isolate: false,
-    restoreMocks: true,
-    unstubEnvs: true,
+    setupFiles: ['vitest.setup.ts'],
     testTimeout: 60_000,
     hookTimeout: 120_000,
     projects: [
