@@ -3,20 +3,18 @@ import { runRoutes } from '@millrace/shared/api';
 import { type BenchOptions, emptyFolder, millisecondsOf, report, workFolder } from './measure.ts';
 import { ordersFile as file, ordersPackage } from './orders.ts';
 import { ordersData } from './orders-data.ts';
-import { untilEnded, withServer } from './server.ts';
+import { timeRun, untilEnded, withServer } from './server.ts';
 
 /** Cancels the orders flow at moments spread over the first three quarters of its run. */
 export async function cancelMidRun({ rows, rounds }: BenchOptions): Promise<void> {
   const folder = emptyFolder('cancel');
   const document = ordersPackage(ordersData(workFolder, rows), folder);
   await withServer(folder, async (call) => {
-    const start = async (): Promise<string> => (await call(runRoutes.start, { file, document })).id;
-    const whole = await untilEnded(call, await start(), 200);
-    if (whole.status !== 'succeeded') throw new Error(`The run ${whole.status}: ${whole.error?.message}`);
+    const whole = await timeRun(call, file, document);
     const times: number[] = [];
     for (let round = 1; round <= rounds; round++) {
-      const id = await start();
-      await setTimeout((0.75 * whole.milliseconds * round) / rounds);
+      const { id } = await call(runRoutes.start, { file, document });
+      await setTimeout((0.75 * whole * round) / rounds);
       const time = await millisecondsOf(async () => {
         await call(runRoutes.cancel, { id });
         const { status } = await untilEnded(call, id, 20);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { analyze, createEnvironment } from '@millrace/shared/analysis';
-import { connectionRoutes, packageRoutes, runRoutes } from '@millrace/shared/api';
+import { connectionRoutes, packageRoutes } from '@millrace/shared/api';
 import type { PackageDocument } from '@millrace/shared/document';
 import type { Question } from '@millrace/shared/metadata';
 import { hasPostgres, startPostgres, type TestPostgres } from '../server/test/databases.ts';
@@ -9,7 +9,7 @@ import { reportTimes } from './designer/percentile.ts';
 import { type BenchOptions, emptyFolder, median, millisecondsOf, report, workFolder } from './measure.ts';
 import { ordersFile as file, ordersPackage } from './orders.ts';
 import { ordersData } from './orders-data.ts';
-import { type Call, untilEnded, withServer } from './server.ts';
+import { type Call, timeRun, withServer } from './server.ts';
 
 const clientCount = 20;
 
@@ -49,12 +49,7 @@ async function repeat(work: () => Promise<unknown>, pause: number, until: AbortS
 
 async function runTimes(call: Call, document: PackageDocument, rounds: number): Promise<number[]> {
   const times: number[] = [];
-  for (let round = 0; round < rounds; round++) {
-    const { id } = await call(runRoutes.start, { file, document });
-    const run = await untilEnded(call, id, 200);
-    if (run.status !== 'succeeded') throw new Error(`The run ${run.status}: ${run.error?.message}`);
-    times.push(run.milliseconds / 1000);
-  }
+  for (let round = 0; round < rounds; round++) times.push((await timeRun(call, file, document)) / 1000);
   return times;
 }
 

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { type Route, type Run, runRoutes } from '@millrace/shared/api';
+import type { PackageDocument } from '@millrace/shared/document';
 import type { z } from 'zod';
 import { millrace, workFolder } from './measure.ts';
 
@@ -41,4 +42,12 @@ export async function untilEnded(call: Call, id: string, pause: number): Promise
     const run = await setTimeout(pause).then(() => call(runRoutes.get, { id }));
     if (run.status !== 'running') return run;
   }
+}
+
+/** Runs a package to its end, which must be a success, and gives the milliseconds that it took. */
+export async function timeRun(call: Call, file: string, document: PackageDocument): Promise<number> {
+  const { id } = await call(runRoutes.start, { file, document });
+  const run = await untilEnded(call, id, 200);
+  if (run.status !== 'succeeded') throw new Error(`The run ${run.status}: ${run.error?.message}`);
+  return run.milliseconds;
 }
