@@ -6,7 +6,7 @@ export default defineConfig({
   test: {
     // The default leaves a core idle, and on two cores that is half.
     maxWorkers: '100%',
-    // Loading the product anew for each file costs minutes. So a test mocks no module, and a helper holds no hook.
+    // Loading the product anew for each file costs minutes. So no test uses vi.mock, and no helper a top-level hook.
     isolate: false,
     setupFiles: ['vitest.setup.ts'],
     testTimeout: 60_000,

@@ -156,9 +156,8 @@ onDatabases(['postgres'], (database) => {
 
   test("the process's own PGPASSWORD is never sent", async () => {
     vi.stubEnv('PGPASSWORD', database.secret);
-    const opening = vi.spyOn(database.access, 'secretOf').mockReturnValueOnce(undefined);
+    vi.spyOn(database.access, 'secretOf').mockReturnValueOnce(undefined);
     await expect(database.open()).rejects.toThrow('the connection has none');
-    opening.mockRestore();
   });
 
   test('required encryption is not given up for a server that has none', async () => {
