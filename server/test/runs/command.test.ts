@@ -92,6 +92,25 @@ describe('millrace run', () => {
     expect(flow.read('in.csv')).toBe(csvOf(3));
   });
 
+  // util-linux's `script` gives the command a real terminal.
+  it.runIf(process.platform === 'linux')('keeps a progress line in a terminal, and clears it at the end', async () => {
+    const flow = await LoadingFlow.create();
+    const sql = 'WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT id FROM r, t WHERE n < id';
+    await flow.discover(flow.add('databaseSource', { name: 'Endless', connection: 'db', accessMode: 'sql', sql }));
+    const terminal = spawn('script', ['-qec', 'exec "$NODE" dist/millrace.js run "$PACKAGE"', '/dev/null'], {
+      env: { ...process.env, SHELL: '/bin/sh', NODE: process.execPath, PACKAGE: flow.save() },
+    });
+    onTestFinished(() => terminal.kill());
+    const ended = once(terminal, 'close');
+    let shown = '';
+    terminal.stdout.on('data', (text) => (shown += text));
+
+    await expect.poll(() => shown, patiently).toMatch(/\r\d+\.\d s {2}Endless: Reading/);
+    terminal.stdin.write('\x03');
+    expect(await ended).toEqual([1, null]);
+    expect(shown.split('\r\x1b[K').at(-1)).toMatch(/^(?!.*Endless: Reading).*The run was cancelled/s);
+  });
+
   it('takes an unknown name for a wrong call', async () => {
     const { code, stderr } = await start(await LoadingFlow.create(), '--set', 'Nope=1').ended;
     expect([code, stderr]).toEqual([
