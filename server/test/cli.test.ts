@@ -1,13 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import Database from 'libsql';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { runBuilt } from './built-program.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'millrace-test-'));
-const millrace = (...args) =>
-  spawnSync(process.execPath, [resolve('dist/millrace.js'), ...args], { cwd: folder, encoding: 'utf8' });
+const millrace = (...args) => runBuilt(args, { cwd: folder });
 const database = (name) => new Database(join(folder, 'sample/databases', name));
 const findings = ({ stdout }) => JSON.parse(stdout).packages.flatMap(({ diagnostics }) => diagnostics);
 

@@ -8,6 +8,7 @@ import { Conflict, mergeValues } from '../src/merge/merge-values.ts';
 import { validateFile } from '../src/metadata/validate-files.ts';
 import { createPackage, openPackage } from '../src/sdk/index.ts';
 import { writeSampleWorkspace } from '../src/workspace/sample.ts';
+import { builtProgram } from './built-program.ts';
 
 let root: string;
 let file: string;
@@ -112,8 +113,7 @@ test('plain git merges two new components', async () => {
 });
 
 async function useDriver() {
-  const main = join(import.meta.dirname, '../../dist/millrace.js');
-  git('config', 'merge.millrace.driver', `"${process.execPath}" "${main}" merge %O %A %B`);
+  git('config', 'merge.millrace.driver', `"${process.execPath}" "${builtProgram}" merge %O %A %B`);
   await writeFile(join(root, '.git/info/attributes'), '*.mill.json merge=millrace\n');
 }
 

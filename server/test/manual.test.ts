@@ -12,6 +12,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { program } from '../src/cli/program.ts';
 import { parseConnectionString } from '../src/connectors/index.ts';
 import { writeSampleWorkspace } from '../src/workspace/sample.ts';
+import { builtProgram } from './built-program.ts';
 import { RunnableFlow } from './run-flow.ts';
 
 const pages = ['README.md', ...globSync('docs/**/*.md').sort()];
@@ -109,7 +110,7 @@ test.each(['docs/running.md', 'docs/generator.md'])(
     const [metadata] = blocksOf(page, 'json');
     if (metadata) writeFileSync(join(folder, 'tables.json'), metadata);
     const script = `millrace() { "$NODE" "$MILLRACE" "$@"; }\n${blocksOf(page, 'sh')[0]}`;
-    const env = { ...process.env, NODE: process.execPath, MILLRACE: resolve('dist/millrace.js') };
+    const env = { ...process.env, NODE: process.execPath, MILLRACE: builtProgram };
     const { status, stderr } = spawnSync('sh', ['-ec', script], { cwd: folder, env, encoding: 'utf8' });
     expect(status, stderr).toBe(0);
     expect(stderr).toContain('succeeded');

@@ -1,11 +1,11 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { builtProgram, runBuilt } from '../built-program.ts';
 
-const millraceEval = (args, input = '') =>
-  spawnSync(process.execPath, ['dist/millrace.js', 'eval', ...args], { input, encoding: 'utf8' });
+const millraceEval = (args, input = '') => runBuilt(['eval', ...args], { input });
 const parseLines = (text) =>
   text
     .trim()
@@ -94,7 +94,7 @@ test('one expression prints its value, or its fault with status 1; a wrong call 
 });
 
 test('a reader that leaves early causes no stack trace', async () => {
-  const child = spawn(process.execPath, ['dist/millrace.js', 'eval', '--batch']);
+  const child = spawn(process.execPath, [builtProgram, 'eval', '--batch']);
   child.stdout.destroy();
   child.stdin.end('{"expr": "1"}\n'.repeat(20));
   expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]]);

@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generatorRoutes } from '@millrace/shared/api';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { validateFile } from '../../src/metadata/validate-files.ts';
+import { runBuilt } from '../built-program.ts';
 import { serveSample } from '../serve.ts';
 import { project } from './project.ts';
 
@@ -213,10 +213,7 @@ test('missing tables are created only when asked, and only when nothing is at fa
 test("the command's exit status serves CI", async () => {
   const { generate, file, out, warehouse } = shop();
   await generate([customers]);
-  const check = () =>
-    spawnSync(process.execPath, ['dist/millrace.js', 'generate', file, '--out', out, '--check', '--json'], {
-      encoding: 'utf8',
-    });
+  const check = () => runBuilt(['generate', file, '--out', out, '--check', '--json']);
   expect(check().status).toBe(0);
   warehouse.exec('ALTER TABLE dim_customer ADD COLUMN fax TEXT');
   const { status, stdout, stderr } = check();

@@ -6,6 +6,7 @@ import { dt } from '@millrace/shared/types';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { isAlive } from '../../src/engine/scratch.ts';
 import { History } from '../../src/runs/history.ts';
+import { builtProgram } from '../built-program.ts';
 import { hasPostgres, startPostgres, type TestPostgres } from '../databases.ts';
 import { csvOf, LoadingFlow } from './loading-flow.ts';
 
@@ -15,7 +16,7 @@ const patiently = { timeout: 40_000, interval: 50 };
 function start(flow, ...args) {
   const temp = join(flow.folder, 'temp');
   mkdirSync(temp, { recursive: true });
-  const command = spawn(process.execPath, ['dist/millrace.js', 'run', flow.save(), '--json', ...args], {
+  const command = spawn(process.execPath, [builtProgram, 'run', flow.save(), '--json', ...args], {
     env: { ...process.env, TMPDIR: temp },
   });
   onTestFinished(() => command.kill());
@@ -95,10 +96,9 @@ describe('millrace run', () => {
   // util-linux's `script` gives the command a real terminal.
   it.runIf(process.platform === 'linux')('keeps a progress line in a terminal, and clears it at the end', async () => {
     const flow = await LoadingFlow.create();
-    const sql = 'WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT id FROM r, t WHERE n < id';
-    await flow.discover(flow.add('databaseSource', { name: 'Endless', connection: 'db', accessMode: 'sql', sql }));
-    const terminal = spawn('script', ['-qec', 'exec "$NODE" dist/millrace.js run "$PACKAGE"', '/dev/null'], {
-      env: { ...process.env, SHELL: '/bin/sh', NODE: process.execPath, PACKAGE: flow.save() },
+    await flow.addEndlessSource();
+    const terminal = spawn('script', ['-qec', 'exec "$NODE" "$MILLRACE" run "$PACKAGE"', '/dev/null'], {
+      env: { ...process.env, SHELL: '/bin/sh', NODE: process.execPath, MILLRACE: builtProgram, PACKAGE: flow.save() },
     });
     onTestFinished(() => terminal.kill());
     const ended = once(terminal, 'close');

@@ -36,6 +36,12 @@ export class LoadingFlow extends RunnableFlow {
     return destination;
   }
 
+  /** A query that gives no row and never ends. */
+  async addEndlessSource() {
+    const sql = 'WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT id FROM r, t WHERE n < id';
+    await this.discover(this.add('databaseSource', { name: 'Endless', connection: 'db', accessMode: 'sql', sql }));
+  }
+
   save() {
     this.write('load.mill.json', serialize(this.document));
     return join(this.folder, 'load.mill.json');

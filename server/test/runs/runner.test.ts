@@ -94,8 +94,7 @@ describe('a preview', () => {
 describe('a server’s runs', () => {
   it('show progress, can be cancelled inside an endless query, and stay in the history', async () => {
     const flow = await LoadingFlow.create();
-    const sql = 'WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT id FROM r, t WHERE n < id';
-    await flow.discover(flow.add('databaseSource', { name: 'Endless', connection: 'db', accessMode: 'sql', sql }));
+    await flow.addEndlessSource();
     const { id } = runner.start(file, opened(flow));
     expect(() => runner.start(file, opened(flow))).toThrow('already running');
 

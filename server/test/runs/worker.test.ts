@@ -13,8 +13,14 @@ test.skipIf(process.platform === 'win32')('a process that freezes after its job 
   const worker = new Worker();
   const ending = await worker.perform(
     {
-      ...{ kind: 'preview', file: 'load.mill.json', componentId: copies.id, output: copies.outputs[0].name, rows: 1 },
-      ...{ document, workspace: emptyWorkspace, scope: { root: folder } },
+      kind: 'preview',
+      file: 'load.mill.json',
+      componentId: copies.id,
+      output: copies.outputs[0].name,
+      rows: 1,
+      document,
+      workspace: emptyWorkspace,
+      scope: { root: folder },
     },
     new AbortController().signal,
   );

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -6,6 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { globSync } from 'tinyglobby';
 import { onTestFinished } from 'vitest';
 import { ZipFile } from 'yazl';
+import { runBuilt } from '../built-program.ts';
 
 export const realPackages = resolve('../shared/dtsx/packages');
 export const hasRealPackages = existsSync(realPackages);
@@ -57,8 +57,7 @@ export function folderWith(files = {}) {
       writeFileSync(join(root, path), contents);
     },
     list: (path) => globSync('**/*', { cwd: join(root, path), dot: true }).sort(),
-    millrace: (...args) =>
-      spawnSync(process.execPath, [resolve('dist/millrace.js'), ...args], { cwd: root, encoding: 'utf8' }),
+    millrace: (...args) => runBuilt(args, { cwd: root }),
   };
   for (const [path, contents] of Object.entries(files)) folder.write(path, contents);
   return folder;
