@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { type Route, type Run, runRoutes } from '@millrace/shared/api';
+import { type Route, runRoutes } from '@millrace/shared/api';
 import type { PackageDocument } from '@millrace/shared/document';
+import type { Run } from '@millrace/shared/runs';
 import type { z } from 'zod';
 import { millrace, workFolder } from './measure.ts';
 

@@ -45,7 +45,7 @@ async function buildServer() {
   const inputs = [
     ...(await buildEntries({ millrace: 'server/src/cli/main.ts', sdk: 'server/src/sdk/index.ts' })),
     // Apart from the commands, it is split into half as many files, and every run waits for them to load.
-    ...(await buildEntries({ child: 'server/src/runs/child.ts' })),
+    ...(await buildEntries({ child: 'server/src/jobs/child.ts' })),
   ];
   const folders = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
   const notices = [...new Set(folders)]

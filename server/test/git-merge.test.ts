@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { Conflict, mergeValues } from '../src/merge/merge-values.ts';
-import { validateFile } from '../src/runs/preflight/validate-files.ts';
+import { validateFile } from '../src/preflight/validate-files.ts';
 import { createPackage, openPackage } from '../src/sdk/index.ts';
 import { writeSampleWorkspace } from '../src/workspace/sample.ts';
 import { builtProgram } from './built-program.ts';

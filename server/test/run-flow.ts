@@ -16,8 +16,8 @@ import { openWorkbench } from '../src/engine/index.ts';
 import { previewFlow } from '../src/engine/preview-flow.ts';
 import { carrierOf } from '../src/engine/scalars/index.ts';
 import { describeFile } from '../src/formats/index.ts';
-import { flowVariables, systemValues } from '../src/runs/variables.ts';
 import { UserError } from '../src/user-error.ts';
+import { flowVariables, systemValues } from '../src/variables/system.ts';
 
 /** A source of given rows, which wait as text in a SQLite table. */
 const givenRows = defineComponent({

@@ -1,4 +1,4 @@
-import { accountOf, leftOutPhrase, type Run } from '@millrace/shared/api';
+import { accountOf, leftOutPhrase, type Run } from '@millrace/shared/runs';
 import type { CSSProperties, ReactElement, ReactNode } from 'react';
 import { cancelRun, reveal, toastError, useComponentAnalysis, useDesigner } from '../state/index.ts';
 import { Button, counted, DataGrid, formatCount, formatDuration, Notice } from '../ui/index.ts';

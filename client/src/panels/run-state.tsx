@@ -1,5 +1,5 @@
-import type { Run, TaskRun } from '@millrace/shared/api';
-import { Ban, CircleCheck, CircleMinus, CircleX, SkipForward, X } from 'lucide-react';
+import type { Run, TaskRun } from '@millrace/shared/runs';
+import { Ban, CircleCheck, CircleMinus, CircleX, History, SkipForward, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { shownRun, showPanel, showRun, useRuns } from '../state/index.ts';
 import { counted, formatDuration, IconButton, Spinner } from '../ui/index.ts';
@@ -12,6 +12,7 @@ const icons = {
   cancelled: Ban,
   skipped: SkipForward,
   disabled: CircleMinus,
+  restored: History,
 };
 
 export const statusNames: Record<TaskRun['state'], string> = {
@@ -20,6 +21,7 @@ export const statusNames: Record<TaskRun['state'], string> = {
   failed: 'Failed',
   cancelled: 'Cancelled',
   skipped: 'Skipped',
+  restored: 'Done earlier',
   disabled: 'Disabled',
 };
 

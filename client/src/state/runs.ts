@@ -1,4 +1,5 @@
-import { type Run, runRoutes } from '@millrace/shared/api';
+import { runRoutes } from '@millrace/shared/api';
+import type { Run } from '@millrace/shared/runs';
 import { create } from 'zustand';
 import { toast } from '../ui/toast.tsx';
 import { call, hasStatus, messageOf, toastError } from './api.ts';

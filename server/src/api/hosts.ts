@@ -1,7 +1,7 @@
 import { type Contact, hostRoutes } from '@millrace/shared/api';
 import type { Connection } from '@millrace/shared/document';
 import { Router } from 'express';
-import { namedHosts } from '../runs/named-hosts.ts';
+import { namedHosts } from '../preflight/named-hosts.ts';
 import { approve, contactsOf, newContacts, refusedToRun, unapproved } from '../workspace/hosts.ts';
 import type { Workspace } from '../workspace/index.ts';
 import { handle } from './handle.ts';

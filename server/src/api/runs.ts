@@ -2,12 +2,12 @@ import { prerequisiteRoutes, previewRoutes, runRoutes } from '@millrace/shared/a
 import type { PackageDocument } from '@millrace/shared/document';
 import { listOf } from '@millrace/shared/wording';
 import { Router } from 'express';
-import { withDesignValues } from '../runs/design-values.ts';
-import type { OpenPackage } from '../runs/jobs.ts';
-import { namedHosts } from '../runs/named-hosts.ts';
-import { verdictsOn } from '../runs/preflight/preflight.ts';
-import { Runner } from '../runs/runner.ts';
+import { Runner } from '../jobs/runner.ts';
+import { namedHosts } from '../preflight/named-hosts.ts';
+import { verdictsOn } from '../preflight/preflight.ts';
+import type { OpenPackage } from '../runs/run-package.ts';
 import { StatusError } from '../user-error.ts';
+import { withDesignValues } from '../variables/design-values.ts';
 import { forgetRefusals, unapproved } from '../workspace/hosts.ts';
 import { environmentFor, type Workspace } from '../workspace/index.ts';
 import { handle } from './handle.ts';

@@ -2,9 +2,9 @@ import { dirname, resolve, win32 } from 'node:path';
 import { type Formula, Formulas, resultOf } from '@millrace/shared/analysis';
 import type { PackageDocument } from '@millrace/shared/document';
 import { portablePath } from '../portable-path.ts';
-import { calleesOf } from '../runs/callees.ts';
-import { withDesignValues } from '../runs/design-values.ts';
+import { calleesOf } from '../preflight/callees.ts';
 import { UserError } from '../user-error.ts';
+import { withDesignValues } from '../variables/design-values.ts';
 import { environmentFor, isPathField, type Scope, type Workspace } from '../workspace/index.ts';
 
 type Place = Scope & { readonly file: string };

@@ -29,7 +29,7 @@ function printReport({ file, outcome, changes, errors, warnings = [] }: RefreshR
 }
 
 async function refresh(paths: string[], { check, json, rename, removed }: Options): Promise<void> {
-  const { packageFilesAt } = await import('../runs/preflight/validate-files.ts');
+  const { packageFilesAt } = await import('../preflight/validate-files.ts');
   const { refreshFile } = await import('../repair/refresh-file.ts');
   const packages: RefreshReport[] = [];
   for (const file of await reportingAsJson(json, () => packageFilesAt(paths))) {

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
-import { accountOf, accountOfStopped, leftOutPhrase, type Run } from '@millrace/shared/api';
 import { dataFlowIds, graphOf, type PackageDocument, type Task } from '@millrace/shared/document';
+import { accountOf, accountOfStopped, leftOutPhrase, type Run } from '@millrace/shared/runs';
 import { counted, formatCount } from '@millrace/shared/wording';
 import { removeAbandonedScratch } from '../disk/scratch.ts';
+import { newRun } from '../jobs/run-ids.ts';
+import { supervise } from '../jobs/supervise.ts';
+import type { Worker } from '../jobs/worker.ts';
 import { portablePath } from '../portable-path.ts';
-import { newRun } from '../runs/records.ts';
-import { declaredAs } from '../runs/settings.ts';
-import { supervise } from '../runs/supervise.ts';
-import type { Worker } from '../runs/worker.ts';
 import { UserError } from '../user-error.ts';
+import { declaredAs } from '../variables/settings.ts';
 import { openPackage } from '../workspace/index.ts';
 import { printableLine, printJson, tell } from './output.ts';
 import type { RunOptions } from './run.ts';
@@ -85,9 +85,21 @@ export async function runInTerminal(worker: Worker, file: string, options: RunOp
     const { workspace } = environment;
     for (const name of Object.keys(options.set ?? {})) declaredAs({ document, workspace }, name);
     const run = newRun(portablePath(scope.root, scope.file ?? resolve(file)));
-    run.warnings.push(...warnings.map((message) => ({ message })));
-    const job = { document, workspace, scope, run, settings: options.set, memoryLimit: options.memory };
-    return { document, run: await supervise(worker, { ...job, kind: 'run' }, cancellation.signal, follow) };
+    const resume = options.resume ? { repeat: options.repeat, skip: options.skip } : undefined;
+    const job = {
+      document,
+      workspace,
+      scope,
+      run,
+      warnings,
+      resume,
+      settings: options.set,
+      memoryLimit: options.memory,
+    };
+    return {
+      document,
+      run: await supervise(worker, { ...job, kind: 'run' }, cancellation.signal, { onProgress: follow }),
+    };
   };
 
   for (const signal of stopSignals) process.on(signal, cancel);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Finding } from '../runs/preflight/validate-files.ts';
+import type { Finding } from '../preflight/validate-files.ts';
 import { collectPair } from './options.ts';
 import { print, printJson, reportingAsJson } from './output.ts';
 
@@ -18,7 +18,7 @@ function printReport(file: string, findings: readonly Finding[]): void {
 }
 
 async function validate(paths: string[], { json, ...options }: ValidateOptions): Promise<void> {
-  const { packageFilesAt, validateFiles } = await import('../runs/preflight/validate-files.ts');
+  const { packageFilesAt, validateFiles } = await import('../preflight/validate-files.ts');
   const packages: { file: string; diagnostics: Finding[] }[] = [];
   await reportingAsJson(json, async () => {
     for await (const { file, diagnostics } of validateFiles(packageFilesAt(paths), options)) {

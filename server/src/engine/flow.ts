@@ -1,5 +1,5 @@
-import type { LeftOut } from '@millrace/shared/api';
 import type { Relation } from '@millrace/shared/plan';
+import type { LeftOut } from '@millrace/shared/runs';
 import type { TypedValue, Value } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
 import type { Turns } from '../turns/index.ts';

@@ -1,7 +1,7 @@
-import type { LeftOut } from '@millrace/shared/api';
 import type { Properties } from '@millrace/shared/document';
 import type { DescribedColumn, Description } from '@millrace/shared/metadata';
 import type { Preparsed } from '@millrace/shared/plan';
+import type { LeftOut } from '@millrace/shared/runs';
 import type { Workbench } from '../engine/workbench.ts';
 import type { FileRecord } from './records.ts';
 import type { FileKind } from './target.ts';

@@ -19,8 +19,8 @@ import {
   withFate,
 } from '@millrace/shared/repair';
 import { validatePackage } from '../metadata/index.ts';
-import { withDesignValues } from '../runs/design-values.ts';
 import { UserError } from '../user-error.ts';
+import { withDesignValues } from '../variables/design-values.ts';
 import { readPackageFile, writeDocumentFile } from '../workspace/document-files.ts';
 import { accessFor, DamagedPackageError, openPackage } from '../workspace/index.ts';
 

@@ -1,135 +1,119 @@
 import { setImmediate } from 'node:timers/promises';
-import { analyzeAtStart, Formulas, setBy } from '@millrace/shared/analysis';
-import type { Constraint, Id, PackageDocument, Task } from '@millrace/shared/document';
-import { FlowError } from '../engine/flow.ts';
-import { type PackageRun, runnerOf } from '../tasks/index.ts';
+import { setBy } from '@millrace/shared/analysis';
+import { type Constraint, type Id, type PackageDocument, remembered } from '@millrace/shared/document';
+import type { Outcome } from '@millrace/shared/runs';
+import { taskDefinitionOf } from '@millrace/shared/tasks';
 import { messageOf } from '../user-error.ts';
-import { answerOrThrow, valuesForTask } from './answers.ts';
-import { InvalidPackage, refuseIfInvalid } from './invalid-package.ts';
-import type { Message } from './journal.ts';
-import { inRunningOrder, isMet, type Outcome } from './precedence.ts';
+import { answerOrThrow } from '../variables/answers.ts';
+import { execute, reportError } from './execute.ts';
+import type { Frame, Position } from './frame.ts';
+import { performTask } from './perform-task.ts';
+import { type Graph, graphWithin, isMet, Scheduler } from './scheduler.ts';
 
-/** As in SSIS, a failure counts against every container around its task, even where a failure path deals with it. */
-interface Result {
-  readonly outcome: Outcome;
-  readonly failures: readonly Message[];
+const graphsIn = remembered((_: PackageDocument) => new Map<Id | undefined, Graph>());
+
+function graphOf({ run: { document }, id }: Frame): Graph {
+  const graphs = graphsIn(document);
+  const graph = graphs.get(id) ?? graphWithin(document, id);
+  graphs.set(id, graph);
+  return graph;
 }
 
-export const exceeds = (failures: readonly unknown[], { maxErrors = 1 }: Pick<Task, 'maxErrors'>): boolean =>
-  maxErrors > 0 && failures.length >= maxErrors;
-
-function failureOf(taskId: Id, { name }: Task, error: unknown): Message {
-  if (error instanceof FlowError) return { message: error.message, componentId: error.fault.component.id, taskId };
-  if (error instanceof InvalidPackage) return { message: error.message, ...error.place, taskId };
-  return { message: `${name} failed: ${messageOf(error)}`, taskId };
+/** Gives the frame the settings, common to all tasks, that expressions decide. One that is disabled needs no others. */
+async function evaluateSettings(frame: Frame, id: Id): Promise<void> {
+  const { evaluator } = frame.run;
+  const { shape } = taskDefinitionOf(frame.task?.kind ?? '').properties;
+  const formulas = evaluator.formulas.of({ task: id }).filter(({ property = '' }) => !(property in shape));
+  const [deciding, others] = [true, false].map((is) =>
+    formulas.filter(({ property }) => (property === 'disabled') === is),
+  );
+  for (const group of [deciding, others]) {
+    if (group === others && frame.settings.disabled) return;
+    for (const formula of group ?? []) {
+      const { answer } = await answerOrThrow(formula, evaluator);
+      frame.settings = { ...frame.settings, ...setBy([{ ...formula, answer }]) };
+    }
+  }
 }
 
-/** Runs a package's tasks one at a time, as their precedence constraints allow. Only a cancel is thrown. */
-export class ControlFlow {
-  readonly #run: PackageRun;
-  readonly #document: PackageDocument;
+/** Runs a task, container or event handler, unless it is disabled or an earlier run has finished it. */
+export async function runTask(frame: Frame): Promise<Outcome> {
+  const { run, emit, name, id = '' } = frame;
+  run.signal.throwIfAborted();
+  const done = frame.checkpoint?.done;
+  if (done) {
+    for (const assignment of done.assigned) run.evaluator.store.restore(assignment);
+    emit.event({ kind: 'passed', name, state: 'restored' });
+    return done.outcome;
+  }
+  run.evaluator.taskStarts(id);
+  const work = await evaluateSettings(frame, id).then(
+    () => (frame.settings.disabled ? undefined : () => performTask(frame)),
+    (error: unknown) => () => Promise.reject(error),
+  );
+  if (!work) {
+    emit.event({ kind: 'passed', name, state: 'disabled' });
+    return 'success';
+  }
+  frame.parent?.children.add(frame);
+  return execute(frame, work).finally(() => frame.parent?.children.delete(frame));
+}
 
-  constructor(run: PackageRun) {
-    this.#run = run;
-    this.#document = run.evaluator.formulas.document;
+/** Decided as the task ends, and not when the next is due, since other tasks may change the variables before then. */
+async function constraintsMet(container: Frame, frame: Frame, outcome: Outcome): Promise<Constraint[]> {
+  const { document, evaluator } = container.run;
+  async function holds(expression: string): Promise<boolean> {
+    const answer = frame.checkpoint?.done?.answers?.[expression] ?? (await evaluator.holds(expression, container.id));
+    frame.emit.event({ kind: 'answered', expression, holds: answer });
+    return answer;
+  }
+  const met: Constraint[] = [];
+  for (const constraint of graphOf(container).constraints.filter(({ from }) => from === frame.id)) {
+    try {
+      if (await isMet(constraint, outcome, holds)) met.push(constraint);
+    } catch (error) {
+      const route = `from ${frame.name} to ${document.tasks[constraint.to]?.name}`;
+      await reportError(container, {
+        message: `The constraint ${route} failed: ${messageOf(error)}`,
+        taskId: constraint.to,
+      });
+    }
+  }
+  return met;
+}
+
+/** Runs the tasks of a package or container once, as their constraints allow. Only a cancel is thrown. */
+export async function runChildren(container: Frame, position: Position = container): Promise<void> {
+  const { slots, signal } = container.run;
+  // Yield to the event loop, or a loop with no I/O could never be cancelled.
+  await setImmediate();
+  signal.throwIfAborted();
+  const scheduler = new Scheduler(graphOf(container), slots.concurrency);
+  const running = new Set<Promise<void>>();
+
+  async function see(frame: Frame, id: Id): Promise<void> {
+    // A handler works for the task that raised its event, which has a slot already.
+    const needsSlot = !frame.isContainer && !frame.isWithinHandler;
+    const outcome = await (needsSlot ? slots(runTask, frame) : runTask(frame));
+    scheduler.ended(id, outcome, await constraintsMet(container, frame, outcome));
   }
 
-  /** One turn of a container, or the whole package. Gives the failures. */
-  async runChildren(parent: Id | undefined): Promise<Message[]> {
-    const document = this.#document;
-    const constraints = Object.values(document.constraints);
-    const met = new Set<Constraint>();
-    const failures: Message[] = [];
-    for (const id of inRunningOrder(document, parent)) {
-      const task = document.tasks[id] as Task;
-      const states = constraints.filter(({ to }) => to === id).map((constraint) => met.has(constraint));
-      if (states.includes(false) && !(task.waitsFor === 'any' && states.includes(true))) {
-        this.#run.journal.passedOver(document, id, 'skipped');
+  try {
+    for (;;) {
+      const decision = scheduler.next({ isHalted: container.haltedBy !== undefined });
+      if (!decision && running.size === 0) return;
+      if (!decision) {
+        await Promise.race(running);
         continue;
       }
-      const { outcome, failures: own } = this.#forced(task, await this.#runTask(id, task));
-      failures.push(...own);
-      // Now, and not when the next task is due, since other tasks may change the variables before then.
-      for (const constraint of constraints.filter(({ from }) => from === id)) {
-        try {
-          if (await isMet(constraint, outcome, (text) => this.#run.evaluator.holds(text, parent))) met.add(constraint);
-        } catch (error) {
-          const route = `from ${task.name} to ${document.tasks[constraint.to]?.name}`;
-          failures.push({ message: `The constraint ${route} failed: ${messageOf(error)}`, taskId: constraint.to });
-        }
-      }
+      const frame = container.child(decision.id, position);
+      if (decision.verdict === 'start') {
+        const seeing: Promise<void> = see(frame, decision.id).then(() => void running.delete(seeing));
+        running.add(seeing);
+      } else frame.emit.event({ kind: 'passed', name: frame.name, state: 'skipped' });
+      if (decision.verdict === 'drop') container.fatalError ??= container.haltedBy;
     }
-    return failures;
-  }
-
-  #forced({ name, forcedOutcome: outcome }: Task, result: Result & { isDisabled?: boolean }): Result {
-    if (!outcome || result.isDisabled) return result;
-    if (outcome === 'failure')
-      return {
-        outcome,
-        failures: result.failures.length > 0 ? result.failures : [{ message: `${name} is set to fail.` }],
-      };
-    for (const failure of result.failures) this.#run.journal.warn(failure);
-    return { outcome, failures: [] };
-  }
-
-  async #runTask(id: Id, task: Task): Promise<Result & { isDisabled?: boolean }> {
-    const { journal, evaluator, signal } = this.#run;
-    signal.throwIfAborted();
-    const failures: Message[] = [];
-    let end: ReturnType<typeof journal.started> | undefined;
-    try {
-      evaluator.taskStarts(id);
-      if (await this.#isDisabled(id, task)) {
-        journal.passedOver(this.#document, id, 'disabled');
-        return { outcome: 'success', failures, isDisabled: true };
-      }
-      end = journal.started(this.#document, id);
-      const message = await this.#perform(id, task, failures);
-      const hasFailed = exceeds(failures, task);
-      end(hasFailed ? 'failed' : 'succeeded', message);
-      return { outcome: hasFailed ? 'failure' : 'success', failures };
-    } catch (error) {
-      if (signal.aborted && !journal.isSaving) {
-        end?.('cancelled');
-        throw error;
-      }
-      const failure = failureOf(id, task, error);
-      (end ?? journal.started(this.#document, id))('failed', failure.message);
-      return { outcome: 'failure', failures: [...failures, failure] };
-    }
-  }
-
-  async #isDisabled(id: Id, task: Task): Promise<boolean> {
-    const { evaluator } = this.#run;
-    const formula = evaluator.formulas.of({ task: id }).find(({ property }) => property === 'disabled');
-    if (!formula) return Boolean(task.disabled);
-    const { answer } = await answerOrThrow(formula, evaluator);
-    return Boolean(setBy([{ ...formula, answer }]).disabled);
-  }
-
-  /** The failures of the tasks within it are added to `failures`, and its own is thrown. */
-  async #perform(id: Id, task: Task, failures: Message[]): Promise<string | undefined> {
-    const { scope, evaluator, secrets, access, signal } = this.#run;
-    const { environment, passwords } = await valuesForTask(scope, evaluator, id);
-    const formulas = new Formulas(evaluator.formulas.document, environment);
-    const analysis = analyzeAtStart(formulas.document, environment, id);
-    // What a data flow has wrong is known only once it has asked its questions.
-    if (Object.keys(task.components).length === 0) refuseIfInvalid(analysis, task);
-    return runnerOf(task.kind).run({
-      ...this.#run,
-      id,
-      task,
-      formulas,
-      properties: analysis.tasks.get(id)?.properties ?? {},
-      access: secrets.guard(access, passwords),
-      runChildren: async () => {
-        // A turn may never have to wait, and a cancel must get to be heard.
-        await setImmediate();
-        signal.throwIfAborted();
-        failures.push(...(await this.runChildren(id)));
-        return !exceeds(failures, task);
-      },
-    });
+  } finally {
+    await Promise.allSettled(running);
   }
 }

@@ -1,103 +1,138 @@
-import { type PackageDocument, qualifiedName } from '@millrace/shared/document';
-import type { Access } from '../access.ts';
-import type { Invocation, PackageRun, WholeRun } from '../tasks/index.ts';
-import type { Target } from '../turns/index.ts';
-import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
-import { ControlFlow, exceeds } from './control-flow.ts';
-import { Evaluator } from './evaluator.ts';
-import { refuseIfInvalid } from './invalid-package.ts';
-import type { Message } from './journal.ts';
-import { knownTargets } from './known-targets.ts';
-import { type PreflightOptions, packagesOfRun, preflight } from './preflight/preflight.ts';
-import { withSensitiveValues } from './settings.ts';
+import { availableParallelism } from 'node:os';
+import { basename } from 'node:path';
+import { automaticConcurrency, type PackageDocument, qualifiedName, type Variable } from '@millrace/shared/document';
+import pLimit from 'p-limit';
+import type { Resources } from '../resources/index.ts';
+import { openCallee } from '../tasks/callee.ts';
+import { variablesForCallee, withCallersVariables } from '../variables/callers.ts';
+import type { Execution } from '../variables/system.ts';
+import type { OpenedPackage } from '../workspace/index.ts';
+import { packageNameOf } from '../workspace/package-name.ts';
+import { runChildren } from './control-flow.ts';
+import { CalleeError, execute, failureOf, reportError } from './execute.ts';
+import { Frame, type Position, positionWithin } from './frame.ts';
+import { accessIn, evaluatorFor, type PackageRun, type WholeRun } from './package-run.ts';
+import { raise } from './raise.ts';
+import { fingerprintsOf, refuseIfChanged } from './restart/fingerprints.ts';
+import { targetsOf, validate } from './validation.ts';
 
-const accessIn = ({ secrets, cacheFolder }: WholeRun, scope: Scope): Access =>
-  secrets.guard({ ...accessFor(scope), cacheFolder });
+const concurrencyOf = ({ maxConcurrentExecutables: most = 1 }: PackageDocument): number =>
+  most === automaticConcurrency ? availableParallelism() + 2 : most;
 
-/** The warnings that say why a run may not do what its user expects. */
-const codesToRecord = /-inert$|^loop-|^(variable-computed|disposition-unused)$/;
-
-type Starting = Omit<PackageRun, 'answers'>;
-
-/** It has the values of the sensitive parameters, which the run's messages are kept from showing. */
-function evaluatorFor(invocation: Invocation, { secrets, workbench }: WholeRun): Evaluator {
-  const { environment, execution, journal } = invocation;
-  const { document, workspace } = withSensitiveValues({ ...invocation, workspace: environment.workspace });
-  secrets.addSensitive({ document, workspace });
-  const warn = (message: string): void => journal.warn({ message });
-  return new Evaluator(document, { ...environment, workspace }, { execution, workbench, warn });
+/** A package that is to run, with its parameters already given their values. */
+export interface Invocation extends OpenedPackage, Pick<PackageRun, 'callStack'> {
+  readonly execution: Execution;
+  readonly resources: Resources;
+  /** The task that calls it. */
+  readonly caller?: Frame;
 }
 
-const packageOf = ({ evaluator: { formulas }, scope }: Starting): OpenedPackage => ({
-  document: formulas.document,
-  environment: formulas.environment,
-  scope,
-});
-
-function preflightOptions(run: Starting): PreflightOptions {
-  const { signal, execution, callStack, workbench } = run;
-  return { signal, run: { execution, callStack, workbench, accessFor: (scope) => accessIn(run, scope) } };
-}
-
-/** Those of the packages that it calls count too, so that a table which it empties stays locked while they load it. */
-async function targetsOf(run: Starting): Promise<Target[]> {
-  const targets: Target[] = [];
-  for await (const { analysis, ...opened } of packagesOfRun(packageOf(run), preflightOptions(run))) {
-    const { scope } = opened;
-    const evaluator = evaluatorFor({ ...run, ...opened }, run);
-    targets.push(...(await knownTargets({ ...run, scope, evaluator, access: accessIn(run, scope) }, analysis)));
-  }
-  return targets;
-}
-
-/** Checks all that can be checked before any task has run, and gives the answers that this took. */
-async function validate(run: Starting): Promise<PackageRun['answers']> {
-  const { journal } = run;
-  journal.doing('Validating');
-  const { analysis, environment } = await preflight(packageOf(run), preflightOptions(run));
-  refuseIfInvalid(analysis);
-  for (const { status, code, message, place } of analysis.diagnostics) {
-    const isDeferred = analysis.components.get(place.component ?? '')?.view.surroundings.timing.isDeferred;
-    if ((status === 'VS_NEEDSNEWMETADATA' && !isDeferred) || codesToRecord.test(code))
-      journal.warn({ message, componentId: place.component, taskId: place.task });
-  }
-  return environment.answers;
-}
-
-/** Those of the package itself come last, and so win over a task's of the same name. */
-const finalValues = ({ variables }: PackageDocument): [string, string | null][] =>
-  Object.values(variables)
-    .filter(({ expression, isObject }) => expression === undefined && !isObject)
-    .sort((a, b) => Number(a.scope === undefined) - Number(b.scope === undefined))
-    .map((variable) => [qualifiedName(variable), variable.value]);
-
-/** Gives the failure that the package ends with, if it does. */
-async function runTasks(run: PackageRun): Promise<Message | undefined> {
-  const { journal, evaluator } = run;
-  try {
-    const failures = await new ControlFlow(run).runChildren(undefined);
-    const fatal = exceeds(failures, evaluator.formulas.document) ? failures[0] : undefined;
-    for (const failure of failures) if (failure !== fatal) journal.warn(failure);
-    return fatal;
-  } finally {
-    journal.run.variables = Object.fromEntries(finalValues(evaluator.formulas.document));
-  }
-}
-
-/** Takes its turn at a package's targets, validates it, and runs its tasks. Gives the failure that it ends with, if any. */
-export async function invoke(invocation: Invocation, whole: WholeRun): Promise<Message | undefined> {
-  const { scope, journal } = invocation;
-  const run = {
+export function packageFrame(
+  invocation: Invocation,
+  { signal, log, cacheFolder, workbench }: WholeRun,
+  positionOf: ConstructorParameters<typeof Frame>[1],
+): Frame {
+  const whole = { signal, log, cacheFolder, workbench };
+  const { scope, execution, callStack, resources, caller } = invocation;
+  const callers = caller && { store: caller.run.evaluator.store, taskId: caller.id ?? '' };
+  const evaluator = evaluatorFor(invocation, whole, execution, callers);
+  const { document } = evaluator.formulas;
+  const run: PackageRun = {
     ...whole,
-    ...invocation,
-    evaluator: evaluatorFor(invocation, whole),
+    document,
+    scope,
+    execution,
+    callStack,
+    evaluator,
     access: accessIn(whole, scope),
-    call: (callee: Invocation) => invoke(callee, whole),
+    slots: pLimit(concurrencyOf(document)),
+    handlerQueues: new Map(),
+    answers: new Map(),
   };
-  journal.doing('Validating');
-  return whole.turns.during(
-    await targetsOf(run),
-    (text) => journal.waiting(text),
-    async () => runTasks({ ...run, answers: await validate(run) }),
+  return new Frame({ run, name: execution.packageName, parent: caller, resources }, positionOf);
+}
+
+async function prepare(frame: Frame): Promise<void> {
+  const fingerprints = fingerprintsOf(frame.run.evaluator.formulas);
+  refuseIfChanged(frame.checkpoint, fingerprints);
+  frame.emit.event({ kind: 'opened', fingerprints });
+  await validate(frame);
+}
+
+/** Takes its turn at a package's targets, validates it, and runs its tasks. The frame then says how that went. */
+export async function invoke(frame: Frame): Promise<void> {
+  const { run, emit, name } = frame;
+  if (frame.settings.disabled) {
+    emit.warning(`${name} is disabled, so nothing in it was run.`);
+    return emit.event({ kind: 'ended', state: 'succeeded', done: 'success' });
+  }
+  let hasStarted = false;
+  const work = async (): Promise<undefined> => {
+    await runChildren(frame).finally(() => {
+      if (!frame.parent) emit.event({ kind: 'variables', values: run.evaluator.store.finalValues() });
+    });
+  };
+  try {
+    emit.doing('Validating');
+    await frame.resources.turns.during(
+      await targetsOf(run),
+      (text) => emit.waiting(text),
+      async () => {
+        await prepare(frame);
+        hasStarted = true;
+        await raise(frame, { event: 'OnPreValidate' });
+        await raise(frame, { event: 'OnPostValidate' });
+        await execute(frame, work);
+      },
+    );
+  } catch (error) {
+    if (hasStarted || run.signal.aborted) throw error;
+    frame.fatalError = failureOf(frame, error);
+    const { message, componentId, taskId } = frame.fatalError;
+    await reportError(frame, frame.fatalError);
+    emit.event({ kind: 'ended', state: 'failed', error: { message, componentId, taskId } });
+  }
+}
+
+/** The variables that the calling task sees, with the values that the computed ones have now. */
+async function variablesAt({ run: { evaluator }, id = '' }: Frame): Promise<Variable[]> {
+  const variables: Variable[] = [];
+  for (const variable of variablesForCallee(evaluator.formulas, id)) {
+    if (variable.expression === undefined) variables.push(variable);
+    else {
+      // One that cannot be computed is left out, and so fails only a callee that reads it.
+      const computed = await evaluator.read(qualifiedName(variable), id).catch(() => undefined);
+      if (computed) variables.push({ ...variable, value: computed.value });
+    }
+  }
+  return variables;
+}
+
+/** Runs the package in `file` for a task, and throws the failure that it ends with. */
+export async function callPackage(
+  caller: Frame,
+  file: string,
+  withArguments: (callee: OpenedPackage) => Promise<OpenedPackage>,
+): Promise<void> {
+  const { run, resources } = caller;
+  const { scope, callStack } = run;
+  const callee = await withArguments(
+    await openCallee({ scope, environment: run.evaluator.formulas.environment, callStack }, file),
   );
+  const invocation = {
+    ...callee,
+    document: withCallersVariables(callee.document, await variablesAt(caller)),
+    execution: { id: run.execution.id, packageName: packageNameOf(basename(file)), startedAt: new Date() },
+    callStack: [...callStack, file],
+    resources,
+    caller,
+  };
+  const frame = packageFrame(
+    invocation,
+    run,
+    (overhear): Position => positionWithin(caller, { call: basename(file) }, overhear),
+  );
+  await invoke(frame);
+  const failure = frame.absorbsErrors ? undefined : (frame.failure ?? frame.heldBack);
+  if (failure) throw new CalleeError(basename(file), failure);
 }

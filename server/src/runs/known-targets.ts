@@ -7,12 +7,12 @@ import {
 } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
 import { enabledComponents } from '../metadata/index.ts';
-import type { PackageRun } from '../tasks/index.ts';
 import type { Target } from '../turns/index.ts';
 import { UserError } from '../user-error.ts';
-import { valuesForTask } from './answers.ts';
+import { valuesForTask } from '../variables/answers.ts';
+import type { PackageRun } from './package-run.ts';
 
-type Starting = Pick<PackageRun, 'scope' | 'evaluator' | 'secrets' | 'access'>;
+type Starting = Pick<PackageRun, 'scope' | 'evaluator' | 'log' | 'access'>;
 
 const writes = ({ definition }: ComponentAnalysis): boolean =>
   definition.role === 'destination' || definition.storesRows === true;
@@ -35,10 +35,7 @@ function leaveForLater(error: unknown): undefined {
  * What a package will write, as far as that is known before it starts. A run locks these from its first task to its
  * last, so that no other comes between emptying a table and loading it, or between reading a watermark and using it.
  */
-export async function knownTargets(
-  { scope, evaluator, secrets, access }: Starting,
-  analysis: Analysis,
-): Promise<Target[]> {
+export async function knownTargets({ scope, evaluator, log, access }: Starting, analysis: Analysis): Promise<Target[]> {
   const { formulas } = evaluator;
   const writersByFlow = new Map<Id, Id[]>();
   for (const writer of enabledComponents(analysis).filter((each) => writes(each) && isFixed(formulas, each))) {
@@ -51,7 +48,7 @@ export async function knownTargets(
     const values = await valuesForTask(scope, evaluator, flowId, writers).catch(leaveForLater);
     if (!values) continue;
     const { components } = analyzeAtStart(formulas.document, values.environment, flowId);
-    const guarded = secrets.guard(access, values.passwords);
+    const guarded = log.secrets.guard(access, values.passwords);
     for (const { target, question = target?.question } of writers.flatMap((id) => components.get(id) ?? []))
       if (question) targets.push({ ...question, access: guarded, onFailure: leaveForLater });
   }

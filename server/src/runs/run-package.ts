@@ -1,103 +1,94 @@
 import { hostname } from 'node:os';
-import type { Run } from '@millrace/shared/api';
 import type { ComponentDefinition } from '@millrace/shared/components';
+import type { PackageDocument, WorkspaceDocument } from '@millrace/shared/document';
+import type { Checkpoint, RunIdentity } from '@millrace/shared/runs';
 import { Scratch } from '../disk/scratch.ts';
+import { Emitter } from '../events/emitter.ts';
+import type { EventLog } from '../events/log.ts';
+import { Resources } from '../resources/index.ts';
+import { type Workbenches, withLazyWorkbench } from '../resources/workbenches.ts';
 import { Turns } from '../turns/index.ts';
 import { messageOf } from '../user-error.ts';
+import { applySettings } from '../variables/settings.ts';
 import { realPathOf } from '../workspace/confine.ts';
-import { environmentFor } from '../workspace/index.ts';
-import { HistoryEntry } from './history-entry.ts';
-import { InvalidPackage } from './invalid-package.ts';
-import { invoke } from './invoke.ts';
-import { type Progress, progressInterval, type RunJob } from './jobs.ts';
-import { Journal, type Message } from './journal.ts';
-import { endRun, packageNameOf } from './records.ts';
-import { Secrets } from './secrets.ts';
-import { applySettings } from './settings.ts';
-import { type Workbenches, withLazyWorkbench } from './workbenches.ts';
+import { environmentFor, type Scope } from '../workspace/index.ts';
+import { packageNameOf } from '../workspace/package-name.ts';
+import { invoke, packageFrame } from './invoke.ts';
 
-interface Surroundings {
+/** A package with all that surrounds it, as plain data that can cross to a child process. */
+export interface OpenPackage {
+  readonly document: PackageDocument;
+  readonly workspace: WorkspaceDocument;
+  readonly scope: Scope;
+}
+
+export interface RunRequest extends OpenPackage {
+  readonly run: RunIdentity;
+  /** From `--set`. */
+  readonly settings?: Readonly<Record<string, string>>;
+  readonly memoryLimit?: string;
+}
+
+export interface Surroundings {
   readonly workbenches: Workbenches;
   readonly signal: AbortSignal;
   /** Takes the place of the built-in registry. */
   readonly components?: readonly ComponentDefinition[];
-  /** Resolves once the progress has left this process. */
-  report(progress: Progress): Promise<void>;
 }
 
-/** Gives the failure that the package ends with, if it does. */
-async function runJob(
-  job: RunJob,
-  { workbenches, signal, components }: Surroundings,
-  journal: Journal,
-  secrets: Secrets,
-): Promise<Message | undefined> {
-  const { run, scope, settings = {}, memoryLimit } = job;
+async function withResources(
+  { run, memoryLimit }: RunRequest,
+  { workbenches, signal }: Surroundings,
+  work: (resources: Resources, cacheFolder: string) => Promise<void>,
+): Promise<void> {
   const scratch = await Scratch.create();
   const name = `${packageNameOf(run.file)} (process ${process.pid} on ${hostname()})`;
-  const turns = new Turns({ name, scratch, signal });
-  return withLazyWorkbench(async (workbench) => {
-    const isGiven = Object.keys(settings).length > 0;
-    const { document, workspace } = isGiven ? await applySettings(job, settings, await workbench()) : job;
-    const invocation = {
-      document,
-      environment: { ...environmentFor(scope), workspace, ...(components && { components }) },
-      scope,
-      execution: { id: run.id, packageName: packageNameOf(run.file), startedAt: new Date(run.startedAt) },
-      journal,
-      callStack: scope.file === undefined ? [] : [realPathOf(scope.file)],
-    };
-    return invoke(invocation, {
-      signal,
-      secrets,
-      workbenches,
-      workbench,
-      memoryLimit,
-      turns,
-      cacheFolder: scratch.folder,
-    });
-  }).finally(() => scratch.remove());
+  const resources = new Resources({ signal, turns: new Turns({ name, scratch, signal }), workbenches, memoryLimit });
+  try {
+    await work(resources, scratch.folder);
+  } finally {
+    await resources.close().finally(() => scratch.remove());
+  }
 }
 
-/** Validates a package, then runs its tasks. Whatever happens is in the record that it gives, and keeps in the history. */
-export async function runPackage(job: RunJob, surroundings: Surroundings): Promise<Run> {
-  const { run } = job;
-  const { workbenches, signal } = surroundings;
-  const secrets = new Secrets();
-  const redacted = <Said extends { message?: string }>(each: Said): Said =>
-    each.message === undefined ? each : { ...each, message: secrets.redact(each.message) };
-  const snapshot = (): Run => ({
-    ...run,
-    activity: run.activity && { ...run.activity, percent: workbenches.current?.progress() },
-    tasks: Object.fromEntries(Object.entries(run.tasks).map(([id, task]) => [id, redacted({ ...task })])),
-    warnings: run.warnings.map(redacted),
-    log: run.log.map(redacted),
-    // A variable may hold a connection string.
-    variables: Object.fromEntries(
-      Object.entries(run.variables).map(([name, value]) => [name, value && secrets.redact(value)]),
-    ),
-  });
-  const entry = new HistoryEntry(job.scope.root);
-  const report = ({ isSaving: saving, blockingLimit }: Journal): Promise<void> =>
-    surroundings.report({ kind: 'progress', run: snapshot(), saving, blockingLimit });
-  const journal = new Journal(run, {
-    report,
-    keep(from, options) {
-      entry.update(snapshot(), options);
-      return report(from);
+/** Validates a package, then runs the tasks that `checkpoint` leaves to do. Whatever happens is in the events. */
+export async function runPackage(
+  request: RunRequest,
+  surroundings: Surroundings,
+  log: EventLog,
+  checkpoint?: Checkpoint,
+): Promise<void> {
+  const { run, scope, settings = {} } = request;
+  const { signal, components } = surroundings;
+  let hasEnded = false;
+  log.listen({
+    hear({ kind, at }) {
+      hasEnded ||= kind === 'ended' && at.length === 0;
     },
   });
-
-  entry.update(run);
-  const timer = setInterval(() => journal.report(), progressInterval);
-  const ended = await runJob(job, surroundings, journal, secrets).then(
-    (failure) => (failure ? endRun(snapshot(), 'failed', redacted(failure)) : endRun(snapshot(), 'succeeded')),
-    (error: unknown) => {
-      if (signal.aborted) return endRun(snapshot(), 'cancelled');
-      const place = error instanceof InvalidPackage ? error.place : {};
-      return endRun(snapshot(), 'failed', redacted({ message: messageOf(error), ...place }));
-    },
-  );
-  clearInterval(timer);
-  return entry.end(ended);
+  await withResources(request, surroundings, (resources, cacheFolder) =>
+    withLazyWorkbench(async (workbench) => {
+      const isGiven = Object.keys(settings).length > 0;
+      const { document, workspace } = isGiven ? await applySettings(request, settings, await workbench()) : request;
+      const invocation = {
+        document,
+        environment: { ...environmentFor(scope), workspace, ...(components && { components }) },
+        scope,
+        execution: { id: run.id, packageName: packageNameOf(run.file), startedAt: new Date(run.startedAt) },
+        callStack: scope.file === undefined ? [] : [realPathOf(scope.file)],
+        resources,
+      };
+      const whole = { signal, log, cacheFolder, workbench };
+      await invoke(
+        packageFrame(invocation, whole, (overhear) => ({ emit: new Emitter(log, [], overhear), checkpoint })),
+      );
+    }),
+  ).catch((error: unknown) => {
+    if (hasEnded && !signal.aborted) log.add([], { kind: 'message', severity: 'warning', message: messageOf(error) });
+    if (hasEnded) return;
+    log.add([], {
+      kind: 'ended',
+      ...(signal.aborted ? { state: 'cancelled' } : { state: 'failed', error: { message: messageOf(error) } }),
+    });
+  });
 }

@@ -11,9 +11,9 @@ import {
 } from '@millrace/shared/document';
 import { type Command, refuse, transact } from '@millrace/shared/editing';
 import type { Session } from '../connectors/index.ts';
-import { packageNameOf } from '../runs/records.ts';
 import { readWorkspaceFile, workspaceFile, workspaceRootOf } from '../workspace/document-files.ts';
 import { openPackage, type Scope } from '../workspace/index.ts';
+import { packageNameOf } from '../workspace/package-name.ts';
 import { type Secrets, secretsFromEnvironment } from '../workspace/secrets.ts';
 import type { PackageOptions } from './contract/package.ts';
 import { registryWith } from './custom-component.ts';

@@ -11,7 +11,7 @@ import {
 import { refuse, transact } from '@millrace/shared/editing';
 import { builtInTasks } from '@millrace/shared/tasks';
 import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
-import { preflight } from '../runs/preflight/preflight.ts';
+import { preflight } from '../preflight/preflight.ts';
 import { moved } from '../workspace/index.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
 import { requireKnownOptions, requireOneOf, requireText } from './arguments.ts';

@@ -1,18 +1,18 @@
-import { accountOf, type Run } from '@millrace/shared/api';
+import { accountOf, type Run } from '@millrace/shared/runs';
+import { performRun } from '../jobs/perform-run.ts';
+import { newRun } from '../jobs/run-ids.ts';
 import { portablePath } from '../portable-path.ts';
-import { newRun } from '../runs/records.ts';
-import { runPackage } from '../runs/run-package.ts';
-import { Workbenches } from '../runs/workbenches.ts';
+import { Workbenches } from '../resources/workbenches.ts';
 import { UserError } from '../user-error.ts';
 import type { RunOptions } from './contract/package.ts';
 import type { RunResult } from './contract/values.ts';
 import type { Draft } from './draft.ts';
 
-/** Components of one name, in different data flows, are added up. */
+/** Components of one name, in different data flows, are added up. Those of called packages are not counted. */
 function rowsByName({ components }: Run): Record<string, number> {
   const totals = new Map<string, number>();
-  for (const { name, rows } of Object.values(components)) {
-    if (rows !== undefined) totals.set(name, (totals.get(name) ?? 0) + rows);
+  for (const { name, rows, package: callee } of Object.values(components)) {
+    if (rows !== undefined && callee === undefined) totals.set(name, (totals.get(name) ?? 0) + rows);
   }
   return Object.fromEntries(totals);
 }
@@ -23,9 +23,9 @@ export async function runDraft({ document, environment, scope, file }: Draft, op
   const { set: settings, signal = new AbortController().signal } = options;
   const started = newRun(portablePath(scope.root, file));
   const workbenches = new Workbenches();
-  const run = await runPackage(
+  const run = await performRun(
     { kind: 'run', document, workspace, scope, run: started, settings },
-    { workbenches, signal, components, async report() {} },
+    { workbenches, signal, components },
   ).finally(() => workbenches.close());
 
   if (run.status !== 'succeeded')

@@ -1,9 +1,9 @@
 import type { ColumnBinding } from '@millrace/shared/tasks';
 import { listOf } from '@millrace/shared/wording';
 import type { Row } from '../rows/row-stream.ts';
-import { asText } from '../runs/evaluator.ts';
 import { UserError } from '../user-error.ts';
-import type { TaskContext } from './context.ts';
+import { asText } from '../variables/evaluator.ts';
+import type { TaskVariables } from '../variables/task-variables.ts';
 
 /** By name, then by name in another letter case, then by position. */
 function placeOf(column: string, names: readonly string[]): number {
@@ -20,11 +20,11 @@ function placeOf(column: string, names: readonly string[]): number {
 
 /** Writes a row's values into their variables. */
 export async function bindColumns(
-  { id, evaluator }: TaskContext,
+  variables: TaskVariables,
   bindings: readonly ColumnBinding[],
   names: readonly string[],
   row: Row,
 ): Promise<void> {
   for (const { column, variable } of bindings)
-    await evaluator.write(variable, id, asText(row[placeOf(column, names)] ?? null));
+    await variables.write(variable, asText(row[placeOf(column, names)] ?? null));
 }

@@ -10,9 +10,9 @@ import {
 import type { Argument } from '@millrace/shared/metadata';
 import { listOf } from '@millrace/shared/wording';
 import type { Access } from '../access.ts';
-import { packageNameOf } from '../runs/records.ts';
 import { UserError } from '../user-error.ts';
 import { type OpenedPackage, openPackage, type Scope } from '../workspace/index.ts';
+import { packageNameOf } from '../workspace/package-name.ts';
 import { pathOf, resolveOwnPath } from './paths.ts';
 
 /** An imported package still calls its neighbours by their SSIS names, so the imported neighbour comes first. */

@@ -1,4 +1,3 @@
-import type { Connection } from '@millrace/shared/document';
 import { executeSql, type SqlParameter } from '@millrace/shared/tasks';
 import { counted } from '@millrace/shared/wording';
 import type * as z from 'zod';
@@ -8,15 +7,14 @@ import {
   cancellable,
   type ResultSet,
   type Session,
-  withSession,
 } from '../connectors/index.ts';
 import { UnknownOutcome } from '../connectors/outcome.ts';
-import { asText } from '../runs/evaluator.ts';
-import { blockingLimitOf } from '../runs/journal.ts';
 import { messageOf, UserError } from '../user-error.ts';
+import { asText } from '../variables/evaluator.ts';
 import { bindColumns } from './bind-columns.ts';
-import { defineRunner, type TaskContext } from './context.ts';
+import { blockingLimitOf } from './blocking.ts';
 import { pathOf } from './paths.ts';
+import { defineRunner, type TaskContext } from './runner.ts';
 import { bareName, forEachBatch, isAllOrNothing, needsDatabaseAlone, readSqlFile, type Script } from './sql-script.ts';
 
 type Context = TaskContext<z.output<typeof executeSql.properties>>;
@@ -25,10 +23,9 @@ const rowsKept = { none: 0, singleRow: 1, full: Infinity };
 
 async function sqlOf(context: Context): Promise<string> {
   const { sqlSource, sql, sqlVariable, sqlFile } = context.properties;
-  if (sqlSource === 'file')
-    return readSqlFile(pathOf(context.formulas.connection(sqlFile) as Connection, context.access));
+  if (sqlSource === 'file') return readSqlFile(pathOf(context.resources.connection(sqlFile), context.resources.access));
   if (sqlSource === 'direct') return sql;
-  const { value } = await context.evaluator.read(sqlVariable, context.id);
+  const { value } = await context.variables.read(sqlVariable);
   if (!value?.trim()) throw new UserError(`${sqlVariable} is empty. Give it the SQL before this task runs.`);
   return value;
 }
@@ -40,10 +37,10 @@ async function runBatch(
   sql: string,
   parameters: readonly SqlParameter[],
 ): Promise<BatchResult> {
-  const { id, evaluator, properties } = context;
+  const { variables, properties } = context;
   const bound: BatchParameter[] = [];
   for (const { name = '', variable, direction } of parameters)
-    bound.push({ name: bareName(name) || undefined, direction, ...(await evaluator.read(variable, id)) });
+    bound.push({ name: bareName(name) || undefined, direction, ...(await variables.read(variable)) });
   return session.runBatch({
     sql,
     parameters: bound,
@@ -65,7 +62,7 @@ async function runScript(context: Context, session: Session, script: Script): Pr
         mayHaveSaved = true;
         first ??= result;
         for (const [index, { variable }] of parameters.filter(({ direction }) => direction !== 'input').entries())
-          await context.evaluator.write(variable, context.id, asText(outputs[index] ?? null));
+          await context.variables.write(variable, asText(outputs[index] ?? null));
       }
     });
     if (!(await session.isInTransaction())) return first;
@@ -82,25 +79,23 @@ async function keepResult(context: Context, result: ResultSet | undefined): Prom
   if (resultSet === 'none') return undefined;
   if (!result) throw new UserError('The SQL gave no result. End it with a query, or set Result to None.');
   if (resultSet === 'full') {
-    context.evaluator.keepResultSet(resultVariable, context.id, result);
+    context.variables.writeObject(resultVariable, { kind: 'resultSet', names: result.names, rows: result.rows });
     return counted(result.rows.length, 'row');
   }
   const [row] = result.rows;
   if (!row) throw new UserError('The query gave no row, and a single row is expected.');
-  await bindColumns(context, results, result.names, row);
+  await bindColumns(context.variables, results, result.names, row);
   return undefined;
 }
 
 export const executeSqlRunner = defineRunner(executeSql, async (context) => {
-  const { task, properties, formulas, access, journal, signal, turns } = context;
-  const connection = formulas.connection(task.connection ?? '') as Connection;
+  const { task, properties, resources, emit, signal } = context;
+  const connection = resources.connection();
   const script = { ...properties, connection, sql: await sqlOf(context) };
-  if (needsDatabaseAlone(script)) await turns.leaveDatabases();
+  if (needsDatabaseAlone(script)) await resources.turns.leaveDatabases();
   const run = (session: Session): Promise<ResultSet | undefined> =>
     cancellable(session, signal, () => runScript(context, session, script));
-  journal.blockingLimit = blockingLimitOf({ connection, timeout: properties.commandTimeout });
-  const result = await journal.saving(`the work of ${task.name}`, () =>
-    withSession(connection, access, run, { signal }),
-  );
+  emit.doing(task.name, { blockingLimit: blockingLimitOf({ connection, timeout: properties.commandTimeout }) });
+  const result = await emit.saving(`the work of ${task.name}`, () => resources.withSession(connection, run));
   return keepResult(context, result);
 });

@@ -1,8 +1,8 @@
 import { expressionTask } from '@millrace/shared/tasks';
 import { shorten } from '../engine/flow.ts';
-import { defineRunner } from './context.ts';
+import { defineRunner } from './runner.ts';
 
-export const expressionRunner = defineRunner(expressionTask, async ({ id, properties, evaluator }) => {
-  const assigned = await evaluator.assign(properties.expression, id);
+export const expressionRunner = defineRunner(expressionTask, async ({ properties, variables }) => {
+  const assigned = await variables.assign(properties.expression);
   return assigned && `${assigned.name} = ${shorten(assigned.value ?? 'NULL')}`;
 });

@@ -1,13 +1,15 @@
 import { UserError } from '../user-error.ts';
-import { foreachRowRunner, forLoopRunner, sequenceRunner } from './containers.ts';
-import type { TaskRunner } from './context.ts';
 import { dataFlowRunner } from './data-flow.ts';
 import { executePackageRunner } from './execute-package.ts';
 import { executeSqlRunner } from './execute-sql.ts';
 import { expressionRunner } from './expression.ts';
+import { forLoopRunner } from './for-loop.ts';
 import { foreachFileRunner } from './foreach-file.ts';
+import { foreachRowRunner } from './foreach-row.ts';
+import type { TaskRunner } from './runner.ts';
+import { eventHandlerRunner, sequenceRunner } from './sequence.ts';
 
-export type * from './context.ts';
+export type * from './runner.ts';
 
 const runners: readonly TaskRunner[] = [
   dataFlowRunner,
@@ -18,6 +20,7 @@ const runners: readonly TaskRunner[] = [
   foreachFileRunner,
   foreachRowRunner,
   forLoopRunner,
+  eventHandlerRunner,
 ];
 
 export function runnerOf(kind: string): TaskRunner {

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { generatorRoutes } from '@millrace/shared/api';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { validateFile } from '../../src/runs/preflight/validate-files.ts';
+import { validateFile } from '../../src/preflight/validate-files.ts';
 import { runBuilt } from '../built-program.ts';
 import { serveSample } from '../serve.ts';
 import { project } from './project.ts';

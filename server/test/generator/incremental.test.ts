@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openSession, parseConnectionString } from '../../src/connectors/index.ts';
-import { validateFile } from '../../src/runs/preflight/validate-files.ts';
+import { validateFile } from '../../src/preflight/validate-files.ts';
 import { collect } from '../connectors/targets.ts';
 import { hasPostgres, startPostgres } from '../databases.ts';
 import { project } from './project.ts';

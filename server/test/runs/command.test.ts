@@ -4,7 +4,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt } from '@millrace/shared/types';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { History } from '../../src/runs/history.ts';
+import { History } from '../../src/jobs/history.ts';
 import { builtProgram } from '../built-program.ts';
 import { hasPostgres, startPostgres, type TestPostgres } from '../databases.ts';
 import { csvOf, LoadingFlow } from './loading-flow.ts';

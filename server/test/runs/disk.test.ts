@@ -48,11 +48,11 @@ test.skipIf(process.platform === 'win32').each([
   pkg.toFile('out.csv', options);
 
   const modes = new Set();
-  const report = () => {
+  const hear = () => {
     for (const name of readdirSync(pkg.folder).filter((name) => name.endsWith('.tmp')))
       modes.add(statSync(join(pkg.folder, name), { throwIfNoEntry: false })?.mode ?? mode);
   };
-  expect((await pkg.start({ report })).status).toBe('succeeded');
+  expect((await pkg.start({ hear })).status).toBe('succeeded');
   expect(modes.size).toBeGreaterThan(0);
   expect([...modes].filter((seen) => seen & ~mode)).toEqual([]);
   expect([pkg.read('out.csv'), statSync(path)]).toMatchObject([csvOf(3), { uid, gid, mode }]);

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { History } from '../../src/runs/history.ts';
+import { History } from '../../src/jobs/history.ts';
 import { hasPostgres, startPostgres, type TestPostgres } from '../databases.ts';
 import { CopyingPackage } from './copying.ts';
 import { isAlive, patiently } from './processes.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { emptyWorkspace } from '@millrace/shared/document';
 import { dt } from '@millrace/shared/types';
 import { afterAll, describe, expect, it, vi } from 'vitest';
-import { Runner } from '../../src/runs/runner.ts';
+import { Runner } from '../../src/jobs/runner.ts';
 import { RunnableFlow } from '../run-flow.ts';
 import { csvOf, LoadingFlow } from './loading-flow.ts';
 

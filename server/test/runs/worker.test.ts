@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { emptyWorkspace } from '@millrace/shared/document';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Worker } from '../../src/runs/worker.ts';
+import { Worker } from '../../src/jobs/worker.ts';
 import { folderWith } from '../ssis/files.ts';
 import { LoadingFlow } from './loading-flow.ts';
 import { isAlive } from './processes.ts';

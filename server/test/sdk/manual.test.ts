@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parsePackage } from '@millrace/shared/document';
 import { expect, test } from 'vitest';
-import { validateFile } from '../../src/runs/preflight/validate-files.ts';
+import { validateFile } from '../../src/preflight/validate-files.ts';
 import { examples, runExample } from './examples.ts';
 
 test.each(examples)('$heading', async ({ code, printed }) => {

@@ -1,7 +1,7 @@
 import { join, relative } from 'node:path';
 import { serialize } from '@millrace/shared/document';
 import { describe, expect, it } from 'vitest';
-import { validateFile } from '../../src/runs/preflight/validate-files.ts';
+import { validateFile } from '../../src/preflight/validate-files.ts';
 import { exportFiles, folderDestination, importProjects, projectsAt } from '../../src/ssis/index.ts';
 import { accessFor, openPackage } from '../../src/workspace/index.ts';
 import { component, flowPackage, source } from '../dtsx/fixtures.ts';

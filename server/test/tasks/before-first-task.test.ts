@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, it } from 'vitest';
-import { validateFiles } from '../../src/runs/preflight/validate-files.ts';
+import { validateFiles } from '../../src/preflight/validate-files.ts';
 import { input, RunnablePackage } from './package.ts';
 
 const int = dt('DT_I4');

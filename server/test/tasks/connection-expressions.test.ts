@@ -1,7 +1,7 @@
 import { connectionRoutes, hostRoutes } from '@millrace/shared/api';
 import { unboundedText } from '@millrace/shared/types';
 import { expect, onTestFinished, test } from 'vitest';
-import { effectiveConnection } from '../../src/runs/effective-connection.ts';
+import { effectiveConnection } from '../../src/variables/effective-connection.ts';
 import { listenForTds } from '../connectors/tds-listener.ts';
 import { serveSample } from '../serve.ts';
 import { RunnablePackage } from './package.ts';

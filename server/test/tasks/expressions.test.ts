@@ -6,9 +6,9 @@ import { emptyWorkspace, parsePackage, serialize } from '@millrace/shared/docume
 import { exportPackage } from '@millrace/shared/dtsx';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { expect, test, vi } from 'vitest';
-import { withDesignValues } from '../../src/runs/design-values.ts';
-import { previewPackage } from '../../src/runs/preview-package.ts';
-import { Workbenches } from '../../src/runs/workbenches.ts';
+import { previewPackage } from '../../src/jobs/preview-package.ts';
+import { Workbenches } from '../../src/resources/workbenches.ts';
+import { withDesignValues } from '../../src/variables/design-values.ts';
 import { input, into, RunnablePackage } from './package.ts';
 
 /** Loads every CSV file of `in` into a table. Its design-time file is `sample.csv`. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { emptyWorkspace, newPackage, serialize } from '@millrace/shared/document';
 import { unboundedText } from '@millrace/shared/types';
-import { newRun } from '../../src/runs/records.ts';
-import { runPackage } from '../../src/runs/run-package.ts';
-import { Workbenches } from '../../src/runs/workbenches.ts';
+import { performRun } from '../../src/jobs/perform-run.ts';
+import { newRun } from '../../src/jobs/run-ids.ts';
+import { Workbenches } from '../../src/resources/workbenches.ts';
 import { secretKey } from '../../src/workspace/secrets.ts';
 import { RunnableFlow } from '../run-flow.ts';
 
@@ -49,12 +49,19 @@ export class RunnablePackage extends RunnableFlow {
     };
   }
 
-  /** Gives the run's record, with `states` by task name. */
-  async start({ set = undefined, signal = new AbortController().signal, report = () => {}, ...options } = {}) {
-    const job = { kind: 'run', document: this.document, workspace: emptyWorkspace, settings: set };
-    const run = await runPackage(
+  /** Gives the run's record, with `states` by task name. `hear` gets each event. */
+  async start({
+    set = undefined,
+    signal = new AbortController().signal,
+    hear = (_event) => {},
+    resume = undefined,
+    ...options
+  } = {}) {
+    const job = { kind: 'run', document: this.document, workspace: emptyWorkspace, settings: set, resume };
+    const run = await performRun(
       { ...job, scope: this.scope(options), run: newRun('Main.mill.json') },
-      { workbenches: new Workbenches(), signal, report, components: this.edit.environment.components },
+      { workbenches: new Workbenches(), signal, components: this.edit.environment.components },
+      { hear },
     );
     return { ...run, states: Object.fromEntries(Object.values(run.tasks).map(({ name, state }) => [name, state])) };
   }

@@ -134,7 +134,7 @@ test('a loop without end can be cancelled', async () => {
   const pack = new RunnablePackage();
   pack.task('sequence', 'Nothing', { parent: pack.task('forLoop', 'For ever', { condition: 'TRUE' }) });
   const cancellation = new AbortController();
-  const report = ({ run }) => void (Object.keys(run.tasks).length > 1 && setTimeout(() => cancellation.abort()));
-  const record = await pack.start({ signal: cancellation.signal, report });
+  const hear = ({ kind, at }) => void (kind === 'started' && at.length > 1 && setTimeout(() => cancellation.abort()));
+  const record = await pack.start({ signal: cancellation.signal, hear });
   expect(record).toMatchObject({ status: 'cancelled', states: { 'For ever': 'cancelled' } });
 });

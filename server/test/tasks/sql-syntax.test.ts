@@ -1,6 +1,6 @@
 import { dt } from '@millrace/shared/types';
 import { expect, test } from 'vitest';
-import { preflight } from '../../src/runs/preflight/preflight.ts';
+import { preflight } from '../../src/preflight/preflight.ts';
 import { onDatabases, onEveryDatabase } from '../connectors/targets.ts';
 import { input, RunnablePackage } from './package.ts';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileRoutes, packageRoutes, uploadPath } from '@millrace/shared/api';
 import { emptyWorkspace, newPackage } from '@millrace/shared/document';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { Runner } from '../../src/runs/runner.ts';
+import { Runner } from '../../src/jobs/runner.ts';
 import { serveSample, token } from '../serve.ts';
 import { zipOf } from '../ssis/files.ts';
 

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Libsql from 'libsql';
 import { describe, expect, test } from 'vitest';
-import { History } from '../../src/runs/history.ts';
+import { History } from '../../src/jobs/history.ts';
 import { requireWorkspaceFile } from '../../src/workspace/document-files.ts';
 import { accessFor } from '../../src/workspace/scope.ts';
 import { examplesIn, runExample } from '../sdk/examples.ts';

@@ -66,7 +66,8 @@ test.each(Object.entries(ways))('a password that is %s reaches its own host, and
 
   await server.stop();
   expect(JSON.stringify(said) + server.log()).not.toContain(password);
-  expect(folder.list('.millrace/runs')).toHaveLength(2);
+  // A record and a log for each run.
+  expect(folder.list('.millrace/runs')).toHaveLength(4);
   const holders = folder.list('').filter((path) => folder.read(path).includes(password));
   expect(holders).toEqual(way.type ? ['.millrace/secrets.json'] : []);
 });

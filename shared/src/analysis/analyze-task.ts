@@ -1,4 +1,11 @@
-import { enclosingTasks, type Id, isValidationDelayed, type Task, type VisibleVariable } from '../document/index.ts';
+import {
+  enclosingTasks,
+  eventHandlerKind,
+  type Id,
+  isValidationDelayed,
+  type Task,
+  type VisibleVariable,
+} from '../document/index.ts';
 import { placeholderTask, type TaskDefinition, taskDefinitionOf } from '../tasks/index.ts';
 import { checkLoop } from './checks/loops.ts';
 import { checkConnection } from './checks/setup.ts';
@@ -33,7 +40,8 @@ function checkParent({ id, task, report }: TaskView, { document }: Formulas): vo
   const parent = document.tasks[task.parent];
   const isInItself = enclosingTasks(document, task.parent).includes(id);
   const container = parent && taskDefinitionOf(parent.kind);
-  if (!isInItself && (container?.isContainer || container === placeholderTask)) return;
+  const mayLieThere = task.kind === eventHandlerKind ? parent : container?.isContainer || container === placeholderTask;
+  if (!isInItself && mayLieThere) return;
   report.error('task-orphaned', `${task.name} lies in a container that does not exist.`, {
     status: 'VS_ISCORRUPT',
     fixes: [{ title: 'Move it out to the package', apply: (edit) => edit.setTaskParent(id, undefined) }],

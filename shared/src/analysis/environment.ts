@@ -3,6 +3,7 @@ import { placeholder } from '../components/placeholder.ts';
 import { connectionKindOf } from '../connections/index.ts';
 import type { Connection, Id, PackageDocument, WorkspaceDocument } from '../document/index.ts';
 import type { Answer, Evaluated, Verdict } from '../metadata/index.ts';
+import type { Value } from '../types/index.ts';
 import type { Remembered } from './analyze.ts';
 
 /** All that analysis needs besides the package. Make one with `createEnvironment`, and vary it by spreading. */
@@ -15,6 +16,8 @@ export interface Environment {
   readonly values: ReadonlyMap<string, Evaluated>;
   /** The server's verdicts, by `Pending.key`. A prerequisite with none is not checked. */
   readonly verdicts: ReadonlyMap<string, Verdict>;
+  /** During a run, the values that variables have now, by id. The document keeps those that they started with. */
+  readonly current?: ReadonlyMap<Id, Value>;
   /** The qualified names of parameters that will be given a value which is not known yet. */
   readonly givenLater?: ReadonlySet<string>;
   /** No other parameter will be given one, so a required one that is blank is an error and not a warning. */

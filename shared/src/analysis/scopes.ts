@@ -45,9 +45,10 @@ export class Scopes {
     readonly environment: Environment,
   ) {}
 
-  /** With their stored values. */
+  /** With their starting values, or those of now during a run. */
   variablesAt(scope: ScopeId): readonly VisibleVariable[] {
-    const variables = this.#visible.get(scope) ?? visibleVariables(this.document, this.environment.workspace, scope);
+    const { workspace, current } = this.environment;
+    const variables = this.#visible.get(scope) ?? visibleVariables(this.document, workspace, scope, current);
     this.#visible.set(scope, variables);
     return variables;
   }
@@ -75,7 +76,10 @@ export class Scopes {
 
   /** Whether some task or a caller assigns to one of them, so that its stored value says little about a run. */
   changeInARun(variables: readonly VisibleVariable[]): boolean {
-    return variables.some(({ id, name, writable }) => (writable ? this.#assignedIds().has(id) : this.#isAwaited(name)));
+    return variables.some(
+      ({ id, name, writable, isGivenLater }) =>
+        isGivenLater || (writable ? this.#assignedIds().has(id) : this.#isAwaited(name)),
+    );
   }
 
   /** Checks an expression that reads variables only. */

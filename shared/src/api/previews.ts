@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { packageSchema } from '../document/index.ts';
+import { tableSchema } from '../runs/index.ts';
 import { packageFile as file, route } from './route.ts';
-import { tableSchema } from './runs.ts';
 
 const profileSchema = z.object({
   nulls: z.number(),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { foreign, type Id, idSchema } from './common.ts';
+import { type EventName, eventHandlerKind, eventNames } from './events.ts';
 import type { PackageDocument, Task } from './package.ts';
 
 /** A precedence constraint. It joins two tasks of one container, and says when the second may follow the first. */
@@ -13,23 +14,6 @@ export const constraintSchema = z.strictObject({
   foreign,
 });
 export type Constraint = z.infer<typeof constraintSchema>;
-
-/** Something of an imported original that is kept in `foreign` and has no effect here. Each gives a warning. */
-const inertSchema = z.strictObject({
-  kind: z.enum(['eventHandler', 'logProvider', 'configuration', 'propertyExpression', 'transaction', 'checkpoints']),
-  name: z.string(),
-});
-export type Inert = z.infer<typeof inertSchema>;
-
-/** What a package has in common with its tasks. */
-export const executableSettings = {
-  description: z.string().optional(),
-  /** Its sources and destinations, and those of all within it, are not checked until their task starts. */
-  delayValidation: z.boolean().optional(),
-  /** It fails once this many tasks within it have failed. 1 unless set, and 0 for no limit. */
-  maxErrors: z.int().min(0).optional(),
-  inert: z.array(inertSchema).optional(),
-};
 
 /** Text on a canvas. Its place and size are in the package's `layout`. */
 export const noteSchema = z.strictObject({
@@ -56,9 +40,21 @@ export const taskIdsWhere = ({ tasks }: Tasks, isWanted: (task: Task) => boolean
     .sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map(([id]) => id);
 
-/** The tasks directly in a container, or in the package. */
+/** The tasks directly in a container, or in the package. Its event handlers are not among them. */
 export const childrenOf = (document: Tasks, parent: Id | undefined): Id[] =>
-  taskIdsWhere(document, (task) => task.parent === parent);
+  taskIdsWhere(document, (task) => task.parent === parent && task.kind !== eventHandlerKind);
+
+/** The event handlers of a task, or of the package. */
+export const handlersOf = (document: Tasks, owner: Id | undefined): Id[] =>
+  taskIdsWhere(document, (task) => task.parent === owner && task.kind === eventHandlerKind);
+
+/** The event that a handler runs for. */
+export const eventOf = ({ properties }: Task): EventName =>
+  eventNames.find((name) => name === properties?.event) ?? 'OnError';
+
+/** The innermost event handler that the task is, or lies within. */
+export const handlerAround = (document: Tasks, taskId: Id | undefined): Id | undefined =>
+  enclosingTasks(document, taskId).findLast((id) => document.tasks[id]?.kind === eventHandlerKind);
 
 /** The task and all within it, at any depth. */
 export const tasksWithin = (document: Tasks, taskId: Id): Id[] =>

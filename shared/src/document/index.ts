@@ -1,10 +1,14 @@
 export * from './common.ts';
 export * from './component.ts';
+export * from './configurations.ts';
 export * from './connection.ts';
 export * from './control-flow.ts';
+export * from './events.ts';
+export * from './executable.ts';
 export * from './graph.ts';
 export * from './grouped.ts';
 export * from './ids.ts';
+export * from './logging.ts';
 export { formatVersion, migrating } from './migrations/index.ts';
 export * from './names.ts';
 export * from './nesting.ts';

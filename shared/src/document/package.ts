@@ -1,8 +1,11 @@
 import * as z from 'zod';
 import { foreign, type Id, idSchema, propertiesSchema, propertyExpressions } from './common.ts';
 import { componentSchema } from './component.ts';
+import { configurationSettings } from './configurations.ts';
 import { connectionSchema } from './connection.ts';
-import { constraintSchema, executableSettings, noteSchema, taskIdsWhere } from './control-flow.ts';
+import { constraintSchema, noteSchema, taskIdsWhere } from './control-flow.ts';
+import { automaticConcurrency, checkpointsSchema, executableSettings, retrySchema } from './executable.ts';
+import { logProviderSettings } from './logging.ts';
 import { formatVersion } from './migrations/index.ts';
 import { hasShallowContainers, nestingLimits } from './nesting.ts';
 import { parameterSchema, variableSchema } from './variables.ts';
@@ -21,12 +24,9 @@ export const taskSchema = z.strictObject({
   /** The task that contains it. */
   parent: idSchema.optional(),
   ...executableSettings,
-  /** It is not validated or run, and counts as having succeeded. */
-  disabled: z.boolean().optional(),
   /** Whether all of the constraints that lead to it must hold, which is the default, or any one. */
   waitsFor: z.enum(['all', 'any']).optional(),
-  /** The outcome that its constraints and its container see, whatever really happens. */
-  forcedOutcome: z.enum(['success', 'failure']).optional(),
+  retry: retrySchema.optional(),
   /** One of the package's connection managers, or of the workspace's. */
   connection: idSchema.optional(),
   properties: propertiesSchema.optional(),
@@ -50,6 +50,12 @@ export type Box = z.infer<typeof boxSchema>;
 export const packageSchema = z.strictObject({
   formatVersion: z.literal(formatVersion),
   ...executableSettings,
+  /** How many tasks may run side by side. 1 unless set. */
+  maxConcurrentExecutables: z.union([z.literal(automaticConcurrency), z.int().min(1)]).optional(),
+  checkpoints: checkpointsSchema.optional(),
+  ...configurationSettings,
+  ...logProviderSettings,
+  propertyExpressions,
   /** What an imported package says of itself, by the name of a `System::` variable: `PackageID`, `VersionBuild`. */
   systemValues: z.record(z.string(), z.string()).optional(),
   connections: z.record(idSchema, connectionSchema).default({}),

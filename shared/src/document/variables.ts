@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { type DataType, dataTypeSchema, dt, type Value } from '../types/index.ts';
 import { foreign, type Id, idSchema } from './common.ts';
-import { enclosingTasks } from './control-flow.ts';
+import { enclosingTasks, eventOf, handlerAround } from './control-flow.ts';
+import { eventVariablesOf } from './events.ts';
 import type { PackageDocument, WorkspaceDocument } from './package.ts';
 
 const declared = {
@@ -37,7 +38,11 @@ export const variableSchema = z.strictObject({
   /** Makes it computed: it is evaluated whenever it is read, and an assignment to it has no effect. */
   expression: z.string().optional(),
   readOnly: z.boolean().optional(),
-  /** SSIS's Object: it holds a result set, which no expression can read. Its `type` and `value` are not used. */
+  /** In a package that is called, it is the caller's variable of this name, if the caller has one. */
+  fromCaller: z.boolean().optional(),
+  /** A new value raises OnVariableValueChanged. */
+  raisesChangedEvent: z.boolean().optional(),
+  /** SSIS's Object: it holds a result set or a list, which no expression can read. Its `type` and `value` are not used. */
   isObject: z.boolean().optional(),
 });
 export type Variable = z.infer<typeof variableSchema>;
@@ -56,6 +61,8 @@ export interface VisibleVariable {
   readonly id?: Id;
   readonly isComputed?: boolean;
   readonly sensitive?: boolean;
+  /** An event or a caller gives it its value. */
+  readonly isGivenLater?: boolean;
 }
 
 const systemTypes = {
@@ -98,21 +105,38 @@ export function variablesInScope(
   );
 }
 
-/** What an expression can read within a task, or within the package alone. Sorted by name. */
+/** Those of the event handler that the task lies within, by name without `System::`. */
+export function eventVariablesAt(document: PackageDocument, taskId: Id | undefined): Record<string, DataType> {
+  const handler = document.tasks[handlerAround(document, taskId) ?? ''];
+  return handler ? eventVariablesOf(eventOf(handler)) : {};
+}
+
+/**
+ * What an expression can read within a task, or within the package alone. Sorted by name. During a run, `current` has
+ * the values that have taken the place of the starting ones.
+ */
 export function visibleVariables(
   document: PackageDocument,
   workspace: WorkspaceDocument,
   taskId: Id | undefined,
+  current?: ReadonlyMap<Id, Value>,
 ): VisibleVariable[] {
   const visible = new Map<string, VisibleVariable>();
   const show = (name: string, { type, value, sensitive }: Omit<Parameter, 'name'>): void =>
     void visible.set(name, { name, type, value, writable: false, sensitive });
   for (const [name, type] of Object.entries(systemTypes)) show(`System::${name}`, { type, value: null });
+  for (const [bare, type] of Object.entries(eventVariablesAt(document, taskId))) {
+    const name = `System::${bare}`;
+    visible.set(name, { name, type, value: null, writable: bare === 'Propagate', isGivenLater: true });
+  }
   for (const parameter of Object.values(workspace.parameters)) show(`$Project::${parameter.name}`, parameter);
   for (const parameter of Object.values(document.parameters)) show(`$Package::${parameter.name}`, parameter);
-  for (const [name, { id, type, value, expression, readOnly, isObject }] of variablesInScope(document, taskId)) {
-    const isComputed = expression !== undefined;
-    if (!isObject) visible.set(name, { name, type, value, writable: !readOnly && !isComputed, id, isComputed });
+  for (const [name, variable] of variablesInScope(document, taskId)) {
+    if (variable.isObject) continue;
+    const { id, type, readOnly, fromCaller: isGivenLater } = variable;
+    const isComputed = variable.expression !== undefined;
+    const value = current?.has(id) ? (current.get(id) ?? null) : variable.value;
+    visible.set(name, { name, type, value, writable: !readOnly && !isComputed, id, isComputed, isGivenLater });
   }
   return [...visible.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }

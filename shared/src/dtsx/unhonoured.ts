@@ -14,7 +14,7 @@ const switchedOn =
   (xml) =>
     isTrue(dtsAttribute(xml, name)) && `has ${name}, which has no effect in Millrace. ${remedy}`;
 
-/** -1 forces nothing. A task can be forced to success or failure, but not to completion. */
+/** -1 forces nothing. */
 const forcedResult =
   (honoured: readonly string[]): Rule =>
   (xml) => {
@@ -28,7 +28,7 @@ const forcedResult =
 const countErrors = 'A failure counts toward the error limit of each container around it.';
 
 const ofTasks: readonly Rule[] = [
-  forcedResult(['0', '1']),
+  forcedResult(['0', '1', '2']),
   switchedOn('FailPackageOnFailure', countErrors),
   switchedOn('FailParentOnFailure', countErrors),
   (xml) =>

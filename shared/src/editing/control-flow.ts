@@ -5,9 +5,14 @@ import {
   childrenOf,
   constraintFault,
   dataFlowKind,
+  type EventName,
+  type Executable,
   enclosingTasks,
+  eventHandlerKind,
+  eventOf,
   flowIdOf,
   freeName,
+  handlersOf,
   type Id,
   type Json,
   type Note,
@@ -22,16 +27,16 @@ import { withProperty } from './checked-values.ts';
 import { Declarations, others } from './declarations.ts';
 import { refuse, requireFreeName } from './refusal.ts';
 
-type PackageSettings = Pick<PackageDocument, 'description' | 'delayValidation' | 'maxErrors'>;
-export type TaskSettings = PackageSettings & Pick<Task, 'disabled' | 'waitsFor' | 'forcedOutcome'>;
+export type PackageSettings = Executable & Pick<PackageDocument, 'maxConcurrentExecutables' | 'checkpoints'>;
+export type TaskSettings = Executable & Pick<Task, 'waitsFor' | 'retry'>;
 
 /** A setting that is off, empty or undefined is left out of the file. */
-function applySettings(target: TaskSettings, settings: TaskSettings): void {
+function applySettings<Settings extends Executable>(target: Settings, settings: Settings): void {
   const { maxErrors = 0 } = settings;
   if (!Number.isSafeInteger(maxErrors) || maxErrors < 0) refuse('The most errors must be a whole number, from 0.');
   for (const [name, value] of Object.entries(settings)) {
     if (value || value === 0) Object.assign(target, { [name]: value });
-    else delete target[name as keyof TaskSettings];
+    else delete target[name as keyof Settings];
   }
 }
 
@@ -55,6 +60,19 @@ export class ControlFlowCommands extends Declarations {
     const id = this.mintId(task.name);
     this.update(({ tasks }) => Object.assign(tasks, { [id]: task }));
     if (position) this.place(id, position);
+    return id;
+  }
+
+  /** Gives a task, or the package, an empty handler for an event. Returns its id, under which tasks can be added. */
+  addEventHandler(owner: Id | undefined, event: EventName): Id {
+    const ownerName = owner === undefined ? 'The package' : this.task(owner).name;
+    if (handlersOf(this.document, owner).some((id) => eventOf(this.task(id)) === event))
+      refuse(`${ownerName} already has a handler for ${event}.`);
+    const properties = { event, propagate: true };
+    const handler: Task = { kind: eventHandlerKind, name: event, properties, components: {}, paths: {} };
+    if (owner !== undefined) handler.parent = owner;
+    const id = this.mintId(event);
+    this.update(({ tasks }) => Object.assign(tasks, { [id]: handler }));
     return id;
   }
 
@@ -97,11 +115,11 @@ export class ControlFlowCommands extends Declarations {
 
   /** Changes the settings that are given, and leaves the others. */
   updateTask(id: Id, settings: TaskSettings): void {
-    this.editTask(id, (task) => applySettings(task, settings));
+    this.editTask(id, (task) => applySettings<TaskSettings>(task, settings));
   }
 
   updatePackage(settings: PackageSettings): void {
-    this.update((draft) => applySettings(draft, settings));
+    this.update((draft) => applySettings<PackageSettings>(draft, settings));
   }
 
   /** With undefined, the property returns to its default. */

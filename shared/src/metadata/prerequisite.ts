@@ -48,6 +48,8 @@ export interface PackagePrerequisite {
   readonly kind: 'package';
   readonly file: Connection;
   readonly arguments: readonly Argument[];
+  /** The task that calls it, whose variables it sees. */
+  readonly callerId: string;
 }
 
 /** What a run needs, and only the server can check. */

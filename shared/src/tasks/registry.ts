@@ -1,15 +1,16 @@
 import type { Id, Task } from '../document/index.ts';
 import { fieldsInForce } from '../fields/index.ts';
-import { dataFlow } from './data-flow.ts';
+import { dataFlow } from './data-flow/index.ts';
 import type { TaskDefinition } from './definition.ts';
-import { executePackage } from './execute-package.ts';
-import { executeSql } from './execute-sql.ts';
-import { expressionTask } from './expression.ts';
-import { forLoop } from './for-loop.ts';
-import { foreachFile } from './foreach-file.ts';
-import { foreachRow } from './foreach-row.ts';
-import { placeholderTask } from './placeholder.ts';
-import { sequence } from './sequence.ts';
+import { eventHandler } from './event-handler/index.ts';
+import { executePackage } from './execute-package/index.ts';
+import { executeSql } from './execute-sql/index.ts';
+import { expressionTask } from './expression/index.ts';
+import { forLoop } from './for-loop/index.ts';
+import { foreachFile } from './foreach-file/index.ts';
+import { foreachRow } from './foreach-row/index.ts';
+import { placeholderTask } from './placeholder/index.ts';
+import { sequence } from './sequence/index.ts';
 
 /** In toolbox order. */
 export const builtInTasks: readonly TaskDefinition[] = [
@@ -23,8 +24,9 @@ export const builtInTasks: readonly TaskDefinition[] = [
   forLoop,
 ];
 
-export const taskDefinitionOf = (kind: string): TaskDefinition =>
-  builtInTasks.find((definition) => definition.kind === kind) ?? placeholderTask;
+const definitions = new Map<string, TaskDefinition>([...builtInTasks, eventHandler].map((each) => [each.kind, each]));
+
+export const taskDefinitionOf = (kind: string): TaskDefinition => definitions.get(kind) ?? placeholderTask;
 
 /** Its own connection, and the file connections that its properties name. */
 export function connectionIdsOf({ kind, connection, properties = {} }: Task): Id[] {

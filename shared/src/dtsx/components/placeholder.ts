@@ -1,8 +1,8 @@
+import { scriptSource, titleOf } from '../../tasks/placeholder/dtsx.ts';
 import { classNameOf, contactTitleOf } from '../flow/classes.ts';
 import type { ComponentReader } from '../flow/component-reader.ts';
 import type { ComponentMapping } from '../flow/mapping.ts';
 import type { Settings } from '../settings.ts';
-import { scriptSource, titleOf } from '../tasks/placeholder.ts';
 import { findAll, type XmlElement } from '../xml/element.ts';
 
 /** Its class, properties and connections stay in `foreign`. The model has only its ports and columns. */

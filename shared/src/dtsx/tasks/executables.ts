@@ -8,6 +8,7 @@ import {
 } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
 import { taskDefinitionOf } from '../../tasks/index.ts';
+import { placeholderProperties } from '../../tasks/placeholder/dtsx.ts';
 import { dtsidOf } from '../carry/foreign.ts';
 import { keyed, nameOf } from '../carry/references.ts';
 import type { PackageReader } from '../package-reader.ts';
@@ -28,30 +29,11 @@ import {
   type XmlElement,
 } from '../xml/element.ts';
 import { readConstraints, writeConstraints } from './constraints.ts';
-import { dataFlow } from './data-flow.ts';
-import { executePackage } from './execute-package.ts';
-import { executeSql } from './execute-sql.ts';
-import { expression } from './expression.ts';
-import { forLoop } from './for-loop.ts';
-import { foreachFile } from './foreach-file.ts';
-import { foreachRow } from './foreach-row.ts';
 import type { TaskMapping, TaskReading } from './mapping.ts';
-import { placeholderProperties } from './placeholder.ts';
-import { sequence } from './sequence.ts';
-
-const mappings: readonly TaskMapping[] = [
-  dataFlow,
-  executeSql,
-  expression,
-  executePackage,
-  sequence,
-  foreachFile,
-  foreachRow,
-  forLoop,
-];
+import { mappings } from './registry.ts';
 
 const commonExpressions = { disabled: 'Disable' };
-const forcedOutcomes = { success: 0, failure: 1 };
+const forcedOutcomes = { success: 0, failure: 1, completion: 2 };
 const transactionRequired = '2';
 
 type Executable = Pick<PackageDocument, 'description' | 'delayValidation' | 'maxErrors' | 'inert'>;

@@ -1,0 +1,63 @@
+import { RecordFold, type Run } from '@millrace/shared/runs';
+import type { FileLock } from '../disk/file-lock.ts';
+import { EventLog, type Listener } from '../events/log.ts';
+import { redactedRecord } from '../events/redaction.ts';
+import { settleDoubts } from '../runs/restart/doubts.ts';
+import { runPackage, type Surroundings } from '../runs/run-package.ts';
+import { UserError } from '../user-error.ts';
+import { CheckpointFile } from './checkpoint-file.ts';
+import { History } from './history.ts';
+import { LogFile } from './log-file.ts';
+import type { RunJob } from './protocol.ts';
+import { lastCheckpoint, type Resumption } from './resumption.ts';
+
+async function runLogged(
+  job: RunJob,
+  surroundings: Surroundings,
+  listener?: Listener,
+  resumes?: Resumption,
+): Promise<Run> {
+  const { run, warnings = [] } = job;
+  const [history, log, fold] = [new History(job.scope.root), new EventLog(), new RecordFold(run)];
+  const file = new LogFile(history.logPathOf(run.id), log.secrets);
+  let lock: FileLock | undefined;
+  try {
+    lock = history.lock(run.id);
+  } catch (error) {
+    file.fault = error;
+  }
+  log.listen(file);
+  log.listen({ hear: (event) => fold.add(event) });
+  if (listener) log.listen(listener);
+  try {
+    log.add([], { kind: 'began', run, resumes });
+    for (const message of warnings) log.add([], { kind: 'message', severity: 'warning', message });
+    await runPackage(job, surroundings, log, resumes?.checkpoint);
+    return await history.keep(redactedRecord(fold.record, log.secrets), file.fault);
+  } finally {
+    file.close();
+    lock?.release();
+  }
+}
+
+/**
+ * Runs a package, or what its last run left to do, and keeps the log and the record in the workspace's history. It throws
+ * only where no run could begin, which leaves the history as it was.
+ */
+export async function performRun(job: RunJob, surroundings: Surroundings, listener?: Listener): Promise<Run> {
+  const [history, checkpointFile] = [new History(job.scope.root), CheckpointFile.of(job)];
+  const { id, file } = job.run;
+  const rulings = job.resume ?? ((await checkpointFile?.asksToResume(history, file)) ? {} : undefined);
+  const lock = rulings && history.lockResuming(file);
+  if (rulings && !lock) throw new UserError(`${file} is already being resumed. Wait for that run, or cancel it.`);
+  try {
+    const last = rulings && (await lastCheckpoint(history, file, surroundings.signal));
+    const resumes = last && { id: last.id, checkpoint: settleDoubts(last.checkpoint, rulings) };
+    await checkpointFile?.begin(id);
+    const run = await runLogged(job, surroundings, listener, resumes);
+    if (run.status === 'succeeded') await checkpointFile?.succeeded();
+    return run;
+  } finally {
+    lock?.release();
+  }
+}

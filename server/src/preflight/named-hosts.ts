@@ -1,0 +1,53 @@
+import { analyze, type Environment, Formulas, resultOf } from '@millrace/shared/analysis';
+import type { Contact } from '@millrace/shared/api';
+import type { Connection, Id, PackageDocument } from '@millrace/shared/document';
+import { connectionIdsOf, executePackage } from '@millrace/shared/tasks';
+import { UserError } from '../user-error.ts';
+import { withDesignValues } from '../variables/design-values.ts';
+import { contactsOf } from '../workspace/hosts.ts';
+import { environmentFor, openPackage, type Scope } from '../workspace/index.ts';
+import { calleesOf } from './callees.ts';
+
+/** The connection, unless only a run can tell where it leads. */
+function knownConnection(formulas: Formulas, id: Id): Connection | undefined {
+  const isKnown = formulas.of({ connection: id }).every((each) => each.property === 'password' || resultOf(each));
+  return isKnown ? formulas.connection(id) : undefined;
+}
+
+async function contactsIn(
+  scope: Scope,
+  document: PackageDocument,
+  environment: Environment,
+  seen: Set<string | undefined>,
+): Promise<Contact[]> {
+  const { tasks: analyses } = analyze(document, environment);
+  const tasks = Object.entries(document.tasks).filter(([id]) => !analyses.get(id)?.isDisabled);
+  const used = tasks.flatMap(([, task]) => [
+    ...connectionIdsOf(task),
+    ...Object.values(task.components).flatMap(({ connection }) => connection ?? []),
+  ]);
+  const calls = tasks.filter(([, { kind }]) => kind === executePackage.kind);
+  const plain = new Formulas(document, environment);
+  const needsValues =
+    used.some((id) => plain.connection(id)?.propertyExpressions) || calls.some(([, task]) => task.propertyExpressions);
+  const formulas = needsValues
+    ? new Formulas(document, await withDesignValues(document, environment, scope.file))
+    : plain;
+
+  const contacts = used.flatMap((id) => knownConnection(formulas, id) ?? []).flatMap((each) => contactsOf(scope, each));
+  for (const file of calleesOf(scope, formulas, calls)) {
+    if (seen.has(file)) continue;
+    try {
+      const callee = await openPackage(file);
+      contacts.push(...(await contactsIn({ ...scope, file }, callee.document, callee.environment, seen.add(file))));
+    } catch (error) {
+      // A package that cannot be opened contacts nobody, and validation says what is wrong with it.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return contacts;
+}
+
+/** Whom a package, and those that it calls, would contact with the values that they have before a run. */
+export const namedHosts = (scope: Scope, document: PackageDocument): Promise<Contact[]> =>
+  contactsIn(scope, document, environmentFor(scope), new Set([scope.file]));

@@ -1,0 +1,227 @@
+import { basename } from 'node:path';
+import {
+  type Analysis,
+  analyze,
+  type ComponentAnalysis,
+  type Environment,
+  Formulas,
+  isEssential,
+  type Pending,
+  parameterVariable,
+} from '@millrace/shared/analysis';
+import type { Id, PackageDocument, Parameter } from '@millrace/shared/document';
+import { needsConnecting, type PackagePrerequisite, type Verdict } from '@millrace/shared/metadata';
+import type { Value } from '@millrace/shared/types';
+import type { Access } from '../access.ts';
+import type { Workbench } from '../engine/workbench.ts';
+import { withWorkbench } from '../formats/with-workbench.ts';
+import { errorLines } from '../invalid-package.ts';
+import { answerQuestions, enabledComponents, longestWait } from '../metadata/index.ts';
+import { locateCallee, openCallee, parameterFor } from '../tasks/callee.ts';
+import { UserError } from '../user-error.ts';
+import { variablesForCallee, withCallersVariables } from '../variables/callers.ts';
+import { designExecution } from '../variables/design-values.ts';
+import type { Evaluator } from '../variables/evaluator.ts';
+import { assign, type Execution } from '../variables/system.ts';
+import { realPathOf } from '../workspace/confine.ts';
+import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
+import { type Created, createdBefore, mayHaveChanged, nothingCreated } from './earlier-tasks.ts';
+import { blaming, faulted, judgeFolder, judgeValue, noFaults, SqlJudge } from './verdicts.ts';
+
+export interface PreflightOptions {
+  /** Connects to nothing, and looks at no data. Called packages and starting values are still checked. */
+  readonly isOffline?: boolean;
+  /** Given when a run is about to start. What could only be a warning is then not looked into. */
+  readonly run?: {
+    readonly execution: Execution;
+    readonly callStack: readonly string[];
+    workbench(): Promise<Workbench>;
+    accessFor(scope: Scope): Access;
+  };
+  readonly signal?: AbortSignal;
+}
+
+/** For a package that another will call. */
+interface Call {
+  readonly callStack: readonly string[];
+  readonly created: Created;
+}
+
+interface AnalyzedPackage extends OpenedPackage {
+  readonly analysis: Analysis;
+}
+
+/** Checks all that can be known of a package before its first task, and changes nothing. */
+class Preflight {
+  readonly #document: PackageDocument;
+  readonly #scope: Scope;
+  readonly #options: PreflightOptions;
+  readonly #call: Call | undefined;
+  readonly #access: Access;
+  readonly #sql: SqlJudge;
+  #environment: Environment;
+
+  constructor({ document, environment, scope }: OpenedPackage, options: PreflightOptions, call?: Call) {
+    this.#document = document;
+    this.#environment = environment;
+    this.#scope = scope;
+    this.#options = options;
+    this.#call = call;
+    this.#access = (options.run?.accessFor ?? accessFor)(scope);
+    this.#sql = new SqlJudge(this.#access, options.signal);
+  }
+
+  async complete(): Promise<{ analysis: Analysis; environment: Environment }> {
+    const { isOffline, run, signal } = this.#options;
+    const wantsErrorsOnly = Boolean(run ?? this.#call);
+    const analysis = await this.evaluate();
+    const formulas = new Formulas(this.#document, this.#environment);
+    const verdicts = await this.judge(
+      analysis,
+      ({ prerequisite, taskId }) =>
+        !(isOffline && needsConnecting(prerequisite)) && !(wantsErrorsOnly && taskId && !isEssential(formulas, taskId)),
+    );
+    const isDue = ({ view: { surroundings, connection } }: ComponentAnalysis): boolean => {
+      if (isOffline || (wantsErrorsOnly && surroundings.timing.isDeferred)) return false;
+      return !this.#call || !connection || !mayHaveChanged(this.#call.created, connection, this.#access);
+    };
+    const due = enabledComponents(analysis).filter(isDue);
+    const judged = { ...this.#environment, verdicts };
+    const environment = await answerQuestions(judged, due, this.#access, signal, run ? 0 : longestWait);
+    return { analysis: analyze(this.#document, environment), environment };
+  }
+
+  /** The analysis, once the property expressions and computed variables have their values. */
+  async evaluate(): Promise<Analysis> {
+    const analysis = analyze(this.#document, this.#environment);
+    if (analysis.formulas.length === 0) return analysis;
+    const { answersTo } = await import('../variables/answers.ts');
+    const values = await this.#withEvaluator((evaluator) => answersTo(analysis.formulas, evaluator));
+    this.#environment = { ...this.#environment, values };
+    return analyze(this.#document, this.#environment);
+  }
+
+  async judge(analysis: Analysis, isWanted: (pending: Pending) => boolean): Promise<Map<string, Verdict>> {
+    const formulas = new Formulas(this.#document, this.#environment);
+    const verdicts = new Map<string, Verdict>();
+    const createdBy = (taskId: Id = ''): Created =>
+      createdBefore(taskId, formulas, analysis, this.#access, this.#call?.created ?? nothingCreated);
+    const verdictOn = ({ prerequisite, taskId }: Pending): Promise<Verdict> => {
+      switch (prerequisite.kind) {
+        case 'value':
+          return this.#withWorkbench((workbench) => judgeValue(prerequisite, workbench));
+        case 'folder':
+          return judgeFolder(prerequisite, this.#access, createdBy(taskId));
+        case 'sql':
+          return this.#sql.judge(prerequisite, createdBy(taskId));
+        case 'package':
+          return this.#judgeCall(prerequisite, createdBy(taskId));
+      }
+    };
+    for (const pending of analysis.prerequisites.filter(isWanted)) {
+      this.#options.signal?.throwIfAborted();
+      if (!verdicts.has(pending.key)) verdicts.set(pending.key, await verdictOn(pending));
+    }
+    return verdicts;
+  }
+
+  /** This package, and all that it can already be seen to call. One that cannot be opened is left out. */
+  async *packages(): AsyncIterable<AnalyzedPackage> {
+    const analysis = await this.evaluate();
+    yield { document: this.#document, environment: this.#environment, scope: this.#scope, analysis };
+    for (const { prerequisite } of analysis.prerequisites) {
+      if (prerequisite.kind !== 'package') continue;
+      const callee = await this.#open(prerequisite, nothingCreated).catch((error: unknown) => {
+        if (!(error instanceof UserError)) throw error;
+      });
+      if (callee) yield* callee.packages();
+    }
+  }
+
+  async #judgeCall(prerequisite: PackagePrerequisite, created: Created): Promise<Verdict> {
+    // Only a destination that names the very file counts, or no call after the first could ever be checked.
+    if (mayHaveChanged({ ...created, anyFile: false }, prerequisite.file, this.#access)) return noFaults;
+    try {
+      const callee = await this.#open(prerequisite, created);
+      const [name, { analysis }] = [basename(callee.#scope.file ?? ''), await callee.complete()];
+      return {
+        faults: errorLines(analysis).map((line) => ({ code: 'package-invalid', message: `In ${name}: ${line}` })),
+      };
+    } catch (error) {
+      this.#options.signal?.throwIfAborted();
+      return faulted('package-invalid', error);
+    }
+  }
+
+  async #open(prerequisite: PackagePrerequisite, created: Created): Promise<Preflight> {
+    const { file: ownFile } = this.#scope;
+    const callStack = this.#call?.callStack ?? this.#options.run?.callStack ?? (ownFile ? [realPathOf(ownFile)] : []);
+    const file = await blaming('package-missing', async () => locateCallee(prerequisite.file, this.#access));
+    const opened = await openCallee({ scope: this.#scope, environment: this.#environment, callStack }, file);
+    const callee = await blaming('parameter-binding', () => this.#withArguments(opened, prerequisite));
+    return new Preflight(callee, this.#options, { callStack: [...callStack, file], created });
+  }
+
+  async #withArguments(callee: OpenedPackage, prerequisite: PackagePrerequisite): Promise<OpenedPackage> {
+    const [values, givenLater] = [new Map<Parameter, Value>(), secretsToCome(callee, Boolean(this.#options.run))];
+    for (const argument of prerequisite.arguments) {
+      const [target, { given }] = [parameterFor(argument, callee.document), argument];
+      if (given) values.set(target, await this.#withEvaluator((evaluator) => evaluator.convert(given, target)));
+      else givenLater.add(`$Package::${target.name}`);
+    }
+    const bound = assign({ document: callee.document, workspace: callee.environment.workspace }, values).document;
+    const callers = variablesForCallee(new Formulas(this.#document, this.#environment), prerequisite.callerId);
+    const document = withCallersVariables(bound, callers);
+    return { ...callee, document, environment: { ...callee.environment, givenLater, hasFinalValues: true } };
+  }
+
+  async #withWorkbench<Result>(use: (workbench: Workbench) => Promise<Result>): Promise<Result> {
+    const { run } = this.#options;
+    return run ? use(await run.workbench()) : withWorkbench(use);
+  }
+
+  async #withEvaluator<Result>(use: (evaluator: Evaluator) => Promise<Result>): Promise<Result> {
+    const { Evaluator } = await import('../variables/evaluator.ts');
+    const own = designExecution(this.#scope.file ?? '');
+    const execution = this.#call ? own : (this.#options.run?.execution ?? own);
+    return this.#withWorkbench((workbench) =>
+      use(new Evaluator(this.#document, this.#environment, { execution, workbench: async () => workbench })),
+    );
+  }
+}
+
+/** The sensitive parameters that the environment has a value for. Before a run is due, any of them may yet get one. */
+function secretsToCome({ document, environment }: OpenedPackage, isRunDue: boolean): Set<string> {
+  const parameters = { $Package: document.parameters, $Project: environment.workspace.parameters };
+  return new Set(
+    Object.entries(parameters).flatMap(([namespace, declared]) =>
+      Object.values(declared)
+        .filter(({ name, sensitive }) => sensitive && (!isRunDue || process.env[parameterVariable(name)]))
+        .map(({ name }) => `${namespace}::${name}`),
+    ),
+  );
+}
+
+/** The package's parameters are taken to have their values for the run, apart from those in `givenLater`. */
+export function preflight(opened: OpenedPackage, options: PreflightOptions = {}): ReturnType<Preflight['complete']> {
+  const givenLater = new Set([
+    ...(opened.environment.givenLater ?? []),
+    ...(options.run ? [] : secretsToCome(opened, false)),
+  ]);
+  const environment = { ...opened.environment, givenLater, hasFinalValues: true };
+  return new Preflight({ ...opened, environment }, options).complete();
+}
+
+/** For the designer, which asks its other questions one by one. A called package is checked offline. */
+export async function verdictsOn(
+  opened: OpenedPackage,
+  keys: readonly string[],
+  signal: AbortSignal,
+): Promise<Map<string, Verdict>> {
+  const checking = new Preflight(opened, { isOffline: true, signal });
+  return checking.judge(await checking.evaluate(), ({ key }) => keys.includes(key));
+}
+
+/** The package and those that it calls, each with the values that its expressions have before the run. */
+export const packagesOfRun = (opened: OpenedPackage, options: PreflightOptions): AsyncIterable<AnalyzedPackage> =>
+  new Preflight(opened, options).packages();

@@ -1,0 +1,53 @@
+import type { Environment } from '@millrace/shared/analysis';
+import type { Id, PackageDocument } from '@millrace/shared/document';
+import type { LimitFunction } from 'p-limit';
+import type { Access } from '../access.ts';
+import type { Workbench } from '../engine/workbench.ts';
+import type { EventLog } from '../events/log.ts';
+import { Evaluator } from '../variables/evaluator.ts';
+import { withSensitiveValues } from '../variables/settings.ts';
+import { VariableStore } from '../variables/store.ts';
+import type { Execution } from '../variables/system.ts';
+import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
+
+/** What a package shares with the packages that it calls. */
+export interface WholeRun {
+  readonly signal: AbortSignal;
+  readonly log: EventLog;
+  readonly cacheFolder: string;
+  /** The one on which expressions are evaluated. */
+  workbench(): Promise<Workbench>;
+}
+
+/** One execution of a package, its own or a called one's. */
+export interface PackageRun extends WholeRun {
+  readonly document: PackageDocument;
+  readonly scope: Scope;
+  readonly execution: Execution;
+  /** The real paths of the packages that are waiting for it, and its own. */
+  readonly callStack: readonly string[];
+  readonly evaluator: Evaluator;
+  readonly access: Access;
+  /** Each task that is no container takes one while it runs. */
+  readonly slots: LimitFunction;
+  /** Each event handler deals with one event at a time, by its id. */
+  readonly handlerQueues: Map<Id, LimitFunction>;
+  /** What validation learned before the first task. */
+  answers: Environment['answers'];
+}
+
+export const accessIn = ({ log, cacheFolder }: WholeRun, scope: Scope): Access =>
+  log.secrets.guard({ ...accessFor(scope), cacheFolder });
+
+/** It has the values of the sensitive parameters, which the run's messages are kept from showing. */
+export function evaluatorFor(
+  { document: stored, environment }: OpenedPackage,
+  { log, workbench }: WholeRun,
+  execution: Execution,
+  caller?: ConstructorParameters<typeof VariableStore>[1],
+): Evaluator {
+  const { document, workspace } = withSensitiveValues({ document: stored, workspace: environment.workspace });
+  log.secrets.addSensitive({ document, workspace });
+  const store = new VariableStore(document, caller);
+  return new Evaluator(document, { ...environment, workspace }, { execution, workbench, store });
+}
