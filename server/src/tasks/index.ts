@@ -1,12 +1,20 @@
 import { UserError } from '../user-error.ts';
+import { bulkInsertRunner } from './bulk-insert.ts';
 import { dataFlowRunner } from './data-flow.ts';
 import { executePackageRunner } from './execute-package.ts';
+import { executeProcessRunner } from './execute-process.ts';
 import { executeSqlRunner } from './execute-sql.ts';
 import { expressionRunner } from './expression.ts';
+import { fileSystemRunner } from './file-system.ts';
 import { forLoopRunner } from './for-loop.ts';
 import { foreachFileRunner } from './foreach-file.ts';
+import { foreachItemRunner } from './foreach-item.ts';
 import { foreachRowRunner } from './foreach-row.ts';
+import { foreachTableRunner } from './foreach-table.ts';
+import { foreachValueRunner } from './foreach-value.ts';
 import type { TaskRunner } from './runner.ts';
+import { scriptTaskRunner } from './script.ts';
+import { sendMailRunner } from './send-mail.ts';
 import { eventHandlerRunner, sequenceRunner } from './sequence.ts';
 
 export type * from './runner.ts';
@@ -16,9 +24,17 @@ const runners: readonly TaskRunner[] = [
   executeSqlRunner,
   expressionRunner,
   executePackageRunner,
+  fileSystemRunner,
+  sendMailRunner,
+  executeProcessRunner,
+  bulkInsertRunner,
+  scriptTaskRunner,
   sequenceRunner,
   foreachFileRunner,
   foreachRowRunner,
+  foreachItemRunner,
+  foreachValueRunner,
+  foreachTableRunner,
   forLoopRunner,
   eventHandlerRunner,
 ];

@@ -1,15 +1,23 @@
 import type { Id, Task } from '../document/index.ts';
 import { fieldsInForce } from '../fields/index.ts';
+import { bulkInsert } from './bulk-insert/index.ts';
 import { dataFlow } from './data-flow/index.ts';
 import type { TaskDefinition } from './definition.ts';
 import { eventHandler } from './event-handler/index.ts';
 import { executePackage } from './execute-package/index.ts';
+import { executeProcess } from './execute-process/index.ts';
 import { executeSql } from './execute-sql/index.ts';
 import { expressionTask } from './expression/index.ts';
+import { fileSystem } from './file-system/index.ts';
 import { forLoop } from './for-loop/index.ts';
 import { foreachFile } from './foreach-file/index.ts';
+import { foreachItem } from './foreach-item/index.ts';
 import { foreachRow } from './foreach-row/index.ts';
+import { foreachTable } from './foreach-table/index.ts';
+import { foreachValue } from './foreach-value/index.ts';
 import { placeholderTask } from './placeholder/index.ts';
+import { scriptTask } from './script/index.ts';
+import { sendMail } from './send-mail/index.ts';
 import { sequence } from './sequence/index.ts';
 
 /** In toolbox order. */
@@ -18,9 +26,17 @@ export const builtInTasks: readonly TaskDefinition[] = [
   executeSql,
   expressionTask,
   executePackage,
+  fileSystem,
+  sendMail,
+  executeProcess,
+  bulkInsert,
+  scriptTask,
   sequence,
   foreachFile,
   foreachRow,
+  foreachItem,
+  foreachValue,
+  foreachTable,
   forLoop,
 ];
 
