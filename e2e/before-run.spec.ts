@@ -81,6 +81,6 @@ test('a variable of format 1 shows that it cuts seconds, and can be made to fail
   await expect(cuts).toBeChecked();
   await cuts.uncheck();
   await page.getByRole('button', { name: 'Save' }).click();
-  await expect.poll(() => savedPackage(workspace, file)).toMatchObject({ formatVersion: 2 });
+  await expect.poll(() => savedPackage(workspace, file)).toMatchObject({ formatVersion: 3 });
   expect(savedPackage(workspace, file).variables).toEqual(variables);
 });

@@ -8,6 +8,7 @@ import { type Change, storedSchema } from './stored.ts';
 /** The first step leads from format 1 to format 2, and so on. Once released, a step never changes. */
 const steps: readonly (readonly Change[])[] = [
   [...connectionChanges, ...loadChanges, ...fileChanges, ...outputChanges],
+  [],
 ];
 
 export const formatVersion = steps.length + 1;
