@@ -43,6 +43,8 @@ export interface LoadRequest extends RowsRequest {
   readonly options: Properties;
   /** Told how many rows were left out because the table already had them. */
   readonly onSkipped?: (rows: number) => void;
+  /** Told, for each column that stores less than its type says, how many of its values were rounded. */
+  readonly onRounded?: (column: string, values: number) => void;
 }
 
 export interface CommandRequest extends RowsRequest {

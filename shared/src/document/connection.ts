@@ -13,6 +13,8 @@ export const connectionSchema = z.strictObject({
     .string()
     .regex(/^\d{4}-\d\d-\d\dT[\d:.]+Z$/)
     .optional(),
+  /** For a database: all that use it in a run share one session, one at a time. It stays wherever the connection leads. */
+  retainSameConnection: z.literal(true).optional(),
   /** Set on the workspace's own connections, whose relative paths start at the workspace and not at the package. */
   shared: z.literal(true).optional(),
   propertyExpressions,
