@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { ConnectionFamily } from '../connections/index.ts';
 import type { Properties } from '../document/common.ts';
 import { remembered } from '../document/remembered.ts';
 
@@ -13,6 +14,7 @@ export type FieldEditor =
   | 'characters'
   /** A variable's or parameter's qualified name. */
   | 'variable'
+  /** A list of those. A task fills them, in order. */
   | 'variables'
   /** One variable for each `?` in the neighbouring `sql` field. */
   | 'parameters'
@@ -32,8 +34,17 @@ export type FieldContent =
   | 'objectVariable'
   /** That of a variable that takes a count. */
   | 'countVariable'
+  /** That of a variable that takes a value. */
+  | 'writableVariable'
+  /** That of a variable of any type, Object included. */
+  | 'anyVariable'
+  /** Lists of such names, in no order. */
+  | 'readableVariables'
+  | 'writableVariables'
   /** The id of a file connection. */
   | 'fileConnection'
+  /** The id of a connection of one of the field's `families`. */
+  | 'connection'
   /** A path to a package, or to a folder. */
   | 'package'
   | 'folder'
@@ -42,12 +53,18 @@ export type FieldContent =
   | 'columnBindings'
   | 'parameterBindings';
 
-/** How a setting is shown. It is declared once, beside its type and default. */
+/**
+ * How a setting is shown. It is declared once, beside its type and default. Without `editor` or `holds`, the schema
+ * decides: a list of strings is a list of text, a list of objects a table of their fields, and a list of lists a grid.
+ */
 interface Field {
   readonly label: string;
   readonly help?: string;
   readonly editor?: FieldEditor;
   readonly holds?: FieldContent;
+  readonly families?: readonly ConnectionFamily[];
+  /** What one member of a list is called: "argument". */
+  readonly item?: string;
   /** Labels for an enumeration's values, or presets for free text. */
   readonly options?: Readonly<Record<string, string>>;
   /** Shows the field only while it applies, given its neighbours' values. */
