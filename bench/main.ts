@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { cancelMidRun } from './cancel.ts';
 import { chainOfDerivedColumns } from './chain.ts';
+import { loopsAndParallelTasks } from './control-flow.ts';
 import { generateMany } from './generator.ts';
 import { underLoad } from './load.ts';
 import { type BenchOptions, inBench } from './measure.ts';
@@ -25,6 +26,7 @@ const suites = new Map<string, Suite>([
   ['preview', previewAfterLookup],
   ['cancel', cancelMidRun],
   ['chain', chainOfDerivedColumns],
+  ['loops', loopsAndParallelTasks],
   ['memory', underMemoryLimit],
   ['script', standalone('script.ts')],
   ['databases', standalone('databases.ts')],

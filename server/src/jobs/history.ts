@@ -76,8 +76,7 @@ export class History {
     try {
       // A log that lacks events would let a restart repeat what was done.
       if (logFault !== undefined) rmSync(this.logPathOf(run.id), { force: true });
-      this.#ensureFolder();
-      replaceFile(this.#pathOf(run.id, 'json'), JSON.stringify({ run }), { mode: 0o600, fsync: false });
+      await this.#save(run);
       await this.#prune(run.file);
       if (logFault === undefined) return run;
       throw logFault;
@@ -85,6 +84,11 @@ export class History {
       const message = `The run could not be kept in the history: ${messageOf(error)}`;
       return { ...run, warnings: [...run.warnings, { message }] };
     }
+  }
+
+  async #save(run: Run): Promise<void> {
+    this.#ensureFolder();
+    replaceFile(this.#pathOf(run.id, 'json'), JSON.stringify({ run }), { mode: 0o600, fsync: false });
   }
 
   async #prune(file: string): Promise<void> {
@@ -114,9 +118,11 @@ export class History {
       .catch(() => undefined);
     if (entry) return entry.run.status === 'running' ? unfinishedRecord(entry) : entry.run;
     const fold = await this.fold(id).catch(() => undefined);
-    return fold?.record.status === 'running' && !isLive
-      ? cutOff(fold, 'Millrace stopped during this run.')
-      : fold?.record;
+    if (!fold || isLive) return fold?.record;
+    const run = fold.record.status === 'running' ? cutOff(fold, 'Millrace stopped during this run.') : fold.record;
+    // It saves folding the log again, which will do if this fails.
+    await this.#save(run).catch(() => {});
+    return run;
   }
 
   async fold(id: string): Promise<RecordFold | undefined> {

@@ -9,11 +9,13 @@ export interface Watcher {
   /** Gets the record so far, at intervals. */
   onProgress?(run: Run): void;
   onEvent?(event: RunEvent): void;
+  /** Events that came earlier may hold it. */
+  onSecret?(secret: string): void;
 }
 
 /** Sees a run through in a child process, which it then ends. If the child dies, it closes the record in its stead. */
 export async function supervise(worker: Worker, job: RunJob, signal: AbortSignal, watcher: Watcher = {}): Promise<Run> {
-  const [heard, secrets] = [new RecordFold(job.run), new Secrets()];
+  const [heard, secrets] = [new RecordFold(job.run), new Secrets(watcher.onSecret)];
   // The clock runs here, since the child may be too busy to report.
   const ticking = setInterval(() => {
     const milliseconds = Date.now() - Date.parse(job.run.startedAt);

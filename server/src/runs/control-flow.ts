@@ -83,7 +83,7 @@ async function constraintsMet(container: Frame, frame: Frame, outcome: Outcome):
 }
 
 /** Runs the tasks of a package or container once, as their constraints allow. Only a cancel is thrown. */
-export async function runChildren(container: Frame, position: Position = container): Promise<void> {
+export async function runChildren(container: Frame, position: Position = container): Promise<undefined> {
   const { slots, signal } = container.run;
   // Yield to the event loop, or a loop with no I/O could never be cancelled.
   await setImmediate();
@@ -101,7 +101,7 @@ export async function runChildren(container: Frame, position: Position = contain
   try {
     for (;;) {
       const decision = scheduler.next({ isHalted: container.haltedBy !== undefined });
-      if (!decision && running.size === 0) return;
+      if (!decision && running.size === 0) return undefined;
       if (!decision) {
         await Promise.race(running);
         continue;

@@ -112,11 +112,15 @@ async function perform(frame: Frame, work: Work): Promise<string | undefined> {
 /** Takes a package, container or task from its start to its end, with all the events between. Only a cancel is thrown. */
 export async function execute(frame: Frame, work: Work): Promise<Outcome> {
   const { emit, task } = frame;
-  emit.event({ kind: 'started', name: frame.name });
-  const message = await perform(frame, work).catch((error: unknown) => {
-    emit.event({ kind: 'ended', state: frame.run.signal.aborted ? 'cancelled' : 'failed' });
-    throw error;
-  });
+  emit.event({ kind: 'started', name: frame.name, isHandler: frame.isHandler || undefined });
+  const message = await perform(frame, work)
+    .finally(() => {
+      if (!frame.parent) emit.event({ kind: 'variables', values: frame.run.evaluator.store.finalValues() });
+    })
+    .catch((error: unknown) => {
+      emit.event({ kind: 'ended', state: frame.run.signal.aborted ? 'cancelled' : 'failed' });
+      throw error;
+    });
   const outcome = outcomeOf(frame);
   const failure = outcome === 'failure' || task ? frame.failure : undefined;
   const isDone = frame.absorbsErrors || (!failure && (frame.errors === 0 || !frame.isContainer));

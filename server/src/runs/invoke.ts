@@ -2,10 +2,12 @@ import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { automaticConcurrency, type PackageDocument, qualifiedName, type Variable } from '@millrace/shared/document';
 import pLimit from 'p-limit';
+import { portablePath } from '../portable-path.ts';
 import type { Resources } from '../resources/index.ts';
 import { openCallee } from '../tasks/callee.ts';
 import { variablesForCallee, withCallersVariables } from '../variables/callers.ts';
 import type { Execution } from '../variables/system.ts';
+import { realPathOf } from '../workspace/confine.ts';
 import type { OpenedPackage } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
 import { runChildren } from './control-flow.ts';
@@ -67,11 +69,6 @@ export async function invoke(frame: Frame): Promise<void> {
     return emit.event({ kind: 'ended', state: 'succeeded', done: 'success' });
   }
   let hasStarted = false;
-  const work = async (): Promise<undefined> => {
-    await runChildren(frame).finally(() => {
-      if (!frame.parent) emit.event({ kind: 'variables', values: run.evaluator.store.finalValues() });
-    });
-  };
   try {
     emit.doing('Validating');
     await frame.resources.turns.during(
@@ -82,7 +79,7 @@ export async function invoke(frame: Frame): Promise<void> {
         hasStarted = true;
         await raise(frame, { event: 'OnPreValidate' });
         await raise(frame, { event: 'OnPostValidate' });
-        await execute(frame, work);
+        await execute(frame, () => runChildren(frame));
       },
     );
   } catch (error) {
@@ -130,7 +127,7 @@ export async function callPackage(
   const frame = packageFrame(
     invocation,
     run,
-    (overhear): Position => positionWithin(caller, { call: basename(file) }, overhear),
+    (overhear): Position => positionWithin(caller, { call: portablePath(realPathOf(scope.root), file) }, overhear),
   );
   await invoke(frame);
   const failure = frame.absorbsErrors ? undefined : (frame.failure ?? frame.heldBack);

@@ -15,7 +15,7 @@ import { forEach, repeat } from './loops.ts';
 import { raise } from './raise.ts';
 
 const controlOf = (frame: Frame): Control => ({
-  runChildren: () => runChildren(frame).then(() => undefined),
+  runChildren: () => runChildren(frame),
   forEach: (items) => forEach(frame, items),
   repeat: (condition, step) => repeat(frame, condition, step),
   async remember<Seen extends Json>(look: () => Promise<Seen>): Promise<Seen> {

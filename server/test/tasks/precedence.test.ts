@@ -1,22 +1,7 @@
 import { dt } from '@millrace/shared/types';
 import { expect, test } from 'vitest';
 import { RunnablePackage } from './package.ts';
-
-/** Each step adds its name to `Trail`, and a failing one divides by zero. */
-function trailing() {
-  const pack = new RunnablePackage();
-  pack.variable('Trail', undefined, '');
-  pack.variable('Zero', dt('DT_I4'), '0');
-  const step = (name, options = {}) =>
-    pack.task('expression', name, { expression: `@[User::Trail] = @Trail + "${name} "`, ...options });
-  const failing = (name, options = {}) =>
-    pack.task('expression', name, { expression: '@Zero = 1 / @Zero', ...options });
-  const run = async () => {
-    const record = await pack.start();
-    return { ...record, trail: record.variables['User::Trail']?.trim() };
-  };
-  return { pack, step, failing, run };
-}
+import { trailing } from './trail.ts';
 
 test('a chain is followed to its end, and a task that waits for two runs once, after both', async () => {
   const { pack, step, run } = trailing();

@@ -29,7 +29,7 @@ export interface Checkpoint {
     readonly answers?: Readonly<Record<string, boolean>>;
   };
   /** Why it can be neither passed over nor repeated without a word from the user. */
-  readonly doubt?: { readonly name: string; readonly reason: string };
+  readonly doubt?: { readonly name: string; readonly turn?: string; readonly reason: string };
   readonly remembered?: Json;
   /** For a package: the fingerprints of the tasks whose work is kept, by id. */
   readonly finished?: Readonly<Record<Id, Fingerprint>>;
@@ -45,7 +45,7 @@ export interface Fingerprint {
 
 /** A package, a task or a turn. For a turn, `name` says which: "orders.csv". */
 type Execution =
-  | { kind: 'started'; name: string }
+  | { kind: 'started'; name: string; isHandler?: boolean }
   | { kind: 'passed'; name: string; state: 'skipped' | 'disabled' | 'restored' }
   | {
       kind: 'ended';
@@ -67,6 +67,10 @@ interface Rows {
   paths: Run['rowCounts'];
   components: Run['components'];
   isFinal?: boolean;
+  /** What its destinations took, once the flow has succeeded. */
+  written?: number;
+  /** The destinations whose rows stand only if the transaction in which the task is enlisted commits. */
+  provisional?: { transaction: string; componentIds: readonly Id[] };
 }
 
 /** Only a restart reads these. */

@@ -42,6 +42,8 @@ export class RecordFold {
   readonly #open = new Map<string, Open>();
   /** How many commits of each target have not been settled. */
   readonly #doubts = new Map<string, number>();
+  /** The rows that each open transaction has taken, by destination. */
+  readonly #provisional = new Map<string, Map<string, number>>();
 
   constructor(identity: RunIdentity) {
     this.record = emptyRecord(identity);
@@ -116,6 +118,10 @@ export class RecordFold {
     if (error) record.warnings = record.warnings.filter(({ message }) => message !== error.message);
     for (const key of at.length === 0 ? this.#open.keys() : [keyOf(at)]) this.#close(key, event);
     if (at.length > 0) return;
+    for (const [key, rows] of [...this.#provisional.values()].flatMap((taken) => [...taken])) {
+      const component = record.components[key];
+      if (component?.rows) component.rows -= rows;
+    }
     Object.assign(record, { status: state, error, activity: undefined });
     for (const [id, component] of Object.entries(record.components)) {
       if (id === error?.componentId) Object.assign(component, { state: 'failed', rows: undefined });
@@ -143,17 +149,18 @@ export class RecordFold {
     else if (!warnings.some((each) => each.message === message)) addMessage(warnings, said);
   }
 
-  #saving({ kind, target }: EventOf<'committing' | 'committed' | 'undone'>): void {
+  #saving({ kind, target, transaction = '' }: EventOf<'committing' | 'committed' | 'undone'>): void {
     const { record } = this;
     const doubts = (this.#doubts.get(target) ?? 0) + (kind === 'committing' ? 1 : -1);
     if (doubts > 0) this.#doubts.set(target, doubts);
     else this.#doubts.delete(target);
     record.inDoubt = [...this.#doubts.keys()];
+    if (kind === 'committed') this.#provisional.delete(transaction);
     const entry = record.saved.length < mostEntries ? target : 'others';
     if (kind === 'committed' && !record.saved.includes(entry)) record.saved.push(entry);
   }
 
-  #rows({ at, paths, components }: EventOf<'rows'>): void {
+  #rows({ at, paths, components, provisional }: EventOf<'rows'>): void {
     const { record } = this;
     const before = this.#open.get(keyOf(at))?.before;
     if (!before) return;
@@ -168,6 +175,13 @@ export class RecordFold {
       const total = addUp(before.components[id], components[id]);
       if (total) record.components[key] = { ...total, package: at.findLast(isCallStep)?.call };
       else delete record.components[key];
+    }
+    if (!provisional) return;
+    const taken = this.#provisional.get(provisional.transaction) ?? new Map<string, number>();
+    this.#provisional.set(provisional.transaction, taken);
+    for (const id of provisional.componentIds) {
+      const key = recordedId(at, id);
+      taken.set(key, (taken.get(key) ?? 0) + (components[id]?.rows ?? 0));
     }
   }
 

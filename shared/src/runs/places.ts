@@ -1,6 +1,6 @@
 import type { Id } from '../document/index.ts';
 
-/** A task, a loop's turn (from 1), or the package that a task calls. */
+/** A task, a loop's turn (from 1), or the package that a task calls, by its place in the workspace. */
 export type Step = Id | number | { readonly call: string };
 
 /** The way from the package that was started to one execution of something within it. Empty for that package itself. */

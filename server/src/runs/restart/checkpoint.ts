@@ -23,6 +23,8 @@ class Node {
   readonly doubts = new Map<string, number>();
   readonly saved = new Set<string>();
   name = '';
+  /** The name of the innermost turn that it lies in. */
+  turn?: string;
   done?: Outcome;
   hasFailed = false;
   answers?: Record<string, boolean>;
@@ -68,7 +70,8 @@ export class CheckpointFold {
         node.fingerprints = event.fingerprints;
         break;
       case 'started':
-        Object.assign(node, { name: event.name, done: undefined });
+        node.name = event.name;
+        node.turn = chain.findLast((_, index) => typeof event.at[index - 1] === 'number')?.name;
         break;
       case 'passed':
         for (const assignment of node.earlier.done?.assigned ?? []) for (const each of chain) each.assign(assignment);
@@ -128,7 +131,13 @@ export class CheckpointFold {
     if (!assigned.some(({ isRedacted }) => isRedacted))
       return { done: { outcome: node.done, assigned, answers: node.answers } };
     if (node.within.size > 0) return this.#unfinished(node, depth, tally);
-    return { doubt: { name: node.name, reason: 'gave a variable a value with a password in it, which was not kept' } };
+    return {
+      doubt: {
+        name: node.name,
+        turn: node.turn,
+        reason: 'gave a variable a value with a password in it, which was not kept',
+      },
+    };
   }
 
   #unfinished(node: Node, depth: number, tally: Tally): Checkpoint | undefined {
@@ -149,10 +158,10 @@ function noteFinished(step: Step, node: Node, tally: Tally): void {
 }
 
 /** What a container saves is its transaction, whose tasks are then finished one by one. */
-function doubtOf({ name, doubts, saved, within }: Node): Checkpoint['doubt'] {
+function doubtOf({ name, turn, doubts, saved, within }: Node): Checkpoint['doubt'] {
   const unknown = [...doubts].flatMap(([target, count]) => (count > 0 ? target : []));
-  if (unknown.length > 0) return { name, reason: `may have saved ${listOf(unknown, 5)}` };
+  if (unknown.length > 0) return { name, turn, reason: `may have saved ${listOf(unknown, 5)}` };
   if (saved.size > 0 && within.size === 0)
-    return { name, reason: `saved ${listOf([...saved], 5)}, and did not finish` };
+    return { name, turn, reason: `saved ${listOf([...saved], 5)}, and did not finish` };
   return undefined;
 }

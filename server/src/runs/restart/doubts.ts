@@ -33,7 +33,9 @@ export function settleDoubts(checkpoint: Checkpoint, rulings: Rulings): Checkpoi
   }
   const open = doubts.filter(({ name }) => !repeat.includes(name) && !skip.includes(name));
   if (open.length === 0) return ruled(checkpoint, rulings);
-  const lines = open.map(({ name, reason }) => `The outcome of ${name} is unknown: it ${reason}.`);
+  const lines = open.map(
+    ({ name, turn, reason }) => `The outcome of ${name}${turn ? ` (${turn})` : ''} is unknown: it ${reason}.`,
+  );
   const example = JSON.stringify(open[0]?.name);
   throw new UserError(
     [
