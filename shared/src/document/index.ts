@@ -12,6 +12,7 @@ export * from './logging.ts';
 export { formatVersion, migrating } from './migrations/index.ts';
 export * from './names.ts';
 export * from './nesting.ts';
+export * from './numbered.ts';
 export * from './package.ts';
 export * from './parse.ts';
 export * from './remembered.ts';
