@@ -52,7 +52,9 @@ function reportTurn(database: string, command: string[], rounds: number): void {
 
 export async function loopsAndParallelTasks({ rounds }: BenchOptions): Promise<void> {
   const folder = emptyFolder('control-flow');
-  new Database(join(folder, 'turns.db')).exec('CREATE TABLE turns (i)').close();
+  const database = new Database(join(folder, 'turns.db'));
+  database.exec('CREATE TABLE turns (i)');
+  database.close();
   const sqlite = { name: 'Turns', kind: 'sqlite', settings: { path: 'turns.db' } };
   reportTurn('SQLite', commandFor(folder, 'sqlite', loopPackage(sqlite)), rounds);
   if (!hasPostgres()) return;

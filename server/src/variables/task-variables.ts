@@ -61,9 +61,14 @@ export class TaskVariables {
     return value;
   }
 
+  /** Runs `work` while no other task is between reading a variable and setting it. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.evaluator.store.exclusively(work);
+  }
+
   /** Carries out `@name = expression` in one step, and gives the qualified name with the value that it took. */
   assign(assignment: string): Promise<{ name: string; value: Value } | undefined> {
-    return this.evaluator.store.exclusively(async () => {
+    return this.exclusively(async () => {
       const { target, expression } = splitAssignment(assignment);
       const result = await this.evaluate(expression);
       if (!target) return undefined;

@@ -6,9 +6,14 @@ import type { Message, Run, RunIdentity } from './record.ts';
 
 export type Outcome = 'success' | 'failure' | 'completion';
 
-/** What a variable of the type Object can hold. */
+export interface ResultTable {
+  readonly names: readonly string[];
+  readonly rows: readonly (readonly Value[])[];
+}
+
+/** What a variable of the type Object can hold. `later` has the other results, where the SQL gave several. */
 export type ObjectValue =
-  | { readonly kind: 'resultSet'; readonly names: readonly string[]; readonly rows: readonly (readonly Value[])[] }
+  | (ResultTable & { readonly kind: 'resultSet'; readonly later?: readonly ResultTable[] })
   | { readonly kind: 'json'; readonly json: Json };
 
 export interface Assignment {
