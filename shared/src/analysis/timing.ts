@@ -1,4 +1,4 @@
-import { type Component, enclosingTasks, type Id, isValidationDelayed } from '../document/index.ts';
+import { type Component, enclosingTasks, type Id, isHandler, isValidationDelayed } from '../document/index.ts';
 import { fieldsInForce } from '../fields/index.ts';
 import { definitionOf } from './environment.ts';
 import { type Formula, type Formulas, resultOf, setBy } from './formulas.ts';
@@ -54,10 +54,20 @@ export function timingOf(formulas: Formulas, flowId: Id, id: Id, component: Comp
   };
 }
 
-/** It is certain that a run will pass over the task, by its own setting or a container's. */
+/** It is certain that a task, or the package, will have the setting on. */
+function staysOn(formulas: Formulas, id: Id | undefined, setting: 'disabled' | 'disableEventHandlers'): boolean {
+  const { document } = formulas;
+  if (id === undefined) return Boolean(document[setting]) && !document.propertyExpressions?.[setting];
+  const formula = formulas.of({ task: id }).find(({ property }) => property === setting);
+  if (!formula) return Boolean(document.tasks[id]?.[setting]);
+  return !isUnsettled(formulas, formula) && Boolean(setBy([formula])[setting]);
+}
+
+/** It is certain that a run will pass over the task: by its own setting, a container's, or that of a handler's owner. */
 export const staysDisabled = (formulas: Formulas, taskId: Id | undefined): boolean =>
   enclosingTasks(formulas.document, taskId).some((id) => {
-    const formula = formulas.of({ task: id }).find(({ property }) => property === 'disabled');
-    if (!formula) return formulas.document.tasks[id]?.disabled;
-    return !isUnsettled(formulas, formula) && setBy([formula]).disabled;
+    const task = formulas.document.tasks[id];
+    return (
+      staysOn(formulas, id, 'disabled') || (isHandler(task) && staysOn(formulas, task?.parent, 'disableEventHandlers'))
+    );
   });

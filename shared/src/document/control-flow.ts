@@ -40,13 +40,15 @@ export const taskIdsWhere = ({ tasks }: Tasks, isWanted: (task: Task) => boolean
     .sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map(([id]) => id);
 
+export const isHandler = (task: Task | undefined): boolean => task?.kind === eventHandlerKind;
+
 /** The tasks directly in a container, or in the package. Its event handlers are not among them. */
 export const childrenOf = (document: Tasks, parent: Id | undefined): Id[] =>
-  taskIdsWhere(document, (task) => task.parent === parent && task.kind !== eventHandlerKind);
+  taskIdsWhere(document, (task) => task.parent === parent && !isHandler(task));
 
 /** The event handlers of a task, or of the package. */
 export const handlersOf = (document: Tasks, owner: Id | undefined): Id[] =>
-  taskIdsWhere(document, (task) => task.parent === owner && task.kind === eventHandlerKind);
+  taskIdsWhere(document, (task) => task.parent === owner && isHandler(task));
 
 /** The event that a handler runs for. */
 export const eventOf = ({ properties }: Task): EventName =>
@@ -54,9 +56,9 @@ export const eventOf = ({ properties }: Task): EventName =>
 
 /** The innermost event handler that the task is, or lies within. */
 export const handlerAround = (document: Tasks, taskId: Id | undefined): Id | undefined =>
-  enclosingTasks(document, taskId).findLast((id) => document.tasks[id]?.kind === eventHandlerKind);
+  enclosingTasks(document, taskId).findLast((id) => isHandler(document.tasks[id]));
 
-/** The task and all within it, at any depth. */
+/** The task and all within it, at any depth: event handlers and their tasks too. */
 export const tasksWithin = (document: Tasks, taskId: Id): Id[] =>
   Object.keys(document.tasks).filter((id) => enclosingTasks(document, id).includes(taskId));
 
@@ -80,6 +82,8 @@ export function constraintFault(
   const [first, second] = [document.tasks[from], document.tasks[to]];
   if (!first || !second) return `The package has no task ${first ? to : from}.`;
   if (from === to) return `${first.name} cannot wait for itself.`;
+  const handler = [first, second].find(isHandler);
+  if (handler) return `${handler.name} is an event handler, which only its event starts. Join the tasks within it.`;
   if (first.parent !== second.parent) {
     return `${first.name} and ${second.name} are not in the same container. Join the container itself instead.`;
   }

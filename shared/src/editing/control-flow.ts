@@ -6,14 +6,15 @@ import {
   constraintFault,
   dataFlowKind,
   type EventName,
-  type Executable,
   enclosingTasks,
   eventHandlerKind,
+  eventNames,
   eventOf,
   flowIdOf,
   freeName,
   handlersOf,
   type Id,
+  isHandler,
   type Json,
   type Note,
   namesOf,
@@ -26,19 +27,9 @@ import { builtInTasks, taskDefinitionOf } from '../tasks/index.ts';
 import { withProperty } from './checked-values.ts';
 import { Declarations, others } from './declarations.ts';
 import { refuse, requireFreeName } from './refusal.ts';
+import { applyPackageSettings, applyTaskSettings, type PackageSettings, type TaskSettings } from './settings.ts';
 
-export type PackageSettings = Executable & Pick<PackageDocument, 'maxConcurrentExecutables' | 'checkpoints'>;
-export type TaskSettings = Executable & Pick<Task, 'waitsFor' | 'retry'>;
-
-/** A setting that is off, empty or undefined is left out of the file. */
-function applySettings<Settings extends Executable>(target: Settings, settings: Settings): void {
-  const { maxErrors = 0 } = settings;
-  if (!Number.isSafeInteger(maxErrors) || maxErrors < 0) refuse('The most errors must be a whole number, from 0.');
-  for (const [name, value] of Object.entries(settings)) {
-    if (value || value === 0) Object.assign(target, { [name]: value });
-    else delete target[name as keyof Settings];
-  }
-}
+export type { PackageSettings, TaskSettings };
 
 function removeWhere<Item>(items: Record<Id, Item>, isRemoved: (item: Item, id: Id) => boolean): void {
   for (const [id, item] of Object.entries(items)) if (isRemoved(item, id)) delete items[id];
@@ -65,9 +56,7 @@ export class ControlFlowCommands extends Declarations {
 
   /** Gives a task, or the package, an empty handler for an event. Returns its id, under which tasks can be added. */
   addEventHandler(owner: Id | undefined, event: EventName): Id {
-    const ownerName = owner === undefined ? 'The package' : this.task(owner).name;
-    if (handlersOf(this.document, owner).some((id) => eventOf(this.task(id)) === event))
-      refuse(`${ownerName} already has a handler for ${event}.`);
+    this.#requireFreeEvent(undefined, event, owner);
     const properties = { event, propagate: true };
     const handler: Task = { kind: eventHandlerKind, name: event, properties, components: {}, paths: {} };
     if (owner !== undefined) handler.parent = owner;
@@ -77,11 +66,12 @@ export class ControlFlowCommands extends Declarations {
   }
 
   renameTask(id: Id, name: string): void {
+    if (isHandler(this.task(id))) refuse('An event handler takes its name from its event.');
     this.#requireFreeTaskName(id, name, this.task(id).parent);
     this.editTask(id, (task) => Object.assign(task, { name }));
   }
 
-  /** With it go its constraints, and the tasks, variables and notes within it. */
+  /** With it go its constraints and event handlers, and the tasks, variables and notes within it. */
   removeTask(id: Id): void {
     this.task(id);
     const removed = new Set<Id | undefined>(tasksWithin(this.document, id));
@@ -98,14 +88,19 @@ export class ControlFlowCommands extends Declarations {
     });
   }
 
-  /** Moves tasks into a container, or out to the package. Constraints that would then cross a border are removed. */
+  /**
+   * Moves tasks into a container, or out to the package. Constraints that would then cross a border are removed. An
+   * event handler moves to another owner.
+   */
   setTaskParent(ids: Id | readonly Id[], parent: Id | undefined): void {
-    this.#requireContainer(parent);
-    const moved = [ids].flat();
-    for (const id of moved) {
-      const { name } = this.task(id);
-      if (enclosingTasks(this.document, parent).includes(id)) refuse(`${name} cannot lie within itself.`);
-      this.#requireFreeTaskName(id, name, parent);
+    for (const id of [ids].flat()) {
+      const moved = this.task(id);
+      if (isHandler(moved)) this.#requireFreeEvent(id, eventOf(moved), parent);
+      else {
+        this.#requireContainer(parent);
+        this.#requireFreeTaskName(id, moved.name, parent);
+      }
+      if (enclosingTasks(this.document, parent).includes(id)) refuse(`${moved.name} cannot lie within itself.`);
       this.editTask(id, (task) => (parent === undefined ? delete task.parent : Object.assign(task, { parent })));
     }
     this.update(({ constraints, tasks }) =>
@@ -115,11 +110,11 @@ export class ControlFlowCommands extends Declarations {
 
   /** Changes the settings that are given, and leaves the others. */
   updateTask(id: Id, settings: TaskSettings): void {
-    this.editTask(id, (task) => applySettings<TaskSettings>(task, settings));
+    this.editTask(id, (task) => applyTaskSettings(task, settings));
   }
 
   updatePackage(settings: PackageSettings): void {
-    this.update((draft) => applySettings<PackageSettings>(draft, settings));
+    this.update((draft) => applyPackageSettings(draft, settings));
   }
 
   /** With undefined, the property returns to its default. */
@@ -127,6 +122,10 @@ export class ControlFlowCommands extends Declarations {
     const { kind, properties } = this.task(id);
     const changed = withProperty(taskDefinitionOf(kind).properties, properties, name, value);
     this.editTask(id, (task) => Object.assign(task, { properties: changed }));
+    if (kind !== eventHandlerKind || name !== 'event') return;
+    const event = eventOf(this.task(id));
+    this.#requireFreeEvent(id, event, this.task(id).parent);
+    this.editTask(id, (handler) => Object.assign(handler, { name: event }));
   }
 
   setTaskConnection(id: Id, connectionId: Id | undefined): void {
@@ -194,7 +193,15 @@ export class ControlFlowCommands extends Declarations {
   }
 
   #requireFreeTaskName(id: Id, name: string, parent: Id | undefined): void {
-    const siblings = others(this.document.tasks, id).filter((task) => task.parent === parent);
+    const siblings = others(this.document.tasks, id).filter((task) => task.parent === parent && !isHandler(task));
     requireFreeName(name, siblings, 'A task');
+  }
+
+  #requireFreeEvent(id: Id | undefined, event: EventName, owner: Id | undefined): void {
+    const task = owner === undefined ? undefined : this.task(owner);
+    if (!eventNames.includes(event)) refuse(`There is no event "${event}". Choose from ${eventNames.join(', ')}.`);
+    if (isHandler(task)) refuse('An event handler cannot have handlers. Give them to the tasks within it.');
+    if (handlersOf(this.document, owner).some((other) => other !== id && eventOf(this.task(other)) === event))
+      refuse(`${task?.name ?? 'The package'} already has a handler for ${event}.`);
   }
 }

@@ -1,10 +1,13 @@
 import {
   dataFlowKind,
   enclosingTasks,
+  handlerAround,
   type Id,
+  isHandler,
   type PackageDocument,
   type Position,
   remembered,
+  taskIdsWhere,
 } from '../document/index.ts';
 import { taskDefinitionOf } from '../tasks/index.ts';
 import { arrangeBoxes } from './arrange.ts';
@@ -15,6 +18,7 @@ import { boundsAround, grown, overlaps, type Rect } from './rects.ts';
 export interface Shape extends Rect {
   readonly id: Id;
   readonly type: 'task' | 'container' | 'note';
+  /** The container that it is drawn in. The top level of an event handler's canvas has none. */
   readonly parent: Id | undefined;
   /** From its container's corner, as the package stores it. */
   readonly offset: Position;
@@ -38,6 +42,8 @@ interface Piece extends Rect, Pick<Shape, 'id' | 'type'> {
 
 /** A task whose container a merge has lost, or put within the task itself, is drawn at the top level. */
 function drawnParent(document: PackageDocument, parent: Id | undefined): Id | undefined {
+  const handler = handlerAround(document, parent);
+  if (handler !== undefined) return parent === handler ? undefined : parent;
   const outermost = document.tasks[enclosingTasks(document, parent)[0] ?? ''];
   return outermost && outermost.parent === undefined ? parent : undefined;
 }
@@ -68,10 +74,11 @@ function separated(pieces: readonly Piece[]): Piece[] {
   return settled;
 }
 
-function piecesOf(document: PackageDocument): Piece[] {
+function piecesOf(document: PackageDocument, handler: Id | undefined): Piece[] {
   const { tasks, notes, layout, constraints } = document;
   const members = Object.entries({ ...tasks, ...notes })
-    .filter(([id]) => !isNoteOfDataFlow(document, id))
+    .filter(([id]) => !isNoteOfDataFlow(document, id) && !isHandler(tasks[id]))
+    .filter(([, { parent }]) => handlerAround(document, parent) === handler)
     .map(([id, { parent }]) => ({ id, parent: drawnParent(document, parent) }))
     .sort((a, b) => (a.id < b.id ? -1 : 1));
 
@@ -118,16 +125,25 @@ const shapesOf = (pieces: readonly Piece[], parent?: Shape): Shape[] =>
     return [shape, ...shapesOf(inner, shape)];
   });
 
+const knownScenes = remembered((_: PackageDocument) => new Map<Id | undefined, Scene>());
+
 /**
- * Where the control flow's tasks and notes are drawn. A container is as large as what it holds, and makes its
- * neighbours give way. What has no stored position is laid out.
+ * Where the tasks and notes of the package's own canvas, or of an event handler's, are drawn. A container is as large
+ * as what it holds, and makes its neighbours give way. What has no stored position is laid out.
  */
-export const sceneOf = remembered(
-  (document: PackageDocument): Scene => new Map(shapesOf(piecesOf(document)).map((shape) => [shape.id, shape])),
-);
+export function sceneOf(document: PackageDocument, handler?: Id): Scene {
+  const known = knownScenes(document);
+  const scene = known.get(handler) ?? new Map(shapesOf(piecesOf(document, handler)).map((shape) => [shape.id, shape]));
+  known.set(handler, scene);
+  return scene;
+}
+
+/** The shapes of the package's own canvas, and of every event handler's. */
+export const allShapesOf = (document: PackageDocument): Shape[] =>
+  [undefined, ...taskIdsWhere(document, isHandler)].flatMap((handler) => [...sceneOf(document, handler).values()]);
 
 /** The scene as it would be if no task had a stored position. */
-export function tidySceneOf(document: PackageDocument): Scene {
+export function tidySceneOf(document: PackageDocument, handler?: Id): Scene {
   const layout = Object.fromEntries(Object.entries(document.layout).filter(([id]) => !document.tasks[id]));
-  return sceneOf({ ...document, layout });
+  return sceneOf({ ...document, layout }, handler);
 }

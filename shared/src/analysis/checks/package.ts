@@ -1,5 +1,7 @@
 import { type BrokenPath, graphOf, type PackageDocument, type Task } from '../../document/index.ts';
 import { type Diagnostic, Report } from '../diagnostic.ts';
+import { checkHandlers } from './handlers.ts';
+import { checkSettings } from './settings.ts';
 
 const pathFaults: Record<BrokenPath['fault'], { code: string; cause: string }> = {
   dangling: { code: 'path-dangling', cause: 'ends at a component or port that does not exist' },
@@ -32,5 +34,7 @@ export function checkPackage(document: PackageDocument): Diagnostic[] {
       componentIds.add(componentId);
     }
   }
+  checkHandlers(document, report);
+  checkSettings(document, report);
   return report.diagnostics;
 }
