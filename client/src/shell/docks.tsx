@@ -56,7 +56,7 @@ const sidebarPanes: Record<SidebarTab, Pane> = {
 const bottomPanes: Record<PanelTab, Pane> = {
   problems: { label: <ProblemsLabel />, Content: ProblemsPanel },
   preview: { label: 'Data preview', Content: PreviewPanel, isTall: true },
-  run: { label: 'Runs', Content: RunsPanel },
+  run: { label: 'Runs', Content: RunsPanel, isTall: true },
   variables: { label: 'Variables', Content: VariablesPanel },
   notifications: { label: 'Notifications', Content: NotificationsPanel },
   import: { label: 'Import report', Content: ImportReportPanel },

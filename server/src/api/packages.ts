@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { packageRoutes, workspaceRoutes } from '@millrace/shared/api';
-import { emptyWorkspace, newPackage } from '@millrace/shared/document';
+import { automaticConcurrency, emptyWorkspace, newPackage } from '@millrace/shared/document';
 import { Router } from 'express';
 import { moveEffects } from '../authoring/move-effects.ts';
 import {
@@ -17,9 +17,13 @@ export function packageRouter(workspace: Workspace): Router {
 
   handle(router, packageRoutes.list, () => ({ packages: workspace.listPackages().map((file) => ({ file })) }));
   handle(router, packageRoutes.open, ({ file }) => workspace.openPackage(file));
-  handle(router, packageRoutes.create, ({ file, document = newPackage() }) => ({
-    version: workspace.createPackage(file, document),
-  }));
+  handle(
+    router,
+    packageRoutes.create,
+    ({ file, document = { ...newPackage(), maxConcurrentExecutables: automaticConcurrency } }) => ({
+      version: workspace.createPackage(file, document),
+    }),
+  );
   handle(router, packageRoutes.save, ({ file, document, version }) => ({
     version: workspace.savePackage(file, document, version),
   }));

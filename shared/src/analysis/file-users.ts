@@ -16,7 +16,10 @@ export interface FileUsers {
 }
 
 /** Equal for components that plainly use one file: by one connection, or by one path. */
-function fileKeyOf({ document, environment }: Formulas, { connection: id = '' }: Component): string | undefined {
+export function fileKeyOf(
+  { document, environment }: Formulas,
+  { connection: id = '' }: Pick<Component, 'connection'>,
+): string | undefined {
   const connection = connectionOf(document, environment, id);
   if (connection?.kind !== file.kind) return undefined;
   const { settings, shared, propertyExpressions } = connection;

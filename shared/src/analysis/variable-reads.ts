@@ -44,12 +44,17 @@ function readBy(formulas: Formulas, id: Id, task: Task): VisibleVariable[] {
   ];
 }
 
-const readsIn = remembered((formulas: Formulas) =>
-  Object.entries(formulas.document.tasks).map(([id, task]) => ({ id, variables: readBy(formulas, id, task) })),
+const readsIn = remembered(
+  (formulas: Formulas) =>
+    new Map(Object.entries(formulas.document.tasks).map(([id, task]) => [id, readBy(formulas, id, task)])),
 );
 
-/** The tasks that read a variable or parameter: themselves, or by their components, connections and constraints. */
+/** What a task reads: itself, or by its components, connections and constraints. */
+export const variablesReadBy = (formulas: Formulas, taskId: Id): VisibleVariable[] =>
+  readsIn(formulas).get(taskId) ?? [];
+
+/** The tasks that read a variable or parameter in one of those ways. */
 export const readersOf = (formulas: Formulas, { id, name }: Pick<VisibleVariable, 'id' | 'name'>): Id[] =>
-  readsIn(formulas)
-    .filter(({ variables }) => variables.some((each) => each.id === id && each.name === name))
-    .map((reader) => reader.id);
+  [...readsIn(formulas)]
+    .filter(([, variables]) => variables.some((each) => each.id === id && each.name === name))
+    .map(([reader]) => reader);

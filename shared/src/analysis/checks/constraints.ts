@@ -2,8 +2,9 @@ import { type Constraint, constraintFault, sortedEntries } from '../../document/
 import { type Diagnostic, Report } from '../diagnostic.ts';
 import type { Formulas } from '../formulas.ts';
 import { checkCondition } from '../task-view.ts';
+import { checkRaces } from './races.ts';
 
-export function checkConstraints(formulas: Formulas): Diagnostic[] {
+function checkEachConstraint(formulas: Formulas): Diagnostic[] {
   const { document } = formulas;
   const sound: Constraint[] = [];
   return sortedEntries(document.constraints).flatMap(([id, constraint]) => {
@@ -27,3 +28,9 @@ export function checkConstraints(formulas: Formulas): Diagnostic[] {
     }));
   });
 }
+
+/** The constraints that the package has, and those that it lacks. */
+export const checkConstraints = (formulas: Formulas): Diagnostic[] => [
+  ...checkEachConstraint(formulas),
+  ...checkRaces(formulas),
+];
