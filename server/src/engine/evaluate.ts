@@ -35,7 +35,9 @@ export async function evaluate(
     `FROM (VALUES (${tuples.map((tuple) => tuple.join(', ')).join('), (')})) input(${names.join(', ')})`,
   );
   const outputs = `${textOf('result', scalar.type)} AS value, ${result.mark ?? 'NULL'} AS mark, ${offendingText(result)} AS offending`;
-  const answers = await workbench.query(`SELECT ${outputs} FROM (${select}) ORDER BY place`);
+  // Sorting even one row costs more than evaluating it.
+  const order = rows.length > 1 ? ' ORDER BY place' : '';
+  const answers = await workbench.query(`SELECT ${outputs} FROM (${select})${order}`);
   return answers.map(([value = null, mark, offending = null]) => {
     const fault = result.faults.find((candidate) => String(candidate.mark) === mark);
     return fault ? { value, failure: { kind: fault.kind, reason: fault.reason, offending } } : { value };

@@ -9,7 +9,16 @@ import {
 } from '@millrace/shared/document';
 import { type CheckedExpression, referencedVariables } from '@millrace/shared/expressions';
 import { convert, literal, type Scalar } from '@millrace/shared/plan';
-import { formatType, isTemporal, type TypedValue, unboundedText, type Value } from '@millrace/shared/types';
+import {
+  formatType,
+  isCanonicalInteger,
+  isTemporal,
+  isUnboundedText,
+  sameType,
+  type TypedValue,
+  unboundedText,
+  type Value,
+} from '@millrace/shared/types';
 import { type Evaluation, evaluate } from '../engine/evaluate.ts';
 import { shorten } from '../engine/flow.ts';
 import type { Workbench } from '../engine/workbench.ts';
@@ -115,7 +124,8 @@ export class Evaluator {
   /** Nothing may be lost, except digits of a second where the variable is one that cuts them. Then `warn` is told. */
   async convert(given: TypedValue, target: Parameter, warn?: (message: string) => void): Promise<Value> {
     const { name, type, cutsSeconds, foreign } = target;
-    if (given.value === null || formatType(given.type) === formatType(type)) return given.value;
+    if (given.value === null || sameType(given.type, type)) return given.value;
+    if (isUnboundedText(given.type) && isCanonicalInteger(type, given.value)) return given.value;
     const { value, failure } = await this.#run(convert(literal(given.type, given.value), type));
     if (!failure) return value;
     const misfit = `${name} is a ${formatType(type)}, and cannot hold "${shorten(given.value)}".`;

@@ -35,6 +35,13 @@ export function exactRange(type: DataType): ExactRange {
   return fixedRanges[type.kind] ?? symmetric(10n ** BigInt(type.precision ?? 38) - 1n, scale);
 }
 
+/** Whether the text is, as it stands, the canonical form of one of an integer type's values. */
+export function isCanonicalInteger(type: DataType, text: string | null): boolean {
+  if (familyOf(type) !== 'integer' || text === null || !/^(0|-?[1-9]\d{0,19})$/.test(text)) return false;
+  const { min, max } = exactRange(type);
+  return BigInt(text) >= min && BigInt(text) <= max;
+}
+
 /** The digits of an integer or decimal type's largest value, its fraction included. */
 export const totalDigits = (type: DataType): number => exactRange(type).max.toString().length;
 

@@ -1,5 +1,5 @@
 import type { Scalar } from '@millrace/shared/plan';
-import { type DataType, isNumeric, type TypedValue, unboundedText } from '@millrace/shared/types';
+import { type DataType, isCanonicalInteger, isNumeric, type TypedValue, unboundedText } from '@millrace/shared/types';
 import { UserError } from '../../user-error.ts';
 import { carrierOf, literalOf } from './carriers.ts';
 import { convert } from './conversions/convert.ts';
@@ -76,6 +76,9 @@ export class Lowering {
   #variable({ name, type }: Node<'variable'>): Term {
     const variable = this.#row.variables.get(name);
     if (!variable) throw new UserError(`The variable ${name} has no value.`);
+    // Planning the checked conversion of a loop's counter would take longer than all the rest of a turn.
+    if (isCanonicalInteger(type, variable.value))
+      return { sql: this.#steps.given(literalOf(type, variable.value)), type };
     const text = this.#constant({ type: unboundedText, value: variable.value });
     return convert(this.#steps, text, type, { style: 'exact' });
   }
