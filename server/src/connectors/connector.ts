@@ -76,6 +76,8 @@ export interface ResultSet {
 export interface BatchResult {
   /** The first that the statements gave. */
   readonly result?: ResultSet;
+  /** The results after the first, where every row is wanted. */
+  readonly later?: readonly ResultSet[];
   /** One for each parameter that is not an input. */
   readonly outputs: readonly Value[];
 }

@@ -2,6 +2,7 @@ import type { Relation } from '@millrace/shared/plan';
 import type { LeftOut } from '@millrace/shared/runs';
 import type { TypedValue, Value } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
+import type { ResultSet } from '../connectors/connector.ts';
 import type { Turns } from '../turns/index.ts';
 import { UserError } from '../user-error.ts';
 import type { Names } from './compile/names.ts';
@@ -59,6 +60,8 @@ export interface FlowObserver {
   redirected(component: Component, rows: number, first: readonly Fault[]): void;
   /** Rows that were dropped or skipped. Reports of one kind are added up, and one of no rows is ignored. */
   leftOut(report: Omit<LeftOut, 'componentId' | 'name'> & { component: Component }): void;
+  /** The rows that an Object variable takes once the flow has succeeded. */
+  collected?(variable: string, rows: ResultSet): void;
   message(message: { severity: 'info' | 'warning'; component: Component; text: string }): void;
 }
 

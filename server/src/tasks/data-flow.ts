@@ -41,6 +41,7 @@ export const dataFlowRunner = defineRunner(dataFlow, async (context) => {
       ),
     );
     for (const [name, value] of after) if (value !== before.get(name)) await variables.write(name, value);
+    for (const [name, rows] of observer.recordsets) variables.writeObject(name, { kind: 'resultSet', ...rows });
   } catch (error) {
     observer.failed(error);
     throw error;

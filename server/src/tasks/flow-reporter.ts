@@ -1,6 +1,7 @@
 import type { FlowPlan, Relation } from '@millrace/shared/plan';
 import type { Run } from '@millrace/shared/runs';
 import { dt, unboundedText } from '@millrace/shared/types';
+import type { ResultSet } from '../connectors/connector.ts';
 import { type Component, type Fault, FlowError, type FlowObserver, shorten } from '../engine/flow.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import type { Emitter } from '../events/emitter.ts';
@@ -32,6 +33,8 @@ interface Stage {
 
 /** Turns what one execution of a data flow does into its run's events. */
 export class FlowReporter implements FlowObserver {
+  /** By variable. */
+  readonly recordsets = new Map<string, ResultSet>();
   readonly #emit: Emitter;
   readonly #plan: FlowPlan;
   readonly #paths: Run['rowCounts'] = {};
@@ -113,6 +116,10 @@ export class FlowReporter implements FlowObserver {
 
   message({ severity, component, text }: Parameters<FlowObserver['message']>[0]): void {
     this.#emit[severity](`${component.name}: ${text}`, component.id);
+  }
+
+  collected(variable: string, rows: ResultSet): void {
+    this.recordsets.set(variable, rows);
   }
 
   committing(): void {

@@ -224,6 +224,7 @@ export function ConnectionDialog({ families, isShared, choose, onClose, ...props
                   secret: undefined,
                   secretAsOf: undefined,
                   propertyExpressions: undefined,
+                  ...(connectionKindOf(chosen)?.family !== 'database' && { retainSameConnection: undefined }),
                 })
               }
             />
@@ -302,6 +303,13 @@ export function ConnectionDialog({ families, isShared, choose, onClose, ...props
             </div>
           )}
         </SettingsForm>
+      )}
+      {kind?.family === 'database' && (
+        <Checkbox
+          label="Retain the same connection, so that temporary tables and transactions span tasks"
+          checked={Boolean(draft.retainSameConnection)}
+          onChange={(isRetained) => update({ retainSameConnection: isRetained || undefined })}
+        />
       )}
       {(!draft.shared || draft.propertyExpressions) && <DraftExpressions draft={draft} onChange={setDraft} />}
     </Dialog>

@@ -41,16 +41,18 @@ export function checkSyntax(database: Database, request: BatchRequest): void {
 /** The signal is heard between statements, since nothing can stop one that is under way. */
 export async function runBatch(database: Database, request: BatchRequest, signal: AbortSignal): Promise<BatchResult> {
   const { statements, parameters } = divided(request);
-  let result: ResultSet | undefined;
+  const { mostRows } = request;
+  const results: ResultSet[] = [];
   for (const text of statements) {
     const values = parameters
       .splice(0, countMarkers(text, sqlite))
       .map(({ type, value }) => writerFor({ type })(value));
-    const { names, run } = prepareStatement(database, text, result ? 0 : request.mostRows);
+    const { names, run } = prepareStatement(database, text, results[0] && mostRows < Infinity ? 0 : mostRows);
     const rows = run(values);
-    if (names.length > 0) result ??= { names, rows };
+    if (names.length > 0) results.push({ names, rows });
     await setImmediate();
     signal.throwIfAborted();
   }
-  return { result, outputs: [] };
+  const [result, ...later] = results;
+  return { result, later: mostRows < Infinity ? undefined : later, outputs: [] };
 }
