@@ -31,8 +31,6 @@ export function redactedEvent(event: RunEvent, secrets: Secrets): RunEvent {
       return { ...event, values: inEveryText(event.values, secrets) };
     case 'assigned':
       return marked({ ...event, value: inEveryText(event.value, secrets) });
-    case 'remembered':
-      return marked({ ...event, json: inEveryText(event.json, secrets) });
     default:
       return event;
   }

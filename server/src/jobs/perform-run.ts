@@ -51,7 +51,7 @@ export async function performRun(job: RunJob, surroundings: Surroundings, listen
   const lock = rulings && history.lockResuming(file);
   if (rulings && !lock) throw new UserError(`${file} is already being resumed. Wait for that run, or cancel it.`);
   try {
-    const last = rulings && (await lastCheckpoint(history, file, surroundings.signal));
+    const last = rulings && (await lastCheckpoint(history, file, surroundings.signal, rulings.skip));
     const resumes = last && { id: last.id, checkpoint: settleDoubts(last.checkpoint, rulings) };
     await checkpointFile?.begin(id);
     const run = await runLogged(job, surroundings, listener, resumes);

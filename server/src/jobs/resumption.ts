@@ -21,9 +21,10 @@ async function awaitEnd(history: History, id: string, file: string, signal: Abor
 }
 
 /** `isEmpty` for a run that was refused or stopped before its first task, and so left things as the one before had. */
-async function progressOf(
+export async function progressOf(
   history: History,
   id: string,
+  skip: readonly string[] = [],
 ): Promise<{ checkpoint: Checkpoint; isEmpty: boolean } | undefined> {
   const fold = new CheckpointFold();
   let [hasLog, isEmpty] = [false, true];
@@ -32,11 +33,16 @@ async function progressOf(
     hasLog = true;
     if (event.kind === 'started' || (event.kind === 'began' && event.resumes)) isEmpty = false;
   }
-  return hasLog ? { checkpoint: fold.checkpoint, isEmpty } : undefined;
+  return hasLog ? { checkpoint: fold.checkpoint(skip), isEmpty } : undefined;
 }
 
 /** Where the package's last run stopped, doubts and all. It throws if there is nothing to take up. */
-export async function lastCheckpoint(history: History, file: string, signal: AbortSignal): Promise<Resumption> {
+export async function lastCheckpoint(
+  history: History,
+  file: string,
+  signal: AbortSignal,
+  skip: readonly string[] = [],
+): Promise<Resumption> {
   let empty: Resumption | undefined;
   for (const id of await history.idsOf(file)) {
     await awaitEnd(history, id, file, signal);
@@ -46,7 +52,7 @@ export async function lastCheckpoint(history: History, file: string, signal: Abo
       if (empty) return empty;
       throw new UserError(`The last run of ${file} succeeded, so there is nothing to resume.`);
     }
-    const progress = await progressOf(history, id);
+    const progress = await progressOf(history, id, skip);
     if (!progress)
       throw new UserError(`The last run of ${file} has no log to resume from. Run the package from its start.`);
     if (!progress.isEmpty) return { id, checkpoint: progress.checkpoint };

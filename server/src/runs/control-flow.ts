@@ -63,7 +63,7 @@ export async function runTask(frame: Frame): Promise<Outcome> {
 async function constraintsMet(container: Frame, frame: Frame, outcome: Outcome): Promise<Constraint[]> {
   const { document, evaluator } = container.run;
   async function holds(expression: string): Promise<boolean> {
-    const answer = frame.checkpoint?.done?.answers?.[expression] ?? (await evaluator.holds(expression, container.id));
+    const answer = frame.checkpoint?.answers?.[expression] ?? (await evaluator.holds(expression, container.id));
     frame.emit.event({ kind: 'answered', expression, holds: answer });
     return answer;
   }

@@ -31,7 +31,7 @@ export function failureOf({ id: taskId, name, task }: Frame, error: unknown): Fa
   return { message, taskId, ...(error instanceof CalleeError && { stoppedAt: error.failure.stoppedAt }) };
 }
 
-const asMessage = ({ message, componentId, taskId }: Failure): Message => ({ message, componentId, taskId });
+export const asMessage = ({ message, componentId, taskId }: Failure): Message => ({ message, componentId, taskId });
 
 export async function reportError(frame: Frame, failure: Failure): Promise<void> {
   frame.emit.event({ kind: 'message', severity: 'error', ...asMessage(failure) });
@@ -77,8 +77,7 @@ async function attemptWithResources(frame: Frame, work: Work): Promise<string | 
 }
 
 /** A container that fails through its child's setting must count in turn, even if a handler stopped the child's error. */
-async function doom(frame: Frame, { message, componentId, taskId }: Failure): Promise<void> {
-  const failure = { message, componentId, taskId };
+async function doom(frame: Frame, failure: Failure): Promise<void> {
   frame.fatalError ??= frame.firstError ?? failure;
   frame.halt(failure);
   if (frame.errors === 0) await raiseError(frame, { ...failure, stoppedAt: new Set() });
@@ -98,6 +97,8 @@ async function perform(frame: Frame, work: Work): Promise<string | undefined> {
   }
 
   const failure = outcomeOf(frame) === 'failure' ? frame.failure : undefined;
+  const isMadeGood = frame.absorbsErrors || (!failure && (frame.errors === 0 || !frame.isContainer));
+  if (isMadeGood) frame.emit.event({ kind: 'finished', outcome: outcomeOf(frame) });
   if (task && !frame.isContainer) {
     const values = { PercentComplete: '100', ProgressDescription: frame.name };
     await raise(frame, failure ? { event: 'OnTaskFailed' } : { event: 'OnProgress', values });
@@ -123,12 +124,10 @@ export async function execute(frame: Frame, work: Work): Promise<Outcome> {
     });
   const outcome = outcomeOf(frame);
   const failure = outcome === 'failure' || task ? frame.failure : undefined;
-  const isDone = frame.absorbsErrors || (!failure && (frame.errors === 0 || !frame.isContainer));
   emit.event({
     kind: 'ended',
     state: failure ? 'failed' : 'succeeded',
     message,
-    done: isDone ? outcome : undefined,
     error: failure && !task ? asMessage(failure) : undefined,
   });
   return outcome;

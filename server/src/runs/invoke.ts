@@ -11,8 +11,8 @@ import { realPathOf } from '../workspace/confine.ts';
 import type { OpenedPackage } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
 import { runChildren } from './control-flow.ts';
-import { CalleeError, execute, failureOf, reportError } from './execute.ts';
-import { Frame, type Position, positionWithin } from './frame.ts';
+import { asMessage, CalleeError, execute, failureOf, reportError } from './execute.ts';
+import { type Failure, Frame, type Position, positionWithin } from './frame.ts';
 import { accessIn, evaluatorFor, type PackageRun, type WholeRun } from './package-run.ts';
 import { raise } from './raise.ts';
 import { fingerprintsOf, refuseIfChanged } from './restart/fingerprints.ts';
@@ -54,40 +54,43 @@ export function packageFrame(
   return new Frame({ run, name: execution.packageName, parent: caller, resources }, positionOf);
 }
 
-async function prepare(frame: Frame): Promise<void> {
-  const fingerprints = fingerprintsOf(frame.run.evaluator.formulas);
+/** Takes its turn at the package's targets and validates it. `work` then runs while the turn lasts. */
+async function whenReady(frame: Frame, work: () => Promise<void>): Promise<void> {
+  const { run, emit } = frame;
+  emit.doing('Validating');
+  const fingerprints = fingerprintsOf(run.evaluator.formulas);
   refuseIfChanged(frame.checkpoint, fingerprints);
-  frame.emit.event({ kind: 'opened', fingerprints });
-  await validate(frame);
+  emit.event({ kind: 'opened', fingerprints });
+  await frame.resources.turns.during(
+    await targetsOf(run),
+    (text) => emit.waiting(text),
+    () => validate(frame).then(work),
+  );
 }
 
-/** Takes its turn at a package's targets, validates it, and runs its tasks. The frame then says how that went. */
-export async function invoke(frame: Frame): Promise<void> {
+/** Runs a package, and gives the failure that its caller is to have. Only a cancel is thrown. */
+export async function invoke(frame: Frame): Promise<Failure | undefined> {
   const { run, emit, name } = frame;
   if (frame.settings.disabled) {
     emit.warning(`${name} is disabled, so nothing in it was run.`);
-    return emit.event({ kind: 'ended', state: 'succeeded', done: 'success' });
+    emit.event({ kind: 'ended', state: 'succeeded' });
+    return undefined;
   }
   let hasStarted = false;
   try {
-    emit.doing('Validating');
-    await frame.resources.turns.during(
-      await targetsOf(run),
-      (text) => emit.waiting(text),
-      async () => {
-        await prepare(frame);
-        hasStarted = true;
-        await raise(frame, { event: 'OnPreValidate' });
-        await raise(frame, { event: 'OnPostValidate' });
-        await execute(frame, () => runChildren(frame));
-      },
-    );
+    await whenReady(frame, async () => {
+      hasStarted = true;
+      await raise(frame, { event: 'OnPreValidate' });
+      await raise(frame, { event: 'OnPostValidate' });
+      await execute(frame, () => runChildren(frame));
+    });
+    return frame.absorbsErrors ? undefined : (frame.failure ?? frame.heldBack);
   } catch (error) {
     if (hasStarted || run.signal.aborted) throw error;
-    frame.fatalError = failureOf(frame, error);
-    const { message, componentId, taskId } = frame.fatalError;
-    await reportError(frame, frame.fatalError);
-    emit.event({ kind: 'ended', state: 'failed', error: { message, componentId, taskId } });
+    const refusal = failureOf(frame, error);
+    await reportError(frame, refusal);
+    emit.event({ kind: 'ended', state: 'failed', error: asMessage(refusal) });
+    return refusal;
   }
 }
 
@@ -129,7 +132,6 @@ export async function callPackage(
     run,
     (overhear): Position => positionWithin(caller, { call: portablePath(realPathOf(scope.root), file) }, overhear),
   );
-  await invoke(frame);
-  const failure = frame.absorbsErrors ? undefined : (frame.failure ?? frame.heldBack);
+  const failure = await invoke(frame);
   if (failure) throw new CalleeError(basename(file), failure);
 }

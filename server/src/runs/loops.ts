@@ -37,7 +37,8 @@ class Turns {
       throw error;
     });
     const hasFailed = loop.errors > before || loop.fatalError !== undefined;
-    emit.event({ kind: 'ended', ...(hasFailed ? { state: 'failed' } : { state: 'succeeded', done: 'success' }) });
+    if (!hasFailed) emit.event({ kind: 'finished', outcome: 'success' });
+    emit.event({ kind: 'ended', state: hasFailed ? 'failed' : 'succeeded' });
     if (hasFailed && ++this.#failures <= mostNamed) this.#firstFailed.push(name);
   }
 

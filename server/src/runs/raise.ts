@@ -39,8 +39,10 @@ async function handle(frame: Frame, source: Frame, notice: Notice): Promise<bool
 }
 
 /** Whom an event reaches next. It never leaves a handler, which could otherwise set itself off without end. */
-const above = (frame: Frame, goesOn: boolean): Frame | undefined =>
-  frame.isHandler ? undefined : goesOn ? frame.parent : frame.packageFrame.parent;
+function above(frame: Frame, goesOn: boolean): Frame | undefined {
+  if (goesOn) return frame.isHandler ? undefined : frame.parent;
+  return frame.isWithinHandler ? undefined : frame.packageFrame.parent;
+}
 
 /** Gives an event to each handler from its source up. As in SSIS, none can keep it from a calling package. */
 export async function raise(source: Frame, notice: Notice): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Formulas, ScopeId } from '@millrace/shared/analysis';
 import { type Id, type Parameter, type Variable, variablesInScope } from '@millrace/shared/document';
-import { splitAssignment } from '@millrace/shared/expressions';
+import { referencedVariables, splitAssignment } from '@millrace/shared/expressions';
 import type { ObjectValue } from '@millrace/shared/runs';
 import type { TypedValue, Value } from '@millrace/shared/types';
 import type { Emitter } from '../events/emitter.ts';
@@ -66,6 +66,14 @@ export class TaskVariables {
     return this.evaluator.store.exclusively(work);
   }
 
+  /**
+   * For a task that saves nothing, and has built on a variable's own value. A resumed run then repeats it, since the
+   * value that it gave would leave out whatever the resumed tasks add.
+   */
+  accumulates(): void {
+    this.emit.event({ kind: 'accumulated' });
+  }
+
   /** Carries out `@name = expression` in one step, and gives the qualified name with the value that it took. */
   assign(assignment: string): Promise<{ name: string; value: Value } | undefined> {
     return this.exclusively(async () => {
@@ -73,6 +81,8 @@ export class TaskVariables {
       const result = await this.evaluate(expression);
       if (!target) return undefined;
       const { name } = this.evaluator.variable(target.name, this.scope);
+      const inputs = this.formulas.inputsOf(referencedVariables(expression), this.scope);
+      if (inputs.some((input) => input.name === name)) this.accumulates();
       return { name, value: await this.write(target.name, result) };
     });
   }

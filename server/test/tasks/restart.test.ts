@@ -103,7 +103,9 @@ test.each([
 ])('a task that saved a part of its work waits for the word to %s it', async (ruling, expected) => {
   const { pack, sql, note, close, done, resume } = gated();
   const script = "INSERT INTO done VALUES ('half')\nGO\nINSERT INTO passed SELECT NULL FROM closed";
-  note('last', { after: sql('Script', script) });
+  const id = sql('Script', script);
+  note('last', { after: id });
+  sql('Alert', 'DELETE FROM passed', { parent: pack.edit.addEventHandler(id, 'OnError') });
   close('gate');
   await pack.start();
   close();
@@ -171,4 +173,28 @@ test('an attempt that saved a part of its work is not repeated', async () => {
     { message: expect.stringContaining('Script is not tried again') },
   ]);
   expect(done()).toBe('half');
+});
+
+test('a task is finished once its work is, even if the run stops in its handler', async () => {
+  const { pack, note, done, resume } = gated();
+  const first = note('first');
+  note('last', { after: first });
+  note('audit', { parent: pack.edit.addEventHandler(first, 'OnPostExecute') });
+  const cancellation = new AbortController();
+  await pack.start({ signal: cancellation.signal, hear: ({ isHandler }) => void (isHandler && cancellation.abort()) });
+  expect([(await resume()).status, done()]).toEqual(['succeeded', 'first last']);
+});
+
+test('a running total counts the turns that were made good, and those that came after them', async () => {
+  const { pack, note, gate, close, done, resume } = gated();
+  for (const name of ['i', 'Total']) pack.variable(name, dt('DT_I4'), '0');
+  const parent = pack.task('forLoop', 'Loop', { start: '@i = 1', condition: '@i <= 3', step: '@i = @i + 1' });
+  const options = { parent, parameters: [input('i')] };
+  const after = note('Load', { ...options, after: gate(options, 'CAST(CAST(? AS INT) AS TEXT)') }, 'CAST(? AS INT)');
+  pack.task('expression', 'Add', { parent, after, expression: '@Total = @Total + @i' });
+  pack.edit.updateTask(parent, { maxErrors: 0 });
+  close('2');
+  await pack.start();
+  close();
+  expect([(await resume()).variables['User::Total'], done()]).toEqual(['6', '1 3 2']);
 });

@@ -30,9 +30,9 @@ export interface Checkpoint {
     readonly outcome: Outcome;
     /** The last value that it gave to each variable. */
     readonly assigned: readonly Assignment[];
-    /** Whether the expression of each constraint that leaves it held, by the expression's text. */
-    readonly answers?: Readonly<Record<string, boolean>>;
   };
+  /** Whether the expression of each constraint that leaves it held, by the expression's text. */
+  readonly answers?: Readonly<Record<string, boolean>>;
   /** Why it can be neither passed over nor repeated without a word from the user. */
   readonly doubt?: { readonly name: string; readonly turn?: string; readonly reason: string };
   readonly remembered?: Json;
@@ -57,8 +57,6 @@ type Execution =
       state: 'succeeded' | 'failed' | 'cancelled';
       /** Why it failed, or what it did. */
       message?: string;
-      /** The outcome with which a resumed run may pass it over. Absent while a failure in it is still to be made good. */
-      done?: Outcome;
       /** For a package: the failure that it ends with. */
       error?: Message;
     };
@@ -82,6 +80,10 @@ interface Rows {
 type ForRestart =
   | { kind: 'opened'; fingerprints: Readonly<Record<Id, Fingerprint>> }
   | ({ kind: 'assigned' } & Assignment)
+  /** Its work is done, with no failure in it that is still to be made good. Its handlers may yet be to come. */
+  | { kind: 'finished'; outcome: Outcome }
+  /** The task saves nothing, and builds a variable's value on the one before, as a running total does. */
+  | { kind: 'accumulated' }
   | { kind: 'answered'; expression: string; holds: boolean }
   | { kind: 'remembered'; json: Json }
   /** What the task does counts only if this transaction commits. */
@@ -123,4 +125,4 @@ export const isFleeting = (event: RunEvent): boolean =>
   event.kind === 'activity' || (event.kind === 'rows' && !event.isFinal);
 
 export const isForRestart = ({ kind }: RunEvent): boolean =>
-  ['opened', 'assigned', 'answered', 'remembered', 'enlisted'].includes(kind);
+  ['opened', 'finished', 'assigned', 'accumulated', 'answered', 'remembered', 'enlisted'].includes(kind);

@@ -27,14 +27,30 @@ class Node {
   turn?: string;
   done?: Outcome;
   hasFailed = false;
-  answers?: Record<string, boolean>;
+  /** Handlers run anew for each event, so a restart knows only what they assigned. */
+  isHandler = false;
+  /** Whether it, or anything within it, has added to a running total. */
+  accumulates = false;
+  /** The one that it was committing. */
+  commits?: string;
+  answers?: Readonly<Record<string, boolean>>;
   remembered?: Json;
   fingerprints?: Fingerprints;
 
   /** `earlier` is what a resumed run was handed for this place. */
   constructor(readonly earlier: Checkpoint = {}) {
     this.remembered = earlier.remembered;
+    this.answers = earlier.answers;
     for (const [step, inner] of Object.entries(earlier.within ?? {})) this.within.set(step, new Node(inner));
+  }
+
+  get hasTurns(): boolean {
+    return this.within.has('1');
+  }
+
+  /** Those within it, by step, without its handlers. */
+  get inner(): [Step, Node][] {
+    return [...this.within].filter(([, node]) => !node.isHandler).map(([key, node]) => [JSON.parse(key), node]);
   }
 
   child(step: Step): Node {
@@ -65,6 +81,8 @@ export class CheckpointFold {
     const chain = [this.#root];
     for (const step of event.at) chain.push((chain.at(-1) as Node).child(step));
     const node = chain.at(-1) as Node;
+    node.isHandler ||= event.kind === 'started' && Boolean(event.isHandler);
+    if (['enlisted', 'accumulated'].includes(event.kind) && chain.some(({ isHandler }) => isHandler)) return;
     switch (event.kind) {
       case 'opened':
         node.fingerprints = event.fingerprints;
@@ -77,18 +95,25 @@ export class CheckpointFold {
         for (const assignment of node.earlier.done?.assigned ?? []) for (const each of chain) each.assign(assignment);
         break;
       case 'ended':
-        Object.assign(node, { done: event.done, hasFailed: event.state === 'failed' });
+        node.hasFailed = event.state === 'failed';
+        break;
+      case 'finished':
+        node.done = event.outcome;
         break;
       case 'assigned': {
         const { depth, id, value, isRedacted } = event;
         for (const each of chain) each.assign({ depth, id, value, ...(isRedacted && { isRedacted }) });
         break;
       }
+      case 'accumulated':
+        // A loop's own counter starts afresh with the loop.
+        if (!node.hasTurns) for (const each of chain) each.accumulates = true;
+        break;
       case 'answered':
         node.answers = { ...node.answers, [event.expression]: event.holds };
         break;
       case 'remembered':
-        if (!event.isRedacted) node.remembered = event.json;
+        node.remembered = event.json;
         break;
       case 'enlisted':
         for (const each of chain) each.transactions.add(event.transaction);
@@ -97,12 +122,19 @@ export class CheckpointFold {
       case 'committed':
       case 'undone':
         node.doubts.set(event.target, (node.doubts.get(event.target) ?? 0) + (event.kind === 'committing' ? 1 : -1));
+        node.commits = event.transaction;
         if (event.kind === 'committed') node.saved.add(event.target);
         if (event.kind === 'committed' && event.transaction) this.#committed.add(event.transaction);
     }
   }
 
-  get checkpoint(): Checkpoint {
+  /** `skip` names tasks whose work the user has found to be done. So then is that of a transaction which they committed. */
+  checkpoint(skip: readonly string[] = []): Checkpoint {
+    const visit = (node: Node): void => {
+      if (node.commits && doubtOf(node) && skip.includes(node.name)) this.#committed.add(node.commits);
+      for (const [, inner] of node.inner) visit(inner);
+    };
+    visit(this.#root);
     return this.#ofPackage(this.#root, 0) ?? {};
   }
 
@@ -120,17 +152,19 @@ export class CheckpointFold {
     if (isCallStep(step)) return this.#ofPackage(node, depth + 1);
     if (node.earlier.done) return node.earlier;
     const isCommitted = [...node.transactions].every((each) => this.#committed.has(each));
-    if (!node.done || !isCommitted) {
-      if (isTaskStep(step) && node.hasFailed && node.within.size === 0) tally.failed.add(step);
+    if (!node.done || !isCommitted || node.accumulates) {
+      if (isTaskStep(step) && node.hasFailed && node.inner.length === 0) tally.failed.add(step);
       const reached = this.#unfinished(node, depth, tally);
       if (isTaskStep(step) && reached?.within) tally.finished.add(step);
-      return reached;
+      // What followed it must follow again.
+      const isRepeated = node.done && isCommitted && node.answers;
+      return isRepeated ? { ...reached, answers: node.answers } : reached;
     }
     noteFinished(step, node, tally);
     const assigned = [...node.assigned.values()].filter((each) => each.depth <= depth);
     if (!assigned.some(({ isRedacted }) => isRedacted))
-      return { done: { outcome: node.done, assigned, answers: node.answers } };
-    if (node.within.size > 0) return this.#unfinished(node, depth, tally);
+      return { done: { outcome: node.done, assigned }, answers: node.answers };
+    if (node.inner.length > 0) return this.#unfinished(node, depth, tally);
     return {
       doubt: {
         name: node.name,
@@ -141,11 +175,11 @@ export class CheckpointFold {
   }
 
   #unfinished(node: Node, depth: number, tally: Tally): Checkpoint | undefined {
-    const within = [...node.within].flatMap(([key, inner]) => {
-      const checkpoint = this.#of(JSON.parse(key), inner, depth, tally);
-      return checkpoint ? [[key, checkpoint] as const] : [];
+    const within = node.inner.flatMap(([step, inner]) => {
+      const checkpoint = this.#of(step, inner, depth, tally);
+      return checkpoint ? [[JSON.stringify(step), checkpoint] as const] : [];
     });
-    const doubt = doubtOf(node) ?? node.earlier.doubt;
+    const doubt = doubtOf(node);
     if (within.length === 0 && !doubt) return undefined;
     return { doubt, remembered: node.remembered, within: within.length > 0 ? Object.fromEntries(within) : undefined };
   }
@@ -154,14 +188,14 @@ export class CheckpointFold {
 function noteFinished(step: Step, node: Node, tally: Tally): void {
   if (isCallStep(step)) return;
   if (isTaskStep(step)) tally.finished.add(step);
-  for (const [key, inner] of node.within) noteFinished(JSON.parse(key), inner, tally);
+  for (const [innerStep, inner] of node.inner) noteFinished(innerStep, inner, tally);
 }
 
 /** What a container saves is its transaction, whose tasks are then finished one by one. */
-function doubtOf({ name, turn, doubts, saved, within }: Node): Checkpoint['doubt'] {
+function doubtOf({ name, turn, doubts, saved, inner }: Node): Checkpoint['doubt'] {
   const unknown = [...doubts].flatMap(([target, count]) => (count > 0 ? target : []));
   if (unknown.length > 0) return { name, turn, reason: `may have saved ${listOf(unknown, 5)}` };
-  if (saved.size > 0 && within.size === 0)
+  if (saved.size > 0 && inner.length === 0)
     return { name, turn, reason: `saved ${listOf([...saved], 5)}, and did not finish` };
   return undefined;
 }

@@ -16,7 +16,8 @@ export const doubtsIn = ({ doubt, within = {} }: Checkpoint): Doubt[] => [
 
 function ruled(checkpoint: Checkpoint, rulings: Rulings): Checkpoint {
   const { doubt, within } = checkpoint;
-  if (doubt && rulings.skip?.includes(doubt.name)) return { done: { outcome: 'success', assigned: [] } };
+  // A container's doubt is about its transaction, and its tasks already show whether that is taken as committed.
+  if (doubt && !within && rulings.skip?.includes(doubt.name)) return { done: { outcome: 'success', assigned: [] } };
   const inner = Object.entries(within ?? {}).map(([step, each]) => [step, ruled(each, rulings)]);
   return { ...checkpoint, doubt: undefined, within: within && Object.fromEntries(inner) };
 }
