@@ -1,4 +1,4 @@
-import type { Formula, Formulas } from '@millrace/shared/analysis';
+import { type Formula, type Formulas, namesConnection, unset } from '@millrace/shared/analysis';
 import {
   type ConnectionString,
   connectionKindOf,
@@ -6,7 +6,7 @@ import {
   readConnectionString,
   readServerName,
 } from '@millrace/shared/connections';
-import type { Connection, Json } from '@millrace/shared/document';
+import { type Connection, type Id, type Json, numbersOf } from '@millrace/shared/document';
 import { type FieldEntry, parseSettings } from '@millrace/shared/fields';
 import type { Evaluated } from '@millrace/shared/metadata';
 import type { Value } from '@millrace/shared/types';
@@ -14,11 +14,27 @@ import * as z from 'zod';
 import { soundConnectionString } from '../connectors/connection-string.ts';
 import { UserError } from '../user-error.ts';
 
+/** SSIS takes any number but 0 for true, and writes true as -1. */
+export const truthOf = (text: string): boolean | undefined =>
+  /^\s*-?\d+\s*$/.test(text) ? Number(text) !== 0 : z.stringbool().safeParse(text.trim()).data;
+
+function choiceFor(schema: z.ZodEnum, text: string): Json | undefined {
+  const given = text.trim().toLowerCase();
+  const numbered = Object.entries(numbersOf(schema)).find(([, number]) => String(number) === given);
+  return numbered?.[0] ?? schema.options.find((choice) => String(choice).toLowerCase() === given);
+}
+
+function choicesOf({ schema }: FieldEntry): string {
+  if (!(schema instanceof z.ZodEnum)) return '';
+  const numbers = numbersOf(schema);
+  return ` Give one of ${schema.options.map((each) => (each in numbers ? `${each} (${numbers[each]})` : each)).join(', ')}.`;
+}
+
 function candidateFor({ schema, editor }: FieldEntry, text: string): Json | undefined {
   if (editor === 'table') return parseTableName(text);
   if (schema instanceof z.ZodNumber) return text.trim() === '' ? undefined : Number(text);
-  if (schema instanceof z.ZodBoolean) return z.stringbool().safeParse(text.trim()).data;
-  return text;
+  if (schema instanceof z.ZodBoolean) return truthOf(text);
+  return schema instanceof z.ZodEnum ? choiceFor(schema, text) : text;
 }
 
 /** A string that names no driver is for the connection's own kind of database, if it can be. */
@@ -45,10 +61,20 @@ function fromServerName({ kind }: Connection, value: string): Evaluated {
   return { value, sets: settings };
 }
 
-/** What the value of a property expression means for its owner. A password stays apart, and out of every answer. */
+/** An import knows a connection by its GUID too. */
+function connectionNamed({ document, environment }: Formulas, name: string): Id {
+  const all = [...Object.entries(document.connections), ...Object.entries(environment.workspace.connections)];
+  const guidOf = ({ foreign }: Connection): string | undefined =>
+    z.object({ dtsid: z.string() }).safeParse(foreign).data?.dtsid;
+  const found = all.find(([, each]) => each.name === name || guidOf(each)?.toUpperCase() === name.toUpperCase());
+  if (!found) throw new UserError(`It gives "${name}", and there is no connection of that name.`);
+  return found[0];
+}
+
+/** What the value of an expression or a configuration means for its owner. A password stays out of every answer. */
 export function propertyAnswer(
   formulas: Formulas,
-  { owner, field }: Formula,
+  { owner, field }: Pick<Formula, 'owner' | 'field'>,
   value: Value,
 ): { answer: Evaluated; password?: string } {
   if (!field) return { answer: { value } };
@@ -57,8 +83,10 @@ export function propertyAnswer(
   if (value === null) throw new UserError('It gives NULL.');
   if (connection && field.name === 'connectionString') return fromConnectionString(connection, value);
   if (connection && field.name === 'host') return { answer: fromServerName(connection, value) };
+  if (namesConnection(field)) return { answer: { value, sets: { [field.name]: connectionNamed(formulas, value) } } };
   const candidate = candidateFor(field, value);
   if (candidate === undefined || !field.schema.safeParse(candidate).success)
-    throw new UserError(`It gives "${value}", which ${field.label} cannot take.`);
-  return { answer: { value, sets: { [field.name]: candidate } } };
+    throw new UserError(`It gives "${value}", which ${field.label} cannot take.${choicesOf(field)}`);
+  const isUnset = candidate === unset && field.schema instanceof z.ZodEnum;
+  return { answer: { value, sets: { [field.name]: isUnset ? null : candidate } } };
 }

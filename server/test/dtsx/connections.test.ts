@@ -63,7 +63,8 @@ it('keeps an expression for the user of a database that has no driver, and finds
     ]),
   );
   expect(errorsOf(document)).toEqual([]);
-  expect(document.inert).toEqual([{ kind: 'propertyExpression', name: '[Db].UserName' }]);
+  expect(document.inert).toBeUndefined();
+  expect(Object.values(document.connections)[0].propertyExpressions).toEqual({ user: '@[User::Login]' });
   expect(exported(document).text).toContain('DTS:Name="UserName">@[User::Login]<');
 });
 

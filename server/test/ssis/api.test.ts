@@ -43,11 +43,7 @@ test("what is lost of a project's connection or parameter is reported for each p
     { 'A.dtsx': dtsx(), 'Sales.conmgr': manager, 'Project.params': parameters },
     own,
   );
-  expect(report.map(({ message }) => message)).toEqual([
-    expect.stringContaining('Sales has RetainSameConnection'),
-    expect.stringContaining('[Sales].ConnectRetryCount is kept, but has no effect'),
-    expect.stringContaining('DbPassword held a password'),
-  ]);
+  expect(report.map(({ message }) => message)).toEqual([expect.stringContaining('DbPassword held a password')]);
   expect((await own.call(importRoutes.report, { file })).body.items).toEqual(report);
 });
 

@@ -12,6 +12,7 @@ import { connectionIdsOf } from '../tasks/index.ts';
 import { listOf } from '../wording/index.ts';
 import { analyzeComponent, type ComponentAnalysis } from './analyze-component.ts';
 import { analyzeTask, type TaskAnalysis } from './analyze-task.ts';
+import { checkConfigurations } from './checks/configurations.ts';
 import { checkConstraints } from './checks/constraints.ts';
 import { checkFormula } from './checks/formulas.ts';
 import { checkInert } from './checks/inert.ts';
@@ -20,10 +21,12 @@ import { checkStartingValues, pendingValues } from './checks/starting-values.ts'
 import { type ColumnSet, noColumns } from './columns.ts';
 import type { Surroundings } from './component-view.ts';
 import { checkDeadEnds } from './dead-ends.ts';
-import type { Diagnostic } from './diagnostic.ts';
+import { type Diagnostic, Report } from './diagnostic.ts';
 import { connectionOf, definitionOf, type Environment } from './environment.ts';
+import { layoutFor } from './file-layout.ts';
 import { fileUsersOf } from './file-users.ts';
 import { type Formula, Formulas, setBy } from './formulas.ts';
+import { withComponentValues } from './part-expressions.ts';
 import type { Pending } from './prerequisites.ts';
 import { atOnce, timingOf } from './timing.ts';
 
@@ -98,19 +101,25 @@ function analyzeComponents(
       ]);
     const own = formulas.ofComponent(id, component);
     const connectionId = component.connection ?? '';
+    const [definition, connection] = [definitionOf(environment, component.kind), formulas.connection(connectionId)];
+    const layout =
+      connection?.kind === 'file' ? layoutFor(connection.settings, component.properties, definition) : undefined;
+    const sets = (own.length > 0 || layout) && { ...layout?.sets, ...setBy(own) };
     const surroundings: Surroundings = {
       id,
       flowId,
-      component: own.length > 0 ? { ...component, properties: { ...component.properties, ...setBy(own) } } : component,
-      definition: definitionOf(environment, component.kind),
-      connection: formulas.connection(connectionId),
+      component: sets ? withComponentValues(component, sets, arriving[0]?.[1]) : component,
+      definition,
+      connection,
       fileUsers: fileUsersOf(formulas, flow, component),
       variables,
       arriving: new Map(arriving),
       attachedOutputs: graph.pathsAt('output', id).map(({ from }) => from.port),
       timing: isStarting ? atOnce : timingOf(formulas, flowId, id, component),
     };
-    const ofFormulas = own.flatMap((formula) => checkFormula(formulas, formula));
+    const ofLayout = new Report({ task: flowId, component: id, connection: true });
+    if (layout?.fault) ofLayout.add(surroundings.timing.isDeferred ? 'warning' : 'error', 'file-layout', layout.fault);
+    const ofFormulas = [...own.flatMap((formula) => checkFormula(formulas, formula)), ...ofLayout.diagnostics];
     const ofConnection = component.connection === undefined ? [] : formulas.of({ connection: connectionId });
     const answers = [...own, ...ofConnection].map(({ answer }) => answer);
     const givenKey = JSON.stringify([surroundings.timing, surroundings.fileUsers, answers, ofFormulas]);
@@ -145,7 +154,7 @@ function analyzeTaskWithFormulas(formulas: Formulas, id: Id, isStarting = false)
 const errorsFirst = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
   ['error', 'warning'].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
 
-/** The formulas of the package's variables and connections, and of the workspace's connections that it uses. */
+/** The formulas of the package, of its variables and connections, and of the workspace's connections that it uses. */
 function declaredFormulas(formulas: Formulas): Formula[] {
   const { variables, connections, tasks } = formulas.document;
   const used = Object.values(tasks).flatMap((task) => [
@@ -153,6 +162,7 @@ function declaredFormulas(formulas: Formulas): Formula[] {
     ...Object.values(task.components).flatMap(({ connection }) => connection ?? []),
   ]);
   return [
+    ...formulas.of({ package: true }),
     ...Object.keys(variables).flatMap((id) => formulas.ofVariable(id) ?? []),
     ...[...new Set([...Object.keys(connections), ...used])].flatMap((connection) => formulas.of({ connection })),
   ];
@@ -172,6 +182,7 @@ export function analyze(document: PackageDocument, environment: Environment): An
   const diagnostics = [
     ...checkPackage(document),
     ...checkStartingValues(formulas),
+    ...checkConfigurations(formulas),
     ...checkInert(formulas, undefined),
     ...declared.flatMap((formula) => checkFormula(formulas, formula)),
     ...[...tasks.values()].flatMap((task) => task.diagnostics),

@@ -1,18 +1,12 @@
-import {
-  type Component,
-  type Connection,
-  flowIdOf,
-  type Id,
-  type Properties,
-  type VisibleVariable,
-} from '../document/index.ts';
+import type { Component, Connection, Id, Properties, VisibleVariable } from '../document/index.ts';
 import { type CheckedExpression, referencedVariables } from '../expressions/index.ts';
 import type { FieldEntry } from '../fields/index.ts';
 import type { Evaluated } from '../metadata/index.ts';
-import { formatType } from '../types/index.ts';
+import { familyOf, formatType } from '../types/index.ts';
 import { assignmentFault } from './assignable.ts';
+import { isFixedForRun, withConnectionValues, withoutNulls } from './common-properties.ts';
 import { connectionOf } from './environment.ts';
-import { type ExpressionOwner, expressibleFields, ownerIn } from './expressible.ts';
+import { type ExpressionOwner, expressibleFields, nameOfOwner, ownerIn, scopeOfOwner } from './expressible.ts';
 import { type ScopeId, Scopes } from './scopes.ts';
 
 /** A property expression, or the expression of a computed variable. Only the engine can give its value. */
@@ -38,7 +32,7 @@ export const resultOf = (formula: Formula | undefined): Result | undefined =>
 
 /** The properties that the answered ones set. */
 export const setBy = (formulas: readonly Formula[]): Properties =>
-  Object.assign({}, ...formulas.map((formula) => resultOf(formula)?.sets));
+  withoutNulls(Object.assign({}, ...formulas.map((formula) => resultOf(formula)?.sets)));
 
 const refused = (text: string, message: string): CheckedExpression => ({
   fault: { kind: 'type', message, span: { from: 0, to: text.length } },
@@ -103,24 +97,39 @@ export class Formulas extends Scopes {
     const stored = connectionOf(this.document, this.environment, id);
     if (!stored?.propertyExpressions) return stored;
     const formulas = this.of({ connection: id });
-    const kind = resultOf(formulas[0])?.kind ?? stored.kind;
-    return { ...stored, kind, settings: { ...(kind === stored.kind && stored.settings), ...setBy(formulas) } };
+    return withConnectionValues(stored, setBy(formulas), resultOf(formulas[0])?.kind);
   }
 
   #find(owner: ExpressionOwner): Formula[] {
     const { document, environment } = this;
-    const { propertyExpressions, kind, name } = ownerIn(document, environment, owner) ?? {};
+    const { propertyExpressions, kind } = ownerIn(document, environment, owner) ?? {};
     if (!propertyExpressions) return [];
     const fields = expressibleFields(document, environment, owner);
-    const scope = 'task' in owner ? owner.task : 'component' in owner ? flowIdOf(document, owner.component) : undefined;
+    const scope = scopeOfOwner(document, owner);
     return Object.entries(propertyExpressions)
       .sort(([a], [b]) => Number(b === 'connectionString') - Number(a === 'connectionString') || (a < b ? -1 : 1))
       .map(([property, text]) => {
         const field = fields.find((each) => each.name === property);
         const formula = this.#formula({ owner, property, field, scope, text }, kind, 'connection' in owner);
-        if (field) return formula;
-        return { ...formula, checked: refused(text, `${name} has no such property for an expression to set.`) };
+        const fault = this.#misuseOf(formula, nameOfOwner(document, environment, owner));
+        return fault ? { ...formula, checked: refused(text, fault) } : formula;
       });
+  }
+
+  #misuseOf({ field, checked, inputs }: Formula, name: string): string | undefined {
+    if (!field) return `Millrace has no such property of ${name} for an expression to set. Remove the expression.`;
+    const holdsCode = field.holds === 'condition' || field.holds === 'assignment';
+    if (holdsCode && 'scalar' in checked && familyOf(checked.scalar.type) !== 'text')
+      return `It must give the text of an expression. Remove it, and write it as the ${field.label} itself.`;
+    if (isFixedForRun(field) && this.#areAssigned(inputs))
+      return 'It reads a variable that a task assigns, but it is decided before the first task. Make it read a parameter, or a variable that keeps its value.';
+    return undefined;
+  }
+
+  #areAssigned(inputs: readonly VisibleVariable[]): boolean {
+    return this.changeInARun(
+      inputs.filter(({ writable }) => writable).map((each) => ({ ...each, isGivenLater: false })),
+    );
   }
 
   #formula(site: Omit<Formula, 'checked' | 'inputs' | 'key'>, target: unknown, allowsSecrets: boolean): Formula {

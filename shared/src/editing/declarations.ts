@@ -54,6 +54,7 @@ export class Declarations {
       .flatMap((task) => [task, ...Object.values(task.components)])
       .filter(({ connection, properties = {} }) => connection === id || Object.values(properties).includes(id))
       .map(({ name }) => name);
+    for (const { name, connection } of this.document.configurations ?? []) if (connection === id) users.push(name);
     if (users.length > 0) refuse(`${this.document.connections[id]?.name ?? id} is still used by ${users.join(', ')}.`);
     this.update(({ connections }) => delete connections[id]);
   }
@@ -108,11 +109,25 @@ export class Declarations {
       const { [property]: _, ...expressions } = target.propertyExpressions ?? {};
       if (expression?.trim()) {
         if (!known.includes(property))
-          refuse(`No expression can set "${property}" of ${target.name}. Choose from ${known.join(', ') || 'none'}.`);
+          refuse(
+            `No expression can set "${property}" of ${target.name ?? 'the package'}. Choose from ${known.join(', ') || 'none'}.`,
+          );
         expressions[property] = expression;
       }
       if (Object.keys(expressions).length > 0) target.propertyExpressions = expressions;
       else delete target.propertyExpressions;
+    });
+  }
+
+  /** Replaces the list of configurations, the switch for all of them, or both. */
+  setConfigurations(changes: Pick<PackageDocument, 'configurations' | 'disableConfigurations'>): void {
+    const { configurations = [], disableConfigurations } = { ...this.document, ...changes };
+    for (const [index, { name }] of (changes.configurations ?? []).entries())
+      requireFreeName(name, configurations.slice(0, index), 'A configuration');
+    this.update((draft) => {
+      Object.assign(draft, { configurations, disableConfigurations });
+      if (configurations.length === 0) delete draft.configurations;
+      if (!disableConfigurations) delete draft.disableConfigurations;
     });
   }
 

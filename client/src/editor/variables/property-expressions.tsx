@@ -1,5 +1,12 @@
-import { expressibleFields, type Formula, ownerIn, type Place } from '@millrace/shared/analysis';
-import { flowIdOf, type Id } from '@millrace/shared/document';
+import {
+  type ExpressionOwner,
+  expressibleFields,
+  type Formula,
+  ownerIn,
+  type Place,
+  scopeOfOwner,
+} from '@millrace/shared/analysis';
+import type { Id } from '@millrace/shared/document';
 import type { FieldEntry } from '@millrace/shared/fields';
 import { Trash2 } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
@@ -79,11 +86,11 @@ export function ExpressionList({ fields, expressions = {}, taskId, focus, formul
 }
 
 interface Props {
-  readonly owner: { readonly task: Id } | { readonly component: Id };
+  readonly owner: ExpressionOwner;
   readonly focus?: Place;
 }
 
-/** The property expressions of a task or a component. Each change is an edit. */
+/** The property expressions of the package, a task or a component. Each change is an edit. */
 export function PropertyExpressions({ owner, focus }: Props): ReactNode {
   const document = useDocument();
   const environment = useDesigner((state) => state.environment);
@@ -93,7 +100,7 @@ export function PropertyExpressions({ owner, focus }: Props): ReactNode {
       formulas={formulas.filter((formula) => JSON.stringify(formula.owner) === JSON.stringify(owner))}
       fields={expressibleFields(document, environment, owner)}
       expressions={ownerIn(document, environment, owner)?.propertyExpressions}
-      taskId={'task' in owner ? owner.task : flowIdOf(document, owner.component)}
+      taskId={scopeOfOwner(document, owner)}
       focus={focus}
       onChange={(property, text) => edit((transaction) => transaction.setPropertyExpression(owner, property, text))}
     />

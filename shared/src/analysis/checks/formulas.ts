@@ -1,17 +1,18 @@
 import { isValidationDelayed } from '../../document/index.ts';
 import { type Diagnostic, type Place, Report } from '../diagnostic.ts';
-import { ownerIn } from '../expressible.ts';
+import { nameOfOwner } from '../expressible.ts';
 import type { Formula, Formulas } from '../formulas.ts';
 
 function placeOf({ owner, scope, property }: Formula): Place {
   if ('variable' in owner) return { variable: owner.variable, ...(scope && { task: scope }) };
+  if ('package' in owner) return { property, propertyExpression: true };
   const home = 'connection' in owner ? { connectionId: owner.connection } : { task: scope, ...owner };
   return { ...home, property, propertyExpression: true };
 }
 
 export function titleOfFormula({ document, environment }: Formulas, { owner, field, property }: Formula): string {
   if ('variable' in owner) return `The expression of ${document.variables[owner.variable]?.name}`;
-  return `The expression for ${field?.label ?? property} of ${ownerIn(document, environment, owner)?.name}`;
+  return `The expression for ${field?.label ?? property} of ${nameOfOwner(document, environment, owner)}`;
 }
 
 /** A failure on design-time values is only a warning where a run may have other values, or may never read it. */

@@ -1,3 +1,11 @@
+import {
+  codePagesByEncoding,
+  encodingOf,
+  flatFileFormats,
+  noQualifier,
+  unescaped,
+  unicodeEncoding,
+} from '../../analysis/file-layout.ts';
 import { widthOf } from '../../components/files/widths.ts';
 import type { ExternalColumn, ExternalMetadata } from '../../document/index.ts';
 import { habitsOf, type Locale, lcidOf, locales } from '../../types/index.ts';
@@ -12,7 +20,7 @@ import { assign, dts, dtsAttribute, findAll, integerIn, isTrue, type XmlElement 
 // A flat file's layout, which in SSIS belongs to the connection manager and in Millrace to the component.
 
 export interface FlatFile {
-  readonly format: keyof typeof formats;
+  readonly format: keyof typeof flatFileFormats;
   readonly encoding: string;
   readonly delimiter?: string;
   readonly qualifier: string;
@@ -25,33 +33,14 @@ export interface FlatFile {
   readonly locale: Locale;
 }
 
-const formats = { delimited: 'Delimited', fixedWidth: 'FixedWidth', raggedRight: 'RaggedRight' };
-const codePages = {
-  'utf-8': 65001,
-  shift_jis: 932,
-  gbk: 936,
-  'euc-kr': 949,
-  big5: 950,
-  ascii: 20127,
-  'iso-8859-1': 28591,
-  'iso-8859-2': 28592,
-  'iso-8859-15': 28605,
-};
-const [unicode, noQualifier] = ['utf-16le', '<none>'];
 /** How Visual Studio ends the rows of a fixed-width file. */
 const rowEndColumn = 'Row delimiter column';
 
-const unescaped = (text = ''): string =>
-  text.replace(/_x([\dA-F]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 const escaped = (text: string): string =>
   text.replace(/[^a-z]/gi, (found) => `_x${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`);
 
-const encodingOf = (codePage = 1252): string =>
-  nameFor(codePages, codePage) ??
-  (codePage === 874 || Math.floor(codePage / 10) === 125 ? `windows-${codePage}` : `cp${codePage}`);
-
 const codePageOf = (encoding: string): number | undefined =>
-  Object.entries(codePages).find(([name]) => name === encoding.replace('utf8', 'utf-8'))?.[1] ??
+  Object.entries(codePagesByEncoding).find(([name]) => name === encoding.replace('utf8', 'utf-8'))?.[1] ??
   integerIn(/^(?:windows-?|cp|ibm)(\d+)$/.exec(encoding)?.[1]);
 
 /** Puts the snapshot in the file's order, and adds the columns of the file that the component did not know. */
@@ -80,7 +69,7 @@ export function readFlatFile(reader: ComponentReader, snapshot: ExternalMetadata
   const setting = (name: string): string | undefined => dtsAttribute(inner, name);
   const all = findAll(inner, 'FlatFileColumns/FlatFileColumn');
   const delimiterOf = (xml: XmlElement | undefined): string => unescaped(dtsAttribute(xml, 'ColumnDelimiter'));
-  const format = nameFor(formats, setting('Format')) ?? 'delimited';
+  const format = nameFor(flatFileFormats, setting('Format')) ?? 'delimited';
   const rowEnd = snapshot.columns.find(({ name }) => name === rowEndColumn);
   const endsRows =
     format === 'raggedRight' &&
@@ -101,7 +90,7 @@ export function readFlatFile(reader: ComponentReader, snapshot: ExternalMetadata
   return {
     format: endsRows ? 'fixedWidth' : format,
     hasRowDelimiter: format !== 'fixedWidth',
-    encoding: isTrue(setting('Unicode')) ? unicode : encodingOf(integerIn(setting('CodePage'))),
+    encoding: isTrue(setting('Unicode')) ? unicodeEncoding : encodingOf(integerIn(setting('CodePage'))),
     // With one column nothing divides a row, so the delimiter is one that text does not have.
     delimiter: all.length === 1 && format === 'delimited' ? '\u001f' : delimiter,
     qualifier: qualified.length > 0 ? qualifier : '',
@@ -167,7 +156,7 @@ export function writeFlatFile(writer: ComponentWriter<FlatFile>, columns: readon
       });
     });
   const settings = {
-    Format: formats[endsRows ? 'raggedRight' : format],
+    Format: flatFileFormats[endsRows ? 'raggedRight' : format],
     LocaleID: lcid,
     Unicode: isUnicode && 'True',
     HeaderRowsToSkip: skipRows || undefined,

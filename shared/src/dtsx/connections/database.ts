@@ -135,6 +135,9 @@ export const database: ConnectionMapping = {
     database: 'InitialCatalog',
     user: 'UserName',
     password: 'Password',
+    retainSameConnection: 'RetainSameConnection',
+    connectRetryCount: 'ConnectRetryCount',
+    connectRetryInterval: 'ConnectRetryInterval',
   },
 
   read(inner, creationName) {
@@ -154,7 +157,10 @@ export const database: ConnectionMapping = {
       note(`SSIS has no driver of its own for ${name}, so it is written for the ODBC driver ${odbcDrivers[kind]}.`);
     return {
       creationName: creationNameOf(connection, provider),
-      inner: dts('ConnectionManager', { ConnectionString: connectionStringOf(connection, provider, options) }),
+      inner: dts('ConnectionManager', {
+        Retain: connection.retainSameConnection && 'True',
+        ConnectionString: connectionStringOf(connection, provider, options),
+      }),
     };
   },
 };

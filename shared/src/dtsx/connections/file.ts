@@ -1,7 +1,9 @@
+import { unescaped } from '../../analysis/file-layout.ts';
 import { joinPairs, Keywords } from '../../connections/index.ts';
 import type { Connection } from '../../document/index.ts';
 import { foreignOf } from '../carry/foreign.ts';
-import { dts, dtsAttribute } from '../xml/element.ts';
+import type { ExpressibleProperties } from '../property-expressions.ts';
+import { dts, dtsAttribute, findAll, integerIn, type XmlElement } from '../xml/element.ts';
 import type { ConnectionMapping } from './mapping.ts';
 
 export const pathOf = ({ settings }: Connection): string => String(settings.path ?? '');
@@ -25,6 +27,46 @@ export const connectionStringWithin = (path: string): string | undefined =>
   path.startsWith(beforeString) && path.endsWith(afterString)
     ? path.slice(beforeString.length, -afterString.length)
     : undefined;
+
+const ofWorkbook = { path: 'ExcelFilePath', header: 'FirstRowHasColumnName' };
+
+const ofFlatFile = {
+  path: 'ConnectionString',
+  format: 'Format',
+  rowDelimiter: 'RowDelimiter',
+  headerRowDelimiter: 'HeaderRowDelimiter',
+  qualifier: 'TextQualifier',
+  codePage: 'CodePage',
+  unicode: 'Unicode',
+  localeId: 'LocaleID',
+  header: 'ColumnNamesInFirstDataRow',
+  headerRowsToSkip: 'HeaderRowsToSkip',
+  dataRowsToSkip: 'DataRowsToSkip',
+  padShortRows: 'AlwaysCheckForRowDelimiters',
+};
+
+/** By class, for those that have more than a path. */
+export const fileExpressions: Partial<Record<string, ExpressibleProperties>> = {
+  EXCEL: ofWorkbook,
+  FLATFILE: ofFlatFile,
+  MULTIFLATFILE: ofFlatFile,
+};
+
+/**
+ * SSIS ends a row at its last column's delimiter, and saves each expression's latest value. A saved RowDelimiter that
+ * differs from that column's therefore shows an expression that has had no effect.
+ */
+export function ignoresRowDelimiter(inner: XmlElement | undefined): boolean {
+  const saved = unescaped(dtsAttribute(inner, 'RowDelimiter'));
+  const inForce = unescaped(dtsAttribute(findAll(inner, 'FlatFileColumns/FlatFileColumn').at(-1), 'ColumnDelimiter'));
+  return saved !== '' && inForce !== '' && saved !== inForce;
+}
+
+/** A component holds the sum of the two, so where it is made of both, the one that is not set must be known too. */
+export function skippedRowsIn(inner: XmlElement | undefined): Record<string, number> {
+  const [header = 0, data = 0] = ['Header', 'Data'].map((part) => integerIn(dtsAttribute(inner, `${part}RowsToSkip`)));
+  return data > 0 ? { headerRowsToSkip: header, dataRowsToSkip: data } : {};
+}
 
 /** Only the path. A component that reads or writes the file gives its connection manager the rest. */
 export const file: ConnectionMapping = {

@@ -1,3 +1,4 @@
+import { expressibleFieldsOfConnection } from '../../analysis/index.ts';
 import { connectionKindOf } from '../../connections/index.ts';
 import { type Connection, freeName, type Id, type Inert } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
@@ -17,29 +18,40 @@ import { assign, dts, dtsAttribute, find, isTrue, type XmlElement } from '../xml
 import { printElement } from '../xml/print.ts';
 import { cache } from './cache.ts';
 import { database } from './database.ts';
-import { connectionStringWithin, file, pathExpressionFrom, pathOf } from './file.ts';
+import {
+  connectionStringWithin,
+  file,
+  fileExpressions,
+  ignoresRowDelimiter,
+  pathExpressionFrom,
+  pathOf,
+  skippedRowsIn,
+} from './file.ts';
 import type { ConnectionMapping } from './mapping.ts';
 
 const mappings = [database, file, cache];
-const mappingOf = ({ kind }: Connection): ConnectionMapping | undefined =>
+const mappingOf = ({ kind }: Pick<Connection, 'kind'>): ConnectionMapping | undefined =>
   mappings.find(({ kinds }) => kinds.includes(kind));
 
-const ofWorkbook = { path: 'ExcelFilePath' };
+/** SSIS's names for the properties that a connection has as a manager of this class. */
+export function connectionExpressions(kind: string, className = ''): ExpressibleProperties {
+  const all = (kind === 'file' && fileExpressions[className]) || mappingOf({ kind })?.expressions || {};
+  const fields = expressibleFieldsOfConnection(kind);
+  return Object.fromEntries(Object.entries(all).filter(([property]) => fields.some(({ name }) => name === property)));
+}
 
-const expressible = (mapping: ConnectionMapping | undefined, className: string | undefined): ExpressibleProperties =>
-  className === 'EXCEL' ? ofWorkbook : (mapping?.expressions ?? {});
-
-/** Those on a setting that the kind lacks, such as the user of a database with no driver, stay unclaimed. */
 function claimExpressions(
   expressions: PropertyExpressions,
-  properties: ExpressibleProperties,
-  settings: object = {},
+  kind: string,
+  className: string,
+  inner: XmlElement | undefined,
 ): Record<string, string> {
-  const has = (name: string): boolean => name in settings || /^(connectionString|password)$/.test(name);
-  const claimed = expressions.claim(Object.fromEntries(Object.entries(properties).filter(([name]) => has(name))));
-  if (properties !== ofWorkbook || claimed.path) return claimed;
+  const claimed = expressions.claim(connectionExpressions(kind, className));
+  if (claimed.headerRowsToSkip ?? claimed.dataRowsToSkip)
+    for (const [name, rows] of Object.entries(skippedRowsIn(inner))) claimed[name] ??= String(rows);
+  if (className !== 'EXCEL' || claimed.path) return claimed;
   const { whole } = expressions.claim({ whole: 'ConnectionString' });
-  return whole ? { path: pathExpressionFrom(whole) } : claimed;
+  return whole ? { ...claimed, path: pathExpressionFrom(whole) } : claimed;
 }
 
 /** Adds the connection, and gives back its property expressions that have no effect. */
@@ -47,14 +59,18 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
   const [name, creationName] = [dtsAttribute(xml, 'ObjectName') ?? '', dtsAttribute(xml, 'CreationName') ?? ''];
   const className = creationName.split(':')[0] ?? '';
   const mapping = mappings.find(({ classes }) => classes.includes(className));
-  const inner = find(xml, 'ObjectData/ConnectionManager');
+  const inner = find(xml, 'ObjectData')?.children[0];
   const read = mapping?.read(inner, creationName);
   const kind = connectionKindOf(read?.kind ?? '');
   const { values: settings } = kind ? parseSettings(kind.settings, stored(read?.settings ?? {})) : { values: {} };
   const expressions = new PropertyExpressions(xml);
-  const propertyExpressions = unlessEmpty(
-    claimExpressions(expressions, expressible(mapping, className), kind?.settings.shape),
-  );
+  const isIgnored = expressions.has('RowDelimiter') && ignoresRowDelimiter(inner);
+  if (isIgnored) expressions.ignore('RowDelimiter');
+  const propertyExpressions = unlessEmpty({
+    ...claimExpressions(expressions, kind?.kind ?? '', className, inner),
+    // A workspace has no list of inert things, so these stay under SSIS's names, which validation refuses.
+    ...(project && mapping && expressions.unmodelled()),
+  });
   const hadSecret = reader.claimSecret(xml, name);
   const needsSecret = kind?.secretLabel?.(settings) !== undefined && !propertyExpressions?.password;
   const id = reader.identify(xml);
@@ -65,6 +81,7 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
     settings: stored(kind ? settings : { title: className }),
     secret: hadSecret || needsSecret ? name : undefined,
     shared: project && true,
+    retainSameConnection: (mapping === database && isTrue(dtsAttribute(inner, 'Retain'))) || undefined,
     propertyExpressions,
     foreign: stored({
       class: className,
@@ -75,12 +92,11 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
   };
   for (const note of read?.notes ?? [])
     reader.note('behaviour', `The connection string of ${name} does not come over whole. ${note}`, { connection: id });
-  if (mapping === database && isTrue(dtsAttribute(inner, 'Retain'))) {
-    const cause = `${name} has RetainSameConnection, but in Millrace each task connects anew.`;
-    const message = `${cause} Keep a transaction within one task, and use a real table in place of a temporary one.`;
+  if (isIgnored) {
+    const message = `The expression for RowDelimiter of ${name} has no effect, as in SSIS: its last column ends each row.`;
     reader.note('behaviour', message, { connection: id });
   }
-  return mapping ? expressions.inert(`[${name}].`) : [];
+  return mapping && !project ? expressions.inert(`[${name}].`) : [];
 }
 
 function managerElement(connection: Connection, layout?: FileLayout, note = (_: string): void => {}): XmlElement {
@@ -103,10 +119,15 @@ export function writeManager(writer: PackageWriter, id: Id, connection: Connecti
   if (!mapping && connection.foreign === undefined)
     writer.refuse(`SSIS has no connection manager like ${connection.name}. Remove it, or change its kind.`, place);
   const xml = managerElement(connection, layout, (message) => writer.note(message, place));
-  const properties = expressible(mapping, dtsAttribute(xml, 'CreationName'));
+  const className = dtsAttribute(xml, 'CreationName');
+  const unmodelled = Object.keys(connection.propertyExpressions ?? {}).filter((name) => /^[A-Z]/.test(name));
+  const properties = {
+    ...connectionExpressions(connection.kind, className),
+    ...Object.fromEntries(unmodelled.map((name) => [name, name])),
+  };
   const expressions = ssisExpressions(writer, connection, properties, place);
   const elements = expressions.map(([name, text]) => {
-    const whole = properties === ofWorkbook ? connectionStringWithin(text) : undefined;
+    const whole = name === 'ExcelFilePath' ? connectionStringWithin(text) : undefined;
     return whole ? expressionElement('ConnectionString', whole) : expressionElement(name, text);
   });
   xml.children.unshift(...elements);

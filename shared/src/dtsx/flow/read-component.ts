@@ -12,6 +12,7 @@ import { unhonouredInComponent, unhonouredLocale } from '../unhonoured.ts';
 import { descendants, dtsAttribute, type XmlElement } from '../xml/element.ts';
 import { isOfClass } from './classes.ts';
 import { ComponentReader } from './component-reader.ts';
+import { componentExpressions } from './expressible.ts';
 import type { FlowReader } from './flow-reader.ts';
 import type { ComponentMapping } from './mapping.ts';
 
@@ -68,7 +69,9 @@ export function readComponent(flow: FlowReader, xml: XmlElement): void {
   const { id: task, expressions } = flow.reading;
   const id = flow.reader.identify(xml);
   const { component, mapping, notes } = readOrStandIn(flow, xml, id);
-  component.propertyExpressions = unlessEmpty(expressions.claim(mapping.expressions ?? {}, `[${component.name}].`));
+  component.propertyExpressions = unlessEmpty(
+    expressions.claim(componentExpressions(mapping, component), `[${component.name}].`),
+  );
   component.foreign = { class: mapping.classes[0] };
   flow.reading.task.components[id] = component;
   for (const message of notes) flow.reader.note('behaviour', `${component.name} ${message}`, { task, component: id });

@@ -15,6 +15,7 @@ import type { TaskWriting } from '../tasks/mapping.ts';
 import { assign, childOf, descendants, element, type XmlElement } from '../xml/element.ts';
 import { classIdOf, managedTypeOf } from './classes.ts';
 import { ComponentWriter } from './component-writer.ts';
+import { componentExpressions } from './expressible.ts';
 import type { ComponentMapping } from './mapping.ts';
 
 /** What it was imported as, for as long as that suits its kind and its connection. */
@@ -108,7 +109,7 @@ export function writeComponent(flow: TaskWriting<unknown>, id: Id): XmlElement |
   writeIdentity(writer);
   writeConnection(writer);
   checkSettings(writer);
-  for (const [name, text] of ssisExpressions(outer, component, mapping.expressions ?? {}, place))
+  for (const [name, text] of ssisExpressions(outer, component, componentExpressions(mapping, component), place))
     flow.xml.children.push(expressionElement(`${componentTarget(id)}[${name}]`, text));
   keyed(writer.xml, id, component);
   // What was kept of one of SSIS's components does not fit another.

@@ -1,0 +1,157 @@
+import { type Environment, type ExpressionOwner, expressibleFields } from '../analysis/index.ts';
+import {
+  type Component,
+  type Connection,
+  enclosingTasks,
+  eventHandlerKind,
+  eventOf,
+  type Id,
+  type PackageDocument,
+  qualifiedName,
+  sortedEntries,
+  type Task,
+} from '../document/index.ts';
+import type { FieldEntry } from '../fields/index.ts';
+import { foreignOf } from './carry/foreign.ts';
+import { componentMappings } from './components/registry.ts';
+import { connectionExpressions } from './connections/managers.ts';
+import { componentExpressions } from './flow/expressible.ts';
+import { type ExpressibleProperties, isHarmless, packageExpressions, taskExpressions } from './property-expressions.ts';
+import { legalName } from './settings.ts';
+import { mappings } from './tasks/registry.ts';
+
+// SSIS's property paths, such as `\Package\Loop\Task.Properties[TimeOut]`, by which a configuration names what it sets.
+
+export const variableProperties = {
+  value: 'Value',
+  expression: 'Expression',
+  isComputed: 'EvaluateAsExpression',
+  readOnly: 'ReadOnly',
+  raisesChangedEvent: 'RaiseChangedEvent',
+  name: 'Name',
+  namespace: 'Namespace',
+};
+
+export type PathTarget =
+  | { readonly owner: ExpressionOwner; readonly field: FieldEntry }
+  | { readonly variable: Id; readonly property: keyof typeof variableProperties }
+  | { readonly parameter: Id };
+
+export interface PropertyPath {
+  /** The path of the thing that has the property. */
+  readonly place: string;
+  readonly property: string;
+  readonly target: PathTarget;
+}
+
+export const spelled = ({ place, property }: PropertyPath): string => `${place}.Properties[${property}]`;
+
+function placeOfTask(document: PackageDocument, id: Id | undefined): string {
+  const steps = enclosingTasks(document, id).map((each) => {
+    const task = document.tasks[each] as Task;
+    return task.kind === eventHandlerKind ? `.EventHandlers[${eventOf(task)}]` : `\\${legalName(task.name)}`;
+  });
+  return `\\Package${steps.join('')}`;
+}
+
+/** A file that was made in Millrace has no class yet, and would be a flat file or a workbook. */
+function namesOfConnection(connection: Connection): ExpressibleProperties[] {
+  const known = foreignOf(connection).class;
+  const classes = known === undefined && connection.kind === 'file' ? ['FLATFILE', 'EXCEL'] : [known];
+  return classes.map((className) => connectionExpressions(connection.kind, className));
+}
+
+function namesOfComponent(component: Component): ExpressibleProperties {
+  const ofKind = componentMappings.filter(({ kind }) => kind === component.kind);
+  const mapping = ofKind.find(({ classes }) => classes[0] === foreignOf(component).class) ?? ofKind[0];
+  return mapping ? componentExpressions(mapping, component) : {};
+}
+
+/** All that a configuration can set: the variables, and whatever an expression can. */
+export function propertyPathsOf(document: PackageDocument, environment: Environment): PropertyPath[] {
+  function pathsOf(
+    owner: ExpressionOwner,
+    place: string,
+    names: ExpressibleProperties = {},
+    spell = (name: string) => name,
+  ): PropertyPath[] {
+    const fields = expressibleFields(document, environment, owner);
+    return Object.entries(names).flatMap(([modelName, name]) => {
+      const field = fields.find((each) => each.name === modelName);
+      return field ? { place, property: spell(name), target: { owner, field } } : [];
+    });
+  }
+  const ofVariables = sortedEntries(document.variables).flatMap(([id, variable]) =>
+    (Object.keys(variableProperties) as (keyof typeof variableProperties)[]).map((property) => ({
+      place: `${placeOfTask(document, variable.scope)}.Variables[${qualifiedName(variable)}]`,
+      property: variableProperties[property],
+      target: { variable: id, property },
+    })),
+  );
+  const ofParameters = sortedEntries(document.parameters).map(([id, { name }]) => ({
+    place: `\\Package.Variables[$Package::${name}]`,
+    property: variableProperties.value,
+    target: { parameter: id },
+  }));
+  const connections = [...sortedEntries(document.connections), ...sortedEntries(environment.workspace.connections)];
+  const ofConnections = connections.flatMap(([id, connection]) =>
+    namesOfConnection(connection).flatMap((names) =>
+      pathsOf({ connection: id }, `\\Package.Connections[${connection.name}]`, names),
+    ),
+  );
+  const ofTasks = sortedEntries(document.tasks).flatMap(([id, task]) => {
+    const { kind, components } = task;
+    const [place, mapping] = [placeOfTask(document, id), mappings.find((each) => each.kind === kind)];
+    return [
+      ...pathsOf({ task: id }, place, taskExpressions(task, mapping?.expressions)),
+      ...pathsOf({ task: id }, `${place}.ForEachEnumerator`, mapping?.enumeratorExpressions),
+      ...sortedEntries(components).flatMap(([componentId, component]) =>
+        pathsOf(
+          { component: componentId },
+          place,
+          namesOfComponent(component),
+          (name) => `[${legalName(component.name)}].[${name}]`,
+        ),
+      ),
+    ];
+  });
+  return [
+    ...ofVariables,
+    ...ofParameters,
+    ...ofConnections,
+    ...pathsOf({ package: true }, '\\Package', packageExpressions),
+    ...ofTasks,
+  ];
+}
+
+/** `.Properties[Value]` can also be written `.Value`, and a variable of the namespace User without that. */
+function parsePath(text: string): Pick<PropertyPath, 'place' | 'property'> | undefined {
+  const [, place, bracketed, bare] = /^\\?(Package.*?)\.(?:Properties\[(.*)\]|(\w+))$/is.exec(text.trim()) ?? [];
+  const property = bracketed ?? bare;
+  if (!place || !property) return undefined;
+  return { place: `\\${place}`.replace(/\.Variables\[(?![^\]]*::)/i, '$&User::'), property };
+}
+
+export type Resolution =
+  | PropertyPath
+  /** `harmless` is a property that Millrace lacks and that cannot change a run. `absent` is the thing that would have it. */
+  | { readonly miss: 'malformed' | 'harmless' | 'unmodelled' | 'absent' };
+
+/** Letter case counts only where it tells two things apart. */
+export function resolvePath(paths: readonly PropertyPath[], text: string): Resolution {
+  const wanted = parsePath(text);
+  if (!wanted) return { miss: 'malformed' };
+  const exact = paths.filter(({ place }) => place === wanted.place);
+  const atPlace =
+    exact.length > 0 ? exact : paths.filter(({ place }) => place.toLowerCase() === wanted.place.toLowerCase());
+  const found = atPlace.find(({ property }) => property.toLowerCase() === wanted.property.toLowerCase());
+  if (found) return found;
+  // A component can also be named as a step of the path.
+  const [, flow, component] = /^(.+)\\([^\\]+)$/s.exec(wanted.place) ?? [];
+  const inFlow = paths.find(
+    ({ place, property }) => place === flow && property === `[${component}].[${wanted.property}]`,
+  );
+  if (inFlow) return inFlow;
+  if (isHarmless(wanted.property)) return { miss: 'harmless' };
+  return { miss: atPlace.length > 0 ? 'unmodelled' : 'absent' };
+}
