@@ -75,6 +75,8 @@ export interface Loader {
   readonly empty?: () => Promise<void>;
   /** SQL that orders a column's values, where the database's own order of them would be wrong. */
   readonly comparable?: (sql: string, column: LoadColumn) => string;
+  /** For each column whose values it has rounded in storing them, how many. */
+  readonly rounded?: ReadonlyMap<string, number>;
   /** Puts back whatever the load set up. */
   finish(): Promise<void>;
 }
