@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import type { TaskAnalysis } from '../analysis/analyze-task.ts';
 import type { ConnectionFamily } from '../connections/index.ts';
 import type { Properties } from '../document/common.ts';
+import type { PackageDocument } from '../document/package.ts';
 import { remembered } from '../document/remembered.ts';
 
 /** An editor that knows more about a value than its schema says. */
@@ -65,6 +67,10 @@ interface Field {
   readonly families?: readonly ConnectionFamily[];
   /** What one member of a list is called: "argument". */
   readonly item?: string;
+  /** The settings that an expression's or a configuration's text stands for. Undefined for text that it cannot take. */
+  readonly fromText?: (text: string) => Properties | undefined;
+  /** For a task's script: the text of a .d.ts file with the globals that it can use. */
+  readonly declarations?: (document: PackageDocument, task: TaskAnalysis) => string;
   /** Labels for an enumeration's values, or presets for free text. */
   readonly options?: Readonly<Record<string, string>>;
   /** Shows the field only while it applies, given its neighbours' values. */
