@@ -87,6 +87,10 @@ export class TaskVariables {
     });
   }
 
+  isObject(name: string): boolean {
+    return Boolean(variablesInScope(this.formulas.document, this.scope).get(name)?.isObject);
+  }
+
   /** Undefined until a task has filled the Object variable. */
   readObject(name: string): ObjectValue | undefined {
     const value = this.evaluator.store.get(this.#objectId(name));
