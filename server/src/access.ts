@@ -8,6 +8,12 @@ export interface Access {
   secretOf(connection: Connection): string | undefined;
   /** Throws unless the connection's hosts may be contacted. Absent where any may. */
   admit?(connection: Connection): void;
+  /** Throws unless programs may be run. Absent where they may. */
+  admitPrograms?(): void;
+  /** Throws if deleting, moving or replacing what is at this real path would take the workspace's own parts with it. */
+  requireExpendable?(path: string): void;
+  /** It reaches only the allowed folders, in which `.millrace` and `.git` are closed at any depth. */
+  readonly isConfined?: boolean;
   /** Holds the caches of one run. Absent outside a run. */
   readonly cacheFolder?: string;
 }

@@ -17,6 +17,10 @@ import { handle } from './handle.ts';
 async function testConnection(connection: Connection, access: Access): Promise<string> {
   const family = connectionKindOf(connection.kind)?.family ?? 'database';
   if (family === 'database') return withSession(connection, access, async () => 'Connected.');
+  if (family === 'mail') {
+    const { withMailServer } = await import('../mail/smtp.ts');
+    return withMailServer(connection, access, async () => 'Connected. No message was sent.');
+  }
   const path = String(connection.settings.path ?? '');
   if (family === 'cache' && path === '') return 'It holds rows only during a run, so there is nothing to test.';
   if (path !== '' && !wildcard.test(path) && !existsSync(access.resolvePath(connection, path)))

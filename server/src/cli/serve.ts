@@ -6,6 +6,8 @@ interface ServeOptions {
   readonly host: string;
   readonly allow?: string[];
   readonly allowHost?: string[];
+  readonly allowEnv?: string[];
+  readonly allowPrograms?: boolean;
 }
 
 function parsePort(text: string): number {
@@ -13,12 +15,13 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
 }
 
-async function serve(folder: string, { port, host, allow, allowHost }: ServeOptions): Promise<void> {
+async function serve(folder: string, options: ServeOptions): Promise<void> {
+  const { port, host, allow, allowHost, allowEnv = [], allowPrograms } = options;
   const [{ startServer }, { Workspace }] = await Promise.all([
     import('../api/server.ts'),
     import('../workspace/index.ts'),
   ]);
-  const workspace = new Workspace(folder, allow);
+  const workspace = new Workspace(folder, allow, { allowedVariables: allowEnv, forbidsPrograms: !allowPrograms });
   const token = process.env.MILLRACE_TOKEN || workspace.token();
   const server = await startServer({ workspace, token, host, port, hostNames: allowHost });
   console.error(`Millrace is serving ${workspace.root}. Open this address, and stop with Ctrl-C:`);
@@ -36,5 +39,7 @@ export function addServeCommand(program: Command): void {
     .option('--host <address>', 'the address to listen on', '127.0.0.1')
     .option('--allow <folder>', 'another folder whose files packages may use (repeatable)', collect)
     .option('--allow-host <name>', 'another host name under which browsers reach it (repeatable)', collect)
+    .option('--allow-env <name>', 'let configurations read this environment variable (repeatable)', collect)
+    .option('--allow-programs', 'let packages run programs, which can do whatever the server may')
     .action(serve);
 }

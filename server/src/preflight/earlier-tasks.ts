@@ -1,25 +1,36 @@
-import { sep } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Analysis, type ComponentAnalysis, type Formulas, tasksBefore } from '@millrace/shared/analysis';
-import { connectionKindOf, maskSql } from '@millrace/shared/connections';
+import { connectionKindOf, maskSql, sqlite } from '@millrace/shared/connections';
 import { type Connection, enclosingTasks, type Id } from '@millrace/shared/document';
 import type { Prerequisite } from '@millrace/shared/metadata';
-import { executePackage, executeSql, sequence } from '@millrace/shared/tasks';
+import {
+  endsOf,
+  executePackage,
+  executeProcess,
+  executeSql,
+  fileSystem,
+  scriptTask,
+  sequence,
+} from '@millrace/shared/tasks';
 import type { Access } from '../access.ts';
 import { wildcard } from '../formats/paths.ts';
 import { pathOf } from '../tasks/paths.ts';
 import { UserError } from '../user-error.ts';
+import { isWithin } from '../workspace/confine.ts';
 
 /** What may have been created by the time that a task starts. */
 export interface Created {
-  /** By real path. */
+  /** Files and empty folders, by real path. */
   readonly files: readonly string[];
+  /** Folders, with anything in them. */
+  readonly trees: readonly string[];
   /** Any other file too, since some path is not known. */
   readonly anyFile: boolean;
   /** A database, a login or a table. */
   readonly databaseObjects: boolean;
 }
 
-export const nothingCreated: Created = { files: [], anyFile: false, databaseObjects: false };
+export const nothingCreated: Created = { files: [], trees: [], anyFile: false, databaseObjects: false };
 
 const startsAsDml = /^[\s;]*(select|insert|update|delete|merge|truncate|begin)\b/i;
 const mayDefine =
@@ -46,6 +57,25 @@ const writesFile = ({ definition, view }: ComponentAnalysis): boolean =>
   (definition.role === 'destination' || Boolean(definition.storesRows)) &&
   connectionKindOf(view.connection?.kind ?? '')?.family !== 'database';
 
+type TaskAnalysis = NonNullable<ReturnType<Analysis['tasks']['get']>>;
+
+/** The tasks that can create anything at all. */
+const unforeseeable = [executePackage, executeProcess, scriptTask].map(({ kind }) => kind);
+
+function createdByFileSystem({ task, properties, pending }: TaskAnalysis, access: Access): Partial<Created> {
+  const known = pending?.prerequisite.kind === 'fileOperation' ? pending.prerequisite : undefined;
+  const operation = String(properties.operation);
+  const creates = operation === 'createFolder' || endsOf({ operation }).length > 1;
+  if (!known) return { anyFile: creates || Boolean(task.propertyExpressions?.operation) };
+  if (!creates) return {};
+  const [source, destination] = [known.source, known.destination].map((end) => end && realPathOf(end, access));
+  const target = operation === 'createFolder' ? source : destination;
+  if (target === undefined) return { anyFile: true };
+  if (operation === 'createFolder' || operation === 'renameFile') return { files: [target] };
+  if (source === undefined || operation.endsWith('Folder')) return { trees: [target] };
+  return { files: [target, join(target, basename(source))] };
+}
+
 /** `inherited` is what the package's callers may have created. */
 export function createdBefore(
   taskId: Id,
@@ -59,7 +89,11 @@ export function createdBefore(
   const writers = [...analysis.components.values()]
     .filter((each) => ids.has(each.view.surroundings.flowId) && writesFile(each))
     .map(({ view }) => view.surroundings);
-  const callsPackage = tasks.some(({ task }) => task.kind === executePackage.kind);
+  const mayDoAnything = tasks.some(({ task }) => unforeseeable.includes(task.kind));
+  const others = [
+    inherited,
+    ...tasks.filter(({ task }) => task.kind === fileSystem.kind).map((each) => createdByFileSystem(each, access)),
+  ];
   // A loop may make no turn until the files that its package reads have come.
   const [task, ...containers] = enclosingTasks(formulas.document, taskId)
     .toReversed()
@@ -68,27 +102,37 @@ export function createdBefore(
   const scripts = tasks.filter(({ task }) => task.kind === executeSql.kind);
   return {
     files: [
-      ...inherited.files,
+      ...others.flatMap(({ files = [] }) => files),
       ...writers.flatMap(({ connection }) => (connection && realPathOf(connection, access)) ?? []),
     ],
+    trees: others.flatMap(({ trees = [] }) => trees),
     anyFile:
-      inherited.anyFile || callsPackage || isCallInLoop || writers.some(({ timing }) => timing.isConnectionUnknown),
+      others.some(({ anyFile }) => anyFile) ||
+      mayDoAnything ||
+      isCallInLoop ||
+      writers.some(({ timing }) => timing.isConnectionUnknown),
     databaseObjects:
       inherited.databaseObjects ||
-      callsPackage ||
+      mayDoAnything ||
       scripts.some(({ pending }) => mayCreateObjects(pending?.prerequisite)),
   };
 }
 
-/** A destination creates the folders above its file. */
-export const mayHaveWrittenIn = ({ files, anyFile }: Created, folder: string): boolean =>
-  anyFile || files.some((file) => file.startsWith(folder + sep));
+/** Whether a file or folder may have appeared at this real path. What is created gets the folders above it too. */
+export const mayExist = ({ files, trees, anyFile }: Created, path: string): boolean =>
+  anyFile || [...files, ...trees].some((each) => isWithin(path, each)) || trees.some((tree) => isWithin(tree, path));
+
+/** Whether the file that the connection names may be other than it is now. */
+export function mayHaveWritten(created: Created, connection: Connection, access: Access): boolean {
+  if (created.anyFile) return true;
+  if (wildcard.test(String(connection.settings.path))) return created.files.length + created.trees.length > 0;
+  const path = realPathOf(connection, access);
+  return path !== undefined && mayExist(created, path);
+}
 
 /** Whether what the connection leads to may be other than it is now. */
 export function mayHaveChanged(created: Created, connection: Connection, access: Access): boolean {
   const family = connectionKindOf(connection.kind)?.family;
-  if (family === 'database') return created.databaseObjects;
-  const isAnyWritten = created.anyFile || created.files.length > 0;
-  if (family === 'cache' || wildcard.test(String(connection.settings.path))) return family === 'cache' || isAnyWritten;
-  return created.anyFile || created.files.includes(realPathOf(connection, access) ?? '');
+  if (family !== 'database') return family === 'cache' || mayHaveWritten(created, connection, access);
+  return created.databaseObjects || (connection.kind === sqlite.kind && mayHaveWritten(created, connection, access));
 }

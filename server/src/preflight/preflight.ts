@@ -26,6 +26,7 @@ import { assign, type Execution } from '../variables/system.ts';
 import { realPathOf } from '../workspace/confine.ts';
 import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
 import { type Created, createdBefore, mayHaveChanged, nothingCreated } from './earlier-tasks.ts';
+import { judgeFileOperation, judgeFiles, judgeLoad, judgeProgram } from './task-verdicts.ts';
 import { blaming, faulted, judgeFolder, judgeValue, noFaults, SqlJudge } from './verdicts.ts';
 
 export interface PreflightOptions {
@@ -114,6 +115,14 @@ class Preflight {
           return judgeFolder(prerequisite, this.#access, createdBy(taskId));
         case 'sql':
           return this.#sql.judge(prerequisite, createdBy(taskId));
+        case 'files':
+          return judgeFiles(prerequisite.files, this.#access, createdBy(taskId));
+        case 'fileOperation':
+          return judgeFileOperation(prerequisite, this.#access, createdBy(taskId));
+        case 'program':
+          return judgeProgram(prerequisite, this.#access, createdBy(taskId), this.#options.isOffline);
+        case 'load':
+          return judgeLoad(prerequisite, this.#access, createdBy(taskId), this.#options.signal);
         case 'package':
           return this.#judgeCall(prerequisite, createdBy(taskId));
       }

@@ -9,7 +9,7 @@ import { longestWait } from '../metadata/index.ts';
 import { filesIn, pathOf, resolveOwnPath } from '../tasks/paths.ts';
 import { bareName, forEachBatch, readSqlFile } from '../tasks/sql-script.ts';
 import { UserError } from '../user-error.ts';
-import { type Created, mayHaveChanged, mayHaveWrittenIn } from './earlier-tasks.ts';
+import { type Created, mayExist, mayHaveChanged, mayHaveWritten } from './earlier-tasks.ts';
 
 export const noFaults: Verdict = { faults: [] };
 
@@ -49,7 +49,7 @@ export async function judgeFolder(
   created: Created,
 ): Promise<Verdict> {
   try {
-    const mayAppear = mayHaveWrittenIn(created, resolveOwnPath(prerequisite.folder, access));
+    const mayAppear = mayExist(created, resolveOwnPath(prerequisite.folder, access));
     const files = await filesIn(prerequisite, access).catch((error: unknown) =>
       mayAppear ? [] : Promise.reject(error),
     );
@@ -80,8 +80,9 @@ export class SqlJudge {
     } catch (error) {
       this.#signal?.throwIfAborted();
       this.#unreachable.set(key, error);
-      // No SQL can create a SQLite file.
-      const mayAppear = created.databaseObjects && connection.kind !== sqlite.kind;
+      // No SQL can create a SQLite file, but a copy or a program can.
+      const mayAppear =
+        connection.kind === sqlite.kind ? mayHaveWritten(created, connection, this.#access) : created.databaseObjects;
       return mayAppear ? noFaults : faulted('connection-failed', error);
     }
     try {

@@ -1,7 +1,67 @@
+import { existsSync } from 'node:fs';
+import { basename, resolve, sep } from 'node:path';
 import { executeProcess } from '@millrace/shared/tasks';
+import { formatCount } from '@millrace/shared/wording';
+import { requireFolder } from '../file-operations/places.ts';
+import { locateProgram } from '../programs/locate.ts';
+import { type Output, outputLimit, runProgram } from '../programs/run-program.ts';
 import { UserError } from '../user-error.ts';
-import { defineRunner } from './runner.ts';
+import { asText } from '../variables/evaluator.ts';
+import { resolveOwnPath } from './paths.ts';
+import { defineRunner, type TaskContext } from './runner.ts';
 
-export const executeProcessRunner = defineRunner(executeProcess, () =>
-  Promise.reject(new UserError('Millrace cannot run it yet.')),
-);
+/** How much of an output goes into a message, in characters. */
+const shownLength = 2000;
+
+/** It starts at a line, since a password that was cut in two would not be hidden. */
+const endOf = ({ text }: Output): string =>
+  (text.length > shownLength ? text.slice(-shownLength).replace(/^.*\n/, '…\n') : text).trim();
+
+/** Turns the backslashes of a path that an expression put together, if its folder is there. Other text stays. */
+function withLocalSeparators(argument: string, folder: string): string {
+  const turned = argument.replaceAll('\\', sep);
+  const above = turned.slice(0, argument.lastIndexOf('\\') + 1);
+  return /[^./]|\.\//.test(above) && existsSync(resolve(folder, above)) ? turned : argument;
+}
+
+async function keep({ variables }: TaskContext<unknown>, variable: string, output: Output): Promise<void> {
+  if (variable) await variables.write(variable, asText(output.text.replace(/\r?\n$/, '')));
+}
+
+export const executeProcessRunner = defineRunner(executeProcess, async (context) => {
+  const { task, properties, variables, resources, emit, signal } = context;
+  const { inputVariable, outputVariable, errorVariable, checksExitCode, successCode, timeout } = properties;
+  resources.access.admitPrograms?.();
+  const path = locateProgram(properties.program.trim(), resources.access);
+  const [name, folder] = [basename(path), resolveOwnPath(properties.workingFolder || '.', resources.access)];
+  requireFolder(folder);
+  const isComputed = Boolean(task.propertyExpressions?.arguments);
+  const args = properties.arguments.map((each) => (isComputed ? withLocalSeparators(each, folder) : each));
+  const input = (inputVariable && (await variables.read(inputVariable)).value) || '';
+
+  emit.doing(`Running ${name}`);
+  // A program that reports its own failure may be run again, by a retry or a resumed run.
+  const failed = (code: number): boolean => checksExitCode && code !== successCode;
+  let hasSaved = false;
+  const run = () =>
+    runProgram({ path, arguments: args, folder, input, timeout, signal }).then((ending) => {
+      hasSaved = !failed(ending.exitCode);
+      return ending;
+    });
+  const { exitCode, output, errors } = await emit.saving(`the work of ${name}`, run, { hasSaved: () => hasSaved });
+
+  if (!outputVariable && endOf(output)) emit.info(`${name}: ${endOf(output)}`);
+  await keep(context, errorVariable, errors);
+  if (failed(exitCode)) {
+    // Half an answer may not fit its variable, and the exit code is the failure to report.
+    await keep(context, outputVariable, output).catch(() => {});
+    throw new UserError(`${name} exited with ${exitCode}, and success is ${successCode}. ${endOf(errors)}`.trim());
+  }
+  if (!errorVariable && endOf(errors)) emit.info(`${name}: ${endOf(errors)}`);
+  if (outputVariable && output.isCut) {
+    const cause = `${name} wrote more than the ${formatCount(outputLimit)} characters that ${outputVariable} takes.`;
+    throw new UserError(`${cause} Have it write a file.`);
+  }
+  await keep(context, outputVariable, output);
+  return `Exit code ${exitCode}`;
+});

@@ -1,14 +1,13 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Connection } from '@millrace/shared/document';
-import type { FolderPrerequisite } from '@millrace/shared/metadata';
+import { type FolderPrerequisite, ownFile } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
 import { confinedMatch, matchesOf } from '../formats/paths.ts';
 import { UserError } from '../user-error.ts';
 
 /** A path that is written in a task, and so starts at the package. */
-export const resolveOwnPath = (path: string, access: Access): string =>
-  access.resolvePath({ name: path, kind: 'file', settings: { path } }, path);
+export const resolveOwnPath = (path: string, access: Access): string => access.resolvePath(ownFile(path), path);
 
 /** The real path that a file connection names. */
 export function pathOf(connection: Connection, access: Access): string {

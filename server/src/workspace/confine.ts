@@ -20,10 +20,16 @@ export function realPathOf(path: string): string {
   return isLink ? realPathOf(resolve(folder, readlinkSync(candidate))) : candidate;
 }
 
-export function isOpenWithin(folder: string, path: string): boolean {
+export const isClosed = (name: string): boolean => forbiddenFolders.includes(name.toLowerCase());
+
+/** Whether the path is the folder, or lies in it at any depth. */
+export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
-  const steps = way.toLowerCase().split(sep);
-  return !isAbsolute(way) && steps[0] !== '..' && !steps.some((step) => forbiddenFolders.includes(step));
+  return !isAbsolute(way) && way.split(sep)[0] !== '..';
+}
+
+export function isOpenWithin(folder: string, path: string): boolean {
+  return isWithin(folder, path) && !relative(folder, path).split(sep).some(isClosed);
 }
 
 /** Undefined where the system refuses the path: a file taken for a folder, a circle of links, a name too long. */

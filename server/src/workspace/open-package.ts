@@ -91,6 +91,7 @@ export async function openPackage(
 
   const givenPasswords: Record<string, string> = {};
   const warnings: string[] = [];
+  const redirected: string[] = [];
   for (const [name, text] of Object.entries(overrides)) {
     const home = Object.values(own).some((connection) => connection.name === name) ? own : shared;
     const found = Object.entries(home).find(([, connection]) => connection.name === name);
@@ -102,12 +103,13 @@ export async function openPackage(
     const { connection, password, notes = [] } = redirect(original, text);
     warnings.push(...notes.map((note) => `--connection ${name}: ${note}`));
     home[id] = connection;
+    redirected.push(`${home === own ? scope.file : ''}#${id}`);
     if (password !== undefined) givenPasswords[secretKey(connection)] = password;
   }
   return {
     document: { ...document, connections: own },
     environment: { ...environment, workspace: { ...environment.workspace, connections: shared } },
-    scope: { ...scope, secrets: { ...scope.secrets, ...secretsFromEnvironment(all()), ...givenPasswords } },
+    scope: { ...scope, redirected, secrets: { ...scope.secrets, ...secretsFromEnvironment(all()), ...givenPasswords } },
     warnings,
   };
 }

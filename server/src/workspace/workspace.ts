@@ -20,17 +20,22 @@ function realFolder(folder: string): string {
   );
 }
 
+/** What the server's flags let its packages do. */
+type Permissions = Pick<Scope, 'allowedVariables' | 'forbidsPrograms'>;
+
 /** A folder of packages, as the server sees it. Every path that comes from a browser goes through it. */
 export class Workspace {
   readonly root: string;
   readonly #allowedFolders: readonly string[];
+  readonly #permissions: Permissions;
   readonly #fromEnvironment: BoundEnvironment;
   readonly #renames = new Renames();
   #id: string | undefined;
 
-  constructor(folder: string, otherFolders: readonly string[] = []) {
+  constructor(folder: string, otherFolders: readonly string[] = [], permissions: Permissions = {}) {
     this.root = realFolder(folder);
     this.#allowedFolders = [this.root, ...otherFolders.map(realFolder)];
+    this.#permissions = { allowedVariables: [], forbidsPrograms: true, ...permissions };
     this.#fromEnvironment = bindEnvironment(this.root);
   }
 
@@ -51,6 +56,7 @@ export class Workspace {
       file: file && this.#packagePath(file),
       allowedFolders: this.#allowedFolders,
       needsApproval: true,
+      ...this.#permissions,
       ...this.#fromEnvironment,
     };
   }

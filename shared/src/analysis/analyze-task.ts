@@ -54,6 +54,8 @@ const faultPlaces: Readonly<Record<string, Place>> = {
   'sql-invalid': { property: 'sql' },
   'folder-missing': { property: 'folder' },
   'package-missing': { property: 'package' },
+  'program-missing': { property: 'program' },
+  'table-missing': { property: 'table' },
   'parameter-binding': { property: 'bindings' },
 };
 

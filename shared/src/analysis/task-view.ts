@@ -1,5 +1,12 @@
 import { type ConnectionKind, connectionKindOf } from '../connections/index.ts';
-import { type Connection, type Id, type Task, type VisibleVariable, variablesInScope } from '../document/index.ts';
+import {
+  type Connection,
+  type Id,
+  type Task,
+  type Variable,
+  type VisibleVariable,
+  variablesInScope,
+} from '../document/index.ts';
 import { splitAssignment } from '../expressions/index.ts';
 import { type ParsedSettings, parseSettings } from '../fields/index.ts';
 import type { TaskDefinition } from '../tasks/index.ts';
@@ -78,8 +85,14 @@ export class TaskView<Values = Record<string, unknown>> {
     return undefined;
   }
 
+  /** The Object variable of this name, if the task sees one. */
+  objectVariable(name: string): Variable | undefined {
+    const variable = variablesInScope(this.#formulas.document, this.id).get(name);
+    return variable?.isObject ? variable : undefined;
+  }
+
   requireResultSet(property: string, name: string): void {
-    if (variablesInScope(this.#formulas.document, this.id).get(name)?.isObject) return;
+    if (this.objectVariable(name)) return;
     this.#reportMissing(property, name, 'cannot hold a result set. Choose a variable of the type Object');
   }
 

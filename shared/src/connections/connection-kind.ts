@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 
 /** What a component asks for. Every kind of one family can stand in for the others. */
-export type ConnectionFamily = 'database' | 'file' | 'cache';
+export type ConnectionFamily = 'database' | 'file' | 'cache' | 'mail';
 
 export interface ConnectionKind<Settings extends z.ZodObject = z.ZodObject> {
   readonly kind: string;

@@ -3,6 +3,7 @@ import type { ConnectionKind } from './connection-kind.ts';
 import { file } from './file.ts';
 import { otherDatabase } from './other-database.ts';
 import { postgres } from './postgres.ts';
+import { smtp } from './smtp.ts';
 import { sqlite } from './sqlite.ts';
 import { sqlserver } from './sqlserver.ts';
 
@@ -13,9 +14,17 @@ export * from './sql-text.ts';
 export { encryptionInForce } from './sqlserver.ts';
 export * from './strings/index.ts';
 export * from './table-name.ts';
-export { cache, file, otherDatabase, postgres, sqlite, sqlserver };
+export { cache, file, otherDatabase, postgres, smtp, sqlite, sqlserver };
 
-export const connectionKinds: readonly ConnectionKind[] = [sqlserver, postgres, sqlite, file, cache, otherDatabase];
+export const connectionKinds: readonly ConnectionKind[] = [
+  sqlserver,
+  postgres,
+  sqlite,
+  file,
+  cache,
+  smtp,
+  otherDatabase,
+];
 
 export const connectionKindOf = (kind: string): ConnectionKind | undefined =>
   connectionKinds.find((candidate) => candidate.kind === kind);

@@ -1,6 +1,10 @@
 import * as z from 'zod';
 import type { Connection } from '../document/connection.ts';
 import type { TypedValue } from '../types/index.ts';
+import type { TableName } from './subject.ts';
+
+/** A path that a task holds itself, and that therefore starts at the package. Messages call it by `name`. */
+export const ownFile = (path: string, name = path): Connection => ({ name, kind: 'file', settings: { path } });
 
 /** A starting value must be one of its type. */
 export interface ValuePrerequisite extends TypedValue {
@@ -52,11 +56,48 @@ export interface PackagePrerequisite {
   readonly callerId: string;
 }
 
+/** The files must exist. */
+export interface FilesPrerequisite {
+  readonly kind: 'files';
+  readonly files: readonly Connection[];
+}
+
+/** Its paths must be usable, and what it works on must exist. A path that only the run will know is absent. */
+export interface FileOperationPrerequisite {
+  readonly kind: 'fileOperation';
+  readonly operation: string;
+  readonly source?: Connection;
+  readonly destination?: Connection;
+}
+
+/** The program must be one that this machine can run, and the folder must exist. */
+export interface ProgramPrerequisite {
+  readonly kind: 'program';
+  readonly program: string;
+  readonly workingFolder: string;
+}
+
+/** The file and the table must exist. A connection that only the run will know is absent. */
+export interface LoadPrerequisite {
+  readonly kind: 'load';
+  readonly file?: Connection;
+  readonly connection?: Connection;
+  readonly table: TableName;
+}
+
 /** What a run needs, and only the server can check. */
-export type Prerequisite = ValuePrerequisite | FolderPrerequisite | SqlPrerequisite | PackagePrerequisite;
+export type Prerequisite =
+  | ValuePrerequisite
+  | FolderPrerequisite
+  | SqlPrerequisite
+  | PackagePrerequisite
+  | FilesPrerequisite
+  | FileOperationPrerequisite
+  | ProgramPrerequisite
+  | LoadPrerequisite;
 
 /** Whether it is left unchecked by those who work offline. */
-export const needsConnecting = ({ kind }: Prerequisite): boolean => kind === 'folder' || kind === 'sql';
+export const needsConnecting = ({ kind }: Prerequisite): boolean => !['value', 'package', 'program'].includes(kind);
 
 /** What the server found. It has no faults where an earlier task could yet mend them. */
 export const verdictSchema = z.strictObject({

@@ -24,6 +24,8 @@ export interface TaskDefinition<Schema extends z.ZodObject = z.ZodObject, Values
   fills?(properties: Values): readonly string[];
   /** Those that it reads, apart from those that its conditions and assignments name. */
   reads?(properties: Values): readonly string[];
+  /** Whether it may create a file of this name, in whatever folder. A later data flow need not find that file yet. */
+  createsFile?(view: TaskView<Values>, name: string | undefined): boolean;
   /** What the server should check for it before a run. It is asked only when it has no errors, and its settings are known. */
   prerequisite?(view: TaskView<Values>): Prerequisite | undefined;
   /** Its own rules. Its connection, its property expressions and the types of its properties are checked for it. */

@@ -1,3 +1,4 @@
+export * from './code-pages.ts';
 export * from './data-type.ts';
 export * from './fit.ts';
 export * from './kinds.ts';

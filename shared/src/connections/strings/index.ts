@@ -3,11 +3,13 @@ import { parseSettings } from '../../fields/index.ts';
 import { listOf } from '../../wording/index.ts';
 import type { ConnectionKind } from '../connection-kind.ts';
 import { postgres } from '../postgres.ts';
+import { smtp } from '../smtp.ts';
 import { sqlite } from '../sqlite.ts';
 import { sqlserver } from '../sqlserver.ts';
-import { joinPairs, Keywords } from './keywords.ts';
+import { joinPairs, Keywords, type Pairs } from './keywords.ts';
 import { keywordsOfUrl, readPostgres } from './postgres.ts';
 import { Reading, type Settings } from './reading.ts';
+import { readMailServer, readSmtp } from './smtp.ts';
 import { readServer, readSqlServer, serverKeys } from './sqlserver.ts';
 
 export * from './keywords.ts';
@@ -22,11 +24,14 @@ export interface ConnectionString extends Pick<Reading, 'resets' | 'faults' | 'n
   readonly rest: string;
 }
 
-interface Database {
+interface Server {
   readonly kind: ConnectionKind;
+  read(reading: Reading): Settings;
+}
+
+interface Database extends Server {
   /** Matches the names of its OLE DB providers, ODBC drivers and ADO.NET classes. */
   readonly drivers: RegExp;
-  read(reading: Reading): Settings;
 }
 
 function readSqlite({ keywords, faults }: Reading): Settings {
@@ -40,6 +45,7 @@ const sqlServerDrivers = /^SQLNCLI|^SQLOLEDB|^MSOLEDBSQL|SQL ?Server|SQL Native 
 const onSqlServer: Database = { kind: sqlserver, drivers: sqlServerDrivers, read: readSqlServer };
 const onPostgres: Database = { kind: postgres, drivers: /postgres|npgsql|PGNP/i, read: readPostgres };
 const onSqlite: Database = { kind: sqlite, drivers: /sqlite/i, read: readSqlite };
+const onSmtp: Server = { kind: smtp, read: readSmtp };
 
 /** Leaves out those that are not given, and those that do not fit, which become faults. */
 function checked({ settings: schema }: ConnectionKind, given: Settings, faults: string[]): Properties {
@@ -49,24 +55,24 @@ function checked({ settings: schema }: ConnectionKind, given: Settings, faults: 
   return Object.fromEntries(named.filter(([name]) => !misfits.some((misfit) => misfit.name === name)));
 }
 
-function readAs({ kind, read }: Database, keywords: Keywords): ConnectionString {
+function readAs({ kind, read }: Server, keywords: Keywords): ConnectionString {
   const reading = new Reading(keywords);
   const { resets, faults, notes } = reading;
   if (keywords.isMalformed) faults.push('It is malformed. Put a value that holds ; or a quote mark in quotes.');
   const settings = checked(kind, read(reading), faults);
   const secret = keywords.take('password', 'pwd', 'accesstoken');
   const { unread, rest } = keywords;
-  // PostgreSQL's options can choose a server, a schema or a certificate, so it is not safe to go on without one.
-  const findings = kind === postgres ? faults : notes;
+  // These kinds' options can choose a server, a schema or encryption, so it is not safe to go on without one.
+  const findings = kind === postgres || kind === smtp ? faults : notes;
   if (unread.length > 0) findings.push(`Millrace has no setting for ${listOf(unread, Infinity)}.`);
   return { kind: kind.kind, settings, secret, resets, faults, notes, rest };
 }
 
-function readUrl(text: string): ConnectionString {
-  const keywords = keywordsOfUrl(text);
-  const read = readAs(onPostgres, keywords ?? new Keywords(''));
+function readUrl(server: Server, text: string, defaults?: Pairs): ConnectionString {
+  const keywords = keywordsOfUrl(text, defaults);
+  const read = readAs(server, keywords ?? new Keywords(''));
   if (!keywords)
-    read.faults.push('It is not a valid URL. Percent-encode characters such as @, /, # and % in the password.');
+    read.faults.unshift('It is not a valid URL. Percent-encode characters such as @, /, # and % in the password.');
   return read;
 }
 
@@ -78,15 +84,18 @@ export function driverIn(keywords: Keywords): string | undefined {
 
 /**
  * Reads a pasted, imported or computed connection string. `driver` stands in when the string names none: an ADO.NET
- * class, or a kind of connection. Undefined when the string is not for a database that Millrace knows.
+ * class, or a kind of connection. Undefined when the string is not for a server that Millrace knows.
  */
 export function readConnectionString(text: string, driver?: string): ConnectionString | undefined {
-  if (/^postgres(ql)?:\/\//i.test(text)) return readUrl(text);
+  if (/^postgres(ql)?:\/\//i.test(text)) return readUrl(onPostgres, text);
+  if (/^smtp:\/\//i.test(text)) return readUrl(onSmtp, text, { port: 25, encryption: 'prefer' });
+  if (/^smtps:\/\//i.test(text)) return readUrl(onSmtp, text, { port: 465, encryption: 'tls' });
   const path = /^sqlite:(?:\/\/)?(.*)$/is.exec(text)?.[1];
   if (path !== undefined) return readAs(onSqlite, new Keywords(joinPairs({ Database: path })));
 
   const has = (...keys: string[]): boolean => new Keywords(text).peek(...keys) !== undefined;
   const keywords = new Keywords(text);
+  if (has('smtpserver')) return readAs(onSmtp, keywords);
   const name = driverIn(keywords) ?? driver;
   const guess = has('host', 'username', 'sslmode') ? onPostgres : has(...serverKeys) ? onSqlServer : undefined;
   const database = name ? [onSqlServer, onPostgres, onSqlite].find(({ drivers }) => drivers.test(name)) : guess;
@@ -96,6 +105,7 @@ export function readConnectionString(text: string, driver?: string): ConnectionS
 /** The settings that a server's name stands for. SQL Server's can hold an instance or a port. */
 export function readServerName(kind: string, name: string): Pick<ConnectionString, 'settings' | 'faults'> {
   const faults: string[] = [];
+  if (kind === smtp.kind) return { settings: checked(smtp, readMailServer(name), faults), faults };
   if (kind !== sqlserver.kind) return { settings: { host: name }, faults };
   return { settings: { instance: '', ...checked(sqlserver, readServer(name, { faults }), faults) }, faults };
 }

@@ -1,4 +1,4 @@
-import { joinPairs, Keywords } from './keywords.ts';
+import { joinPairs, Keywords, type Pairs } from './keywords.ts';
 import { numberIn, type Reading, type Settings } from './reading.ts';
 
 /** They tune libpq, Npgsql or the ODBC driver, and change neither the rows nor who can read them. */
@@ -21,13 +21,14 @@ declare const URL: new (
 ) => Record<'hostname' | 'port' | 'pathname' | 'username' | 'password', string> & { searchParams: Iterable<string[]> };
 
 /** A URL's parts and options, under libpq's keywords. Undefined if it is no URL. */
-export function keywordsOfUrl(text: string): Keywords | undefined {
+export function keywordsOfUrl(text: string, defaults: Pairs = {}): Keywords | undefined {
   try {
     const { hostname, port, pathname, username, password, searchParams } = new URL(text);
     const parts = { host: hostname.replace(/^\[|\]$/g, ''), port, dbname: pathname.slice(1), user: username, password };
     const decoded = Object.entries(parts).map(([name, value]) => [name, decodeURIComponent(value)]);
     return new Keywords(
-      [...decoded, ...searchParams].map(([name = '', value]) => joinPairs({ [name]: value })).join(''),
+      joinPairs(defaults) +
+        [...decoded, ...searchParams].map(([name = '', value]) => joinPairs({ [name]: value })).join(''),
     );
   } catch {
     return undefined;

@@ -29,6 +29,8 @@ export interface TaskMapping<Values = unknown> {
   /** Its ExecutableType, and the one that SSIS 2012 has if that is another. */
   readonly classes: readonly [current: string, legacy?: string];
   readonly expressions?: ExpressibleProperties;
+  /** The properties that SSIS lacks, whose expressions `write` exports in a way of its own. */
+  readonly exportsExpressions?: readonly string[];
   /** Foreach loops have these on their enumerator. */
   readonly enumeratorExpressions?: ExpressibleProperties;
   matches(xml: XmlElement): boolean;

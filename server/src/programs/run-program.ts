@@ -1,0 +1,130 @@
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { basename } from 'node:path';
+import type { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { UnknownOutcome } from '../connectors/outcome.ts';
+import { messageOf, UserError } from '../user-error.ts';
+import { within } from '../within.ts';
+
+const isWindows = process.platform === 'win32';
+
+/** How much of each of a program's two outputs is kept, in characters. */
+export const outputLimit = 1_000_000;
+
+/** How long a program has to tidy up once it is asked to end, and its outputs to close once it has. */
+const graceMilliseconds = 1000;
+
+export interface Command {
+  readonly path: string;
+  readonly arguments: readonly string[];
+  readonly folder: string;
+  readonly input: string;
+  /** In seconds. 0 is no limit. */
+  readonly timeout: number;
+  readonly signal: AbortSignal;
+}
+
+/** The end of what a program wrote. */
+export interface Output {
+  text: string;
+  isCut: boolean;
+}
+
+export interface Ending {
+  readonly exitCode: number;
+  readonly output: Output;
+  readonly errors: Output;
+}
+
+function collect(stream: Readable): Output {
+  const output = { text: '', isCut: false };
+  stream.setEncoding('utf8').on('data', (piece: string) => {
+    const text = output.text + piece;
+    output.isCut ||= text.length > outputLimit;
+    output.text = text.slice(-outputLimit);
+  });
+  return output;
+}
+
+/** Millrace's own variables hold its token and passwords. */
+export const programEnvironment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^MILLRACE_/i.test(name)));
+
+function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (isWindows) spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' }).on('error', () => {});
+    else if (pid) process.kill(-pid, signal);
+  } catch {
+    // All of the group has ended already.
+  }
+}
+
+/**
+ * Reads a process group's id, and kills the group if its input then closes without another line, as it does when this
+ * process dies. Windows does as much by itself.
+ */
+function startWatchdog(): ChildProcess | undefined {
+  if (isWindows) return undefined;
+  const script = 'read group && { read dismissed || kill -s KILL -- "-$group"; }';
+  const watchdog = spawn('/bin/sh', ['-c', script], { detached: true, env: {}, stdio: ['pipe', 'ignore', 'ignore'] });
+  for (const emitter of [watchdog, watchdog.stdin]) emitter.on('error', () => {});
+  return watchdog;
+}
+
+/** Waits for the program to exit. A timeout or a cancel ends it with all that it started, and is an `UnknownOutcome`. */
+async function exitOf(child: ChildProcess, name: string, { timeout, signal }: Command): Promise<number> {
+  const exited = once(child, 'exit') as Promise<[number | null, string | null]>;
+  let interrupt: (cause: string) => void = () => {};
+  const interrupted = new Promise<string>((resolve) => {
+    interrupt = resolve;
+  });
+  const cancel = (): void => interrupt('by a cancel');
+  const timer =
+    timeout > 0 ? setTimeout(() => interrupt(`after ${timeout} s, its timeout`), timeout * 1000) : undefined;
+  signal.addEventListener('abort', cancel);
+  try {
+    const first = await Promise.race([exited, interrupted]);
+    if (typeof first === 'string') {
+      signalGroup(child, 'SIGTERM');
+      await within(graceMilliseconds, exited);
+    } else if (first[0] !== null) return first[0];
+    signalGroup(child, 'SIGKILL');
+    const cause = typeof first === 'string' ? first : `by the signal ${first[1]}`;
+    throw new UnknownOutcome(`${name} was ended ${cause}, and may have done part of its work.`);
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', cancel);
+  }
+}
+
+/** Runs a program in a process group of its own, with no shell. What it leaves running when it exits stays. */
+export async function runProgram(command: Command): Promise<Ending> {
+  const { path, folder, input, signal } = command;
+  signal.throwIfAborted();
+  const [name, watchdog] = [basename(path), startWatchdog()];
+  let child: ChildProcessWithoutNullStreams | undefined;
+  try {
+    child = spawn(path, command.arguments, {
+      cwd: folder,
+      env: programEnvironment(),
+      detached: !isWindows,
+      windowsHide: true,
+    });
+    if (child.pid === undefined) await once(child, 'spawn');
+    watchdog?.stdin?.write(`${child.pid}\n`);
+    const closed = once(child, 'close');
+    const [output, errors] = [collect(child.stdout), collect(child.stderr)];
+    // A program need not read its input.
+    child.stdin.on('error', () => {}).end(input);
+    const exitCode = await exitOf(child, name, command);
+    // What it left running may hold its outputs open. After a busy spell, the pipes get one more turn to be read.
+    if (!(await within(graceMilliseconds, closed))) await setImmediate();
+    return { exitCode, output, errors };
+  } catch (error) {
+    throw child?.pid ? error : new UserError(`${name} could not be started (${messageOf(error)}).`);
+  } finally {
+    watchdog?.stdin?.end(child?.pid ? '\n' : '');
+    for (const stream of child?.stdio ?? []) stream?.destroy();
+  }
+}
