@@ -64,11 +64,23 @@ test('INT96 reaches from the first year to the last', async () => {
   expect([rows[0][2], rows[3][2]]).toEqual(['9999-12-31 23:59:59.9999990', '0001-01-01 00:00:00']);
 });
 
-test('a time of day keeps seven digits too, and a nested instant has a note', async () => {
-  const { external, readRedirecting } = await designedOn('in.parquet', fixture('nested-instants'));
+test('a time of day keeps seven digits too', async () => {
+  const { readRedirecting } = await designedOn('in.parquet', fixture('nested-instants'));
   const { rows, errors } = await readRedirecting();
   expect([rows[0][0], errors.length]).toEqual(['12:34:56.1234567', 1]);
-  expect(external('n').note).toContain('microsecond');
+});
+
+test('times within a nested value keep their nanoseconds', async () => {
+  const [instants] = (await (await designedOn('in.parquet', fixture('nested-instants'))).readRedirecting()).rows;
+  expect(instants.slice(1)).toEqual(['{"at":"2024-03-01 08:00:00.1234567+00"}', '["2024-03-01 08:00:00.0000001+00"]']);
+
+  const time = "'08:00:00.123456789'::TIME_NS";
+  const bytes = await parquetOf(`SELECT {n: 1.5, 'a ")"': [[${time}, NULL], NULL], m: MAP {'k': {t: ${time}}}} AS v
+    UNION ALL SELECT NULL`);
+  expect((await inspected('in.parquet', bytes)).rows).toEqual([
+    ['{"n":1.5,"a \\")\\"":[["08:00:00.123456789",null],null],"m":{"k":{"t":"08:00:00.123456789"}}}'],
+    [null],
+  ]);
 });
 
 test('a source that was designed with six digits is still valid, and cuts none', async () => {

@@ -15,7 +15,7 @@ import { withWorkbench } from '../with-workbench.ts';
 import { copyToFile } from '../write-text.ts';
 import { copyWithPlainTypes } from './nanoseconds.ts';
 import { type NativeColumn, nativeColumns, sourceOf } from './native-columns.ts';
-import { stored, textOfNative, typeOfNative } from './parquet-types.ts';
+import { stored, typeOfNative } from './parquet-types.ts';
 
 /** Under this key, a file that Millrace wrote keeps its columns' DT_* types, which say more than Parquet's. */
 const typesKey = 'millrace.types';
@@ -33,12 +33,9 @@ function describedAs(
   kept: DataType | undefined,
   designed: DataType | undefined,
 ): DescribedColumn {
-  const { name, native, nanoseconds, hasNestedNanoseconds } = column;
+  const { name, native, nanoseconds } = column;
   const type = kept ?? (nanoseconds ? nanoseconds.type : typeOfNative(native));
-  if (!type) {
-    const precision = hasNestedNanoseconds ? ' The times within it are read to the microsecond.' : '';
-    return { name, type: unboundedText, nativeType: native, note: textNote(`since it has no DT_* type.${precision}`) };
-  }
+  if (!type) return { name, type: unboundedText, nativeType: native, note: textNote('since it has no DT_* type.') };
   // Few such columns use all of their digits, so a design with fewer stands. A value that has more is a truncation.
   return { name, type: nanoseconds && designed?.kind === type.kind ? designed : type };
 }
@@ -62,10 +59,8 @@ export const parquet: FileFormat = {
         `${basename(path)} has no column named ${fields[index]?.name}. Mend the file, or refresh the source's columns if the change is meant.`,
       );
     });
-    const values = columns.map(
-      ({ name, native, nanoseconds }) => nanoseconds?.text(quoteName(name)) ?? textOfNative(quoteName(name), native),
-    );
-    const retyped = new Map(columns.flatMap(({ place, nanoseconds }) => (nanoseconds ? [[place, nanoseconds]] : [])));
+    const values = columns.map(({ text }) => text);
+    const retyped = new Map(columns.flatMap((column) => column.retyped));
     const copy = retyped.size > 0 ? workbench.tempFile('parquet') : undefined;
     if (copy) await copyWithPlainTypes(path, copy, retyped);
     const select = selectFields(values, `${sourceOf(copy ?? path)}${limit === undefined ? '' : ` LIMIT ${limit}`}`);

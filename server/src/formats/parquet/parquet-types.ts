@@ -42,10 +42,12 @@ export function typeOfNative(native: string): DataType | undefined {
   return precision ? dt('DT_NUMERIC', Number(precision), Number(scale)) : types[native];
 }
 
+export const isNested = (native: string): boolean => /^(STRUCT|MAP)\(|]$/.test(native);
+
 /** SQL for the text of a value of one of DuckDB's types. */
 export function textOfNative(value: string, native: string): string {
   const text = `CAST(${value} AS VARCHAR)`;
-  if (/^(STRUCT|MAP)\(|]$/.test(native)) return `CAST(to_json(${value}) AS VARCHAR)`;
+  if (isNested(native)) return `CAST(to_json(${value}) AS VARCHAR)`;
   if (native === 'BLOB') return `hex(${value})`;
   if (native === 'UUID') return `'{' || upper(${text}) || '}'`;
   if (native === 'TIMESTAMP WITH TIME ZONE') return `CAST(timezone('UTC', ${value}) AS VARCHAR) || ' +00:00'`;
