@@ -293,8 +293,11 @@ rules(
   CODEPOINT("😀") → 55357
   FINDSTRING("😀😀a", "a", 1) → 5
   LEFT("😀😀a", 2) → 😀
-  LEFT("😀😀a", 3) → 😀\uFFFD
-  RIGHT("a😀😀", 3) → \uFFFD😀
+  LEFT("😀😀a", 3) → !truncation 😀
+  RIGHT("a😀😀", 3) → !truncation 😀
+  SUBSTRING("😀a😀", 2, 3) → !truncation a
+  LEFT("a\uFFFD😀", 2) → a\uFFFD
+  FALSE ? LEFT("😀", 1) : "a" → a
   SUBSTRING("😀a😀b", 3, 3) → a😀
   REVERSE("a😀e\\x0301") == "\\x0301e😀a" → true
   (DT_WSTR,2)"a😀" → !truncation a

@@ -7,22 +7,22 @@ const filler = '\u{10FFFF}';
 
 export const isAscii = (text: string): string => `strlen(${text}) = length(${text})`;
 
-const hasNoPairs = (text: string): string => `${isAscii(text)} OR NOT regexp_matches(${text}, '${pair}')`;
+export const hasNoPairs = (text: string): string => `${isAscii(text)} OR NOT regexp_matches(${text}, '${pair}')`;
 
 /** Doubles the length of each character in the class. */
 export const spread = (text: string, characterClass = pair): string =>
   `regexp_replace(${text}, '(${characterClass})', '\\1${filler}', 'g')`;
 
-/** Undoes `spread`. A character that was cut in two becomes `half`. */
-export function gather(text: string, half: string, characterClass = pair): string {
-  const whole = `regexp_replace(${text}, '^${filler}', '${half}')`;
-  const mended = `CASE WHEN ends_with(${text}, '${filler}') THEN ${whole} ELSE regexp_replace(${whole}, '${characterClass}$', '${half}') END`;
+/** Undoes `spread`. A character that was cut in two is left out. */
+export function gather(text: string, characterClass = pair): string {
+  const whole = `regexp_replace(${text}, '^${filler}', '')`;
+  const mended = `CASE WHEN ends_with(${text}, '${filler}') THEN ${whole} ELSE regexp_replace(${whole}, '${characterClass}$', '') END`;
   return `regexp_replace(${mended}, '(.)${filler}', '\\1', 'g')`;
 }
 
 export const unitLength = (text: string): string =>
   `CASE WHEN ${hasNoPairs(text)} THEN length(${text}) ELSE length(${spread(text)}) END`;
 
-/** Runs a slice that counts code points as if it counted units. Half a pair is not text, and becomes `half`. */
-export const sliceUnits = (text: string, slice: (text: string) => string, half = '\uFFFD'): string =>
-  `CASE WHEN ${hasNoPairs(text)} THEN ${slice(text)} ELSE ${gather(slice(spread(text)), half)} END`;
+/** Runs a slice that counts code points as if it counted units. Half a pair is not text, and is left out. */
+export const sliceUnits = (text: string, slice: (text: string) => string): string =>
+  `CASE WHEN ${hasNoPairs(text)} THEN ${slice(text)} ELSE ${gather(slice(spread(text)))} END`;

@@ -16,14 +16,12 @@ const unfinishedUtf8 = '(?:[C-F].|[EF].[89AB].|F.[89AB].[89AB].)$';
 
 /** The start of the text that fits a length in the type's units, with no character cut in two. */
 function startOf(text: string, length: number, { codePage: page }: DataType): string {
-  if (!page) return sliceUnits(text, (units) => `left(${units}, ${length})`, '');
+  if (!page) return sliceUnits(text, (units) => `left(${units}, ${length})`);
   if (page === utf8) {
     return `decode(unhex(regexp_replace(hex(array_slice(encode(${text}), 1, ${length})), '${unfinishedUtf8}', '')))`;
   }
   const { doubleByte } = codePage(page);
-  return doubleByte
-    ? gather(`left(${spread(text, doubleByte)}, ${length})`, '', doubleByte)
-    : `left(${text}, ${length})`;
+  return doubleByte ? gather(`left(${spread(text, doubleByte)}, ${length})`, doubleByte) : `left(${text}, ${length})`;
 }
 
 function intoCodePage(text: Term, { steps, to }: Conversion): Term {

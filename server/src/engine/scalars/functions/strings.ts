@@ -1,7 +1,7 @@
 import { encodedHex, highSurrogate } from '../conversions/binary.ts';
 import { failureOf, invalid } from '../failures.ts';
 import type { Term } from '../steps.ts';
-import { isAscii, sliceUnits, unitLength } from '../utf16.ts';
+import { hasNoPairs, isAscii, sliceUnits, spread, unitLength } from '../utf16.ts';
 import { type Call, countOf, type Implementations } from './call.ts';
 
 /** One careless count would otherwise exhaust the memory of the whole run. */
@@ -50,14 +50,26 @@ function replicate(call: Call, text: Term, count: Term): string {
   return `CASE WHEN ${fits} THEN repeat(${text.sql}, if(${text.sql} = '', 0, ${times})) END`;
 }
 
+/** A slice through the middle of a character loses that character, which is a truncation. */
+function sliced({ steps, name }: Call, text: Term, slice: (sql: string) => string): string {
+  const { sql } = text;
+  return steps.hoping([`${sql} IS NULL`, hasNoPairs(sql)], slice(sql), () => {
+    const kept = steps.name(sliceUnits(sql, slice));
+    const reason = `${name} would cut a character in two. One such as an emoji counts as two, so move the cut by one.`;
+    const isCut = `${unitLength(kept)} < length(${slice(spread(sql))})`;
+    steps.checkCases([[hasNoPairs(sql)], [isCut, failureOf('truncation', reason, text)]]);
+    return kept;
+  });
+}
+
 function takeEnd(call: Call, end: 'left' | 'right', text: Term, count: Term): string {
   const units = countOf(call, count, 'length', 0);
-  return sliceUnits(text.sql, (sql) => `${end}(${sql}, ${units})`);
+  return sliced(call, text, (sql) => `${end}(${sql}, ${units})`);
 }
 
 function substring(call: Call, text: Term, start: Term, count: Term): string {
   const [from, units] = [countOf(call, start, 'start', 1), countOf(call, count, 'length', 0)];
-  return sliceUnits(text.sql, (sql) => `substring(${sql}, ${from}, ${units})`);
+  return sliced(call, text, (sql) => `substring(${sql}, ${from}, ${units})`);
 }
 
 export const stringFunctions: Implementations = {
