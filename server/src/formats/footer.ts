@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import { type FooterShape, footerShapes, totalsLabel } from '@millrace/shared/components/files';
 import { describedColumnSchema } from '@millrace/shared/metadata';
-import { familyOf } from '@millrace/shared/types';
 import { rowStreamOf } from '../rows/row-stream.ts';
 import { UserError } from '../user-error.ts';
 import type { FileFormat, FileRequest } from './file-format.ts';
@@ -51,21 +50,17 @@ export async function footerShapeOf(format: FileFormat, request: FileRequest): P
   return footer.length > 0 ? (await likestToData(request, footer))?.shape : undefined;
 }
 
-/**
- * Throws if the rows that were skipped as a footer seem to be data. With no design to go by, only a full row that has
- * no text in front, where a footer has its label, seems so. Of any other full row it gives a warning.
- */
-export async function checkFooter(request: FileRequest, footer: readonly FileRecord[]): Promise<string | undefined> {
+/** Throws if the rows that were skipped as a footer seem to be data. With no design to go by, any that could be do. */
+export async function checkFooter(request: FileRequest, footer: readonly FileRecord[]): Promise<void> {
   const { path, layout } = request;
   // These have the types that the output declares.
   const fields = describedColumnSchema.array().parse(layout.columns);
   const likest = await likestToData({ ...request, fields }, footer);
   const designed = footerShapes.find((shape) => shape === layout.footerShape) ?? 'unknown';
-  if (!likest || rankOf(likest.shape) <= rankOf(designed === 'unknown' ? 'partialRow' : designed)) return undefined;
+  if (!likest || rankOf(likest.shape) <= rankOf(designed === 'unknown' ? 'unlikeData' : designed)) return;
 
   const { line, raw } = likest.record;
-  const message = `Line ${line} of ${basename(path)} reads as a data row, and not as a footer: ${raw.slice(0, 100)}. If the file is complete, lower Rows to skip at the end, or else say under "Those rows look like" that a footer may look so.`;
-  const hasPlaceForLabel = fields.slice(0, 1).some(({ type }) => familyOf(type) === 'text');
-  if (designed === 'unknown' && hasPlaceForLabel) return `${message} The row was skipped.`;
-  throw new UserError(message);
+  throw new UserError(
+    `Line ${line} of ${basename(path)} reads as a data row, and not as a footer: ${raw.slice(0, 100)}. If the file has no footer, lower Rows to skip at the end. If this is its footer, set "Those rows look like" to a full data row (footerShape: 'fullRow'), or to one with gaps ('partialRow') if it always has them.`,
+  );
 }

@@ -11,6 +11,8 @@ interface TableLayout {
   readonly matchColumnsBy: 'name' | 'position';
   readonly footerRows: number;
   readonly skipBlankRows: boolean;
+  /** Even where blank rows are kept. */
+  readonly skipsEmptyLines?: boolean;
 }
 
 /** Where the snapshot's fields are in one file. */
@@ -109,7 +111,9 @@ export async function* tableBody(
   check: (record: FileRecord) => FileRecord,
   onSkipped?: FileReadRequest['onSkipped'],
 ): Records {
-  const isBlank = ({ values, fault }: FileRecord): boolean => !fault && values.every((value) => value === null);
+  const isBlank = ({ values, fault, raw }: FileRecord): boolean =>
+    (layout.skipsEmptyLines && raw === '') ||
+    (layout.skipBlankRows && !fault && values.every((value) => value === null));
   const bound = (row: FileRecord): FileRecord => {
     const { values, line, raw, fault } = row.fault ? row : check(row);
     return { values: positions.map((position) => values[position] ?? null), line, raw, fault };
@@ -118,7 +122,7 @@ export async function* tableBody(
   let blanks = 0;
   for await (const batch of records) {
     const body = batch.filter((record) => record.line > (header?.line ?? 0));
-    const kept = layout.skipBlankRows ? body.filter((record) => !isBlank(record)) : body;
+    const kept = body.filter((record) => !isBlank(record));
     blanks += body.length - kept.length;
     const rows = held.concat(kept);
     held = rows.splice(Math.max(0, rows.length - layout.footerRows));

@@ -69,7 +69,7 @@ describe('a file of plain numbers', () => {
     const path = join(new RunnableFlow().folder, 'wide.csv');
     const shape = { delimiter: ',', qualifier, skip: 0, forms: Array(500).fill(plainFormOf(dt('DT_NUMERIC', 9, 2))) };
     writeFileSync(path, `${row}\n`.repeat(100));
-    await expect(provePlain(path, shape, new AbortController().signal)).resolves.toBeUndefined();
+    await expect(provePlain(path, shape, new AbortController().signal)).resolves.toBe(0);
     appendFileSync(path, `${row}.001`);
     await expect(provePlain(path, shape, new AbortController().signal)).rejects.toThrow('not plainly spelled');
   });

@@ -29,11 +29,30 @@ describe('blank rows', () => {
     ['with a number that must be read as text', '1,a\n,\n\n+2,b\n,\n', {}],
     ['with mixed line ends', '1,a\n,\r\n\n2,b\n,\n', {}],
     ['read record by record', '1,a\n,\n\n2,b\n,\n', { trimSpaces: true }],
-  ])('are counted once in a file %s, and empty lines are not', async (_, body, properties) => {
+  ])('are counted once in a file %s, with its empty lines', async (_, body, properties) => {
     const { run, source } = await designedOn('in.csv', 'id,name\n1,a\n', properties);
     const outcome = await run(`id,name\n${body}`);
-    expect([outcome.count(source), skippedIn(outcome)]).toEqual([2, { blank: 2 }]);
+    expect([outcome.count(source), skippedIn(outcome)]).toEqual([2, { blank: 3 }]);
     expect(skippedIn(await run('id,name\n1,a\n'))).toEqual({});
+  });
+
+  describe.each([
+    ['numbers', '1', {}],
+    ['text alone', 'x', {}],
+    ['text alone, whose blank rows are kept', 'x', { skipBlankRows: false }],
+    ['padded values', 'x', { trimSpaces: true }],
+  ])('in a file of %s', (_, id, properties) => {
+    test.each(['\n', '\r\n', '\r'])('empty lines that end in %j are counted, but not within a value', async (end) => {
+      const { run, source } = await designedOn('in.csv', `id,name\n${id},${'a'.repeat(20)}\n`, properties);
+      const counts = async (text) => {
+        const outcome = await run(`id,name\n${text}`.replaceAll('\n', end).replaceAll('#', id));
+        return [outcome.count(source), skippedIn(outcome).blank];
+      };
+      expect(await counts('\n#,"a""\n\nb"\n\n\n#,c\n\n')).toEqual([2, 4]);
+      expect(await counts('#,6" nail\n\n#,c')).toEqual([2, 1]);
+      expect(await counts('#,"a\n\nb"\n')).toEqual([1, undefined]);
+      expect(await counts('#,ab\n\n'.repeat(20_000))).toEqual([20_000, 20_000]);
+    });
   });
 });
 
@@ -89,14 +108,16 @@ describe('a footer', () => {
     expect(await read(`${body}999,All,20.00\n`)).toHaveLength(2);
   });
 
-  test('of unknown design fails where it has no place for a label, and otherwise draws a warning', async () => {
-    const undesigned = (contents) => designedOn('in.csv', contents, { footerRows: 1, footerShape: 'unknown' });
-    expect(await (await undesigned(body)).read()).toContain('Line 3 of in.csv reads as a data row');
-    const { status, messages } = await (await undesigned('name,amount\nAnn,10.00\nSumme,10.00\n')).run();
-    expect([status, messages]).toMatchObject([
-      'succeeded',
-      [{ severity: 'warning', text: expect.stringContaining('Summe,10.00') }],
-    ]);
-    expect((await (await undesigned(`${body},,15.50\n`)).run()).messages).toEqual([]);
+  const undesigned = (contents) => designedOn('in.csv', contents, { footerRows: 1, footerShape: 'unknown' });
+
+  test.each([body, 'name,amount\nAnn,10.00\nBob,5.50\n', `${body}3,,7.50\n`, 'name,amount\nAnn,10.00\nBob,\n'])(
+    'of unknown design is missed in %j',
+    async (contents) => {
+      expect(await (await undesigned(contents)).read()).toMatch(/Line \d of in.csv reads as a data row.*'fullRow'/);
+    },
+  );
+
+  test('of unknown design is skipped where it cannot be data', async () => {
+    expect(await (await undesigned(`${body}Total,,15.50\n`)).read()).toHaveLength(2);
   });
 });

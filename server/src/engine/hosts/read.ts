@@ -73,8 +73,7 @@ async function readAndReport(
     observer.leftOut({ component, kind, rows, samples });
   };
   await readFile(format, { ...request, onSkipped });
-  const doubt = footer && (await checkFooter(request, footer));
-  if (doubt) observer.message({ severity: 'warning', component, text: doubt });
+  if (footer) await checkFooter(request, footer);
 }
 
 function fileReader(

@@ -28,13 +28,13 @@ function recordPattern({ delimiter, qualifier: quote, forms }: PlainShape): stri
 }
 
 /**
- * Resolves if every record of a UTF-8 file has this shape. Only ASCII matters, so the bytes are not decoded. A stream
- * of them would take as long as the matching does.
+ * Resolves, with the number of empty lines, if every record of a UTF-8 file has this shape. Only ASCII matters, so the
+ * bytes are not decoded. A stream of them would take as long as the matching does.
  */
-export async function provePlain(path: string, shape: PlainShape, signal: AbortSignal): Promise<void> {
-  const preamble = `(?:\\xEF\\xBB\\xBF)?(?:[^\\r\\n]*\\r?\\n){${shape.skip}}`;
-  const records = `(?:${recordPattern(shape)}\\r?\\n|\\r?\\n)*`;
-  const [first, later] = [new RegExp(`^${preamble}${records}`), new RegExp(`^${records}`)];
+export async function provePlain(path: string, shape: PlainShape, signal: AbortSignal): Promise<number> {
+  const preamble = new RegExp(`^(?:\\xEF\\xBB\\xBF)?(?:[^\\r\\n]*\\r?\\n){${shape.skip}}`);
+  const lines = new RegExp(`(?:${recordPattern(shape)}\\r?\\n)+|(\\r?\\n)`, 'gy');
+  let emptyLines = 0;
   const window = Buffer.alloc(windowSize);
   const file = await open(path);
   try {
@@ -42,11 +42,19 @@ export async function provePlain(path: string, shape: PlainShape, signal: AbortS
     for (let position = 0; position < size; await setImmediate()) {
       signal.throwIfAborted();
       const length = readSync(file.fd, window, { position });
-      const text = window.toString('latin1', 0, length) + (position + length < size ? '' : '\n');
-      const proven = (position === 0 ? first : later).exec(text)?.[0].length;
+      const isUnended = position + length >= size && window[length - 1] !== 10;
+      const text = window.toString('latin1', 0, length) + (isUnended ? '\n' : '');
+      let proven = position === 0 ? preamble.exec(text)?.[0].length : 0;
+      if (proven !== undefined) {
+        for (const [matched, emptyLine] of text.slice(proven).matchAll(lines)) {
+          proven += matched.length;
+          if (emptyLine) emptyLines++;
+        }
+      }
       if (!proven || length === 0) throw new Error('The CSV file has a value that is not plainly spelled.');
       position += proven;
     }
+    return emptyLines;
   } finally {
     await file.close();
   }

@@ -9,6 +9,7 @@ import { type RareRows, watchRareRows } from '../rare-rows.ts';
 import { selectFields } from '../records.ts';
 import type { Binding } from '../table.ts';
 import { anyLineEnd, isUtf8, readHead, readText } from '../text.ts';
+import { countEmptyLines } from './empty-lines.ts';
 import { isCsv } from './flat-records.ts';
 import type { FlatLayout } from './layout.ts';
 import { canProve, provePlain } from './prove-plain.ts';
@@ -98,16 +99,27 @@ const isAccepted = (staging: Promise<void>): Promise<boolean> =>
     },
   );
 
+/** Undefined where DuckDB did not take the file. */
+type Staged = { readonly emptyLines: number } | undefined;
+
 /** DuckDB parses fastest as it reads, but takes `1.5` for an integer. So the file's spelling is checked meanwhile. */
-async function stageParsed({ stage, preparsed = [] }: FileReadRequest, csv: Csv): Promise<boolean> {
+async function stageParsed({ stage, preparsed = [] }: FileReadRequest, csv: Csv): Promise<Staged> {
   const forms = inFileOrder(csv.binding, preparsed).map((each) => each && plainFormOf(each.type));
   const shape = { ...csv.layout, skip: csv.skip, forms };
-  if (!canProve(shape)) return false;
+  if (!canProve(shape)) return undefined;
   const abandoning = new AbortController();
-  const proof = provePlain(csv.path, shape, abandoning.signal);
+  const counting = provePlain(csv.path, shape, abandoning.signal);
+  const proof = counting.then(() => {});
   const staging = stage(selectRecords(csv, preparsed), { proof }).finally(() => abandoning.abort());
   await Promise.allSettled([proof, staging]);
-  return isAccepted(staging);
+  return (await isAccepted(staging)) ? { emptyLines: await counting } : undefined;
+}
+
+async function stageAsText({ stage, onSkipped }: FileReadRequest, csv: Csv): Promise<Staged> {
+  const counting = onSkipped ? countEmptyLines(csv.path, { ...csv.layout, skip: csv.skip }) : 0;
+  const staging = stage(selectRecords(csv));
+  await Promise.allSettled([counting, staging]);
+  return (await isAccepted(staging)) ? { emptyLines: await counting } : undefined;
 }
 
 /** Stages the file through DuckDB's own reader, and says whether that took it. */
@@ -116,8 +128,10 @@ export async function stageDirectly(request: FileReadRequest, layout: FlatLayout
   const path = await asUtf8(request, layout.encoding);
   const blanks = layout.skipBlankRows ? await watchRareRows(request.workbench) : undefined;
   const csv = { path, layout, binding, blanks, skip: binding.header?.line ?? layout.skipRows };
-  const isStaged = (await stageParsed(request, csv)) || (await isAccepted(request.stage(selectRecords(csv))));
-  if (isStaged && blanks)
-    request.onSkipped?.({ kind: 'blank', rows: await blanks.count(`FROM ${sourceOf(csv)} WHERE ${isBlank(binding)}`) });
-  return isStaged;
+  const staged = (await stageParsed(request, csv)) ?? (await stageAsText(request, csv));
+  if (staged && request.onSkipped) {
+    const nullRows = (await blanks?.count(`FROM ${sourceOf(csv)} WHERE ${isBlank(binding)}`)) ?? 0;
+    request.onSkipped({ kind: 'blank', rows: nullRows + staged.emptyLines });
+  }
+  return staged !== undefined;
 }

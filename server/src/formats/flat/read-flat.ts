@@ -70,10 +70,6 @@ function checkWidth(record: FileRecord, width: number, layout: FlatLayout): File
   return { ...record, fault: `The row has ${found} instead of ${width}. ${wayOut}` };
 }
 
-async function* withoutEmptyLines(records: Records): Records {
-  for await (const batch of records) yield batch.filter(({ raw }) => raw !== '');
-}
-
 function bodyOf(
   file: LaidOutFile,
   layout: FlatLayout,
@@ -81,8 +77,9 @@ function bodyOf(
   onSkipped?: FileReadRequest['onSkipped'],
 ): Records {
   // An empty line can be a row only in a file of one column.
-  const records = binding.width > 1 ? withoutEmptyLines(flatRecords(file, layout)) : flatRecords(file, layout);
-  return tableBody(records, layout, binding, (record) => checkWidth(record, binding.width, layout), onSkipped);
+  const rules = { ...layout, skipsEmptyLines: binding.width > 1 };
+  const check = (record: FileRecord): FileRecord => checkWidth(record, binding.width, layout);
+  return tableBody(flatRecords(file, layout), rules, binding, check, onSkipped);
 }
 
 async function reportLeadingRows({ path, onSkipped }: FileReadRequest, layout: FlatLayout): Promise<void> {
