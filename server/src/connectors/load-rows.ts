@@ -70,6 +70,7 @@ export async function loadRows(
   }
 
   let loader = await watch.run(() => driver.prepareLoad(load), timeout);
+  const loaders = [loader];
   const target = driver.quote.table(table);
   const firstMode = loaded.get(target);
   if (options.mode === 'replace' && firstMode !== 'replace') {
@@ -126,12 +127,17 @@ export async function loadRows(
       await watch.commit(timeout);
       await watch.control('begin', timeout);
       loader = await watch.run(() => driver.prepareLoad(load), timeout);
+      loaders.push(loader);
     }
   }
   await watch.run(() => loader.finish(), timeout);
   if (newRows && !mustStop()) {
     await newRows.verify(rejections.map(({ row }) => row));
     if (newRows.skipped > 0) request.onSkipped?.(newRows.skipped);
+  }
+  for (const { name } of mustStop() ? [] : load.columns) {
+    const values = loaders.reduce((sum, { rounded }) => sum + (rounded?.get(name) ?? 0), 0);
+    if (values > 0) request.onRounded?.(name, values);
   }
   return rejections;
 }

@@ -1,7 +1,7 @@
 import type { TableEntry } from '@millrace/shared/api';
 import { type LoadOptions, sqlite, sqlserver } from '@millrace/shared/connections';
 import type { DescribedColumn, TableName } from '@millrace/shared/metadata';
-import { type DataType, familyOf, fit, isTemporal } from '@millrace/shared/types';
+import { type DataType, familyOf, fit, fractionDigits, isTemporal } from '@millrace/shared/types';
 import { doubleQuoted as quote } from '../connectors/sql.ts';
 import { comparable } from '../connectors/sqlite/comparable.ts';
 import type { Findings } from './job.ts';
@@ -47,10 +47,18 @@ function watermarkFault({ from, to }: ColumnPair, sourceKind: string): string | 
 const ordering = (sql: string, { kind }: Placed, column: DescribedColumn): string =>
   kind === sqlite.kind ? comparable(sql, column) : sql;
 
-function highestSql(destination: Placed, to: DescribedColumn): string {
+/** How far below the destination's highest watermark the source's may be, in milliseconds, if that rounds it. */
+function slackOf({ from, to }: ColumnPair, source: Placed, destination: Placed): number {
+  const isOnSqlServer = ({ kind }: Placed): boolean => kind === sqlserver.kind;
+  if (!isOnSqlServer(destination) || (isOnSqlServer(source) && from.nativeType === to.nativeType)) return 0;
+  return to.nativeType === 'datetime' && (isText(from) || fractionDigits(from.type) > 2) ? 3 : 0;
+}
+
+function highestSql(destination: Placed, to: DescribedColumn, slack: number): string {
   const column = `loaded.${quote.name(to.name)}`;
   const rest = `FROM ${quote.table(destination.table)} AS loaded WHERE ${column} IS NOT NULL`;
-  const ordered = `${column} ${rest} ORDER BY ${ordering(column, destination, to)} DESC`;
+  const value = slack > 0 ? `DATEADD(millisecond, -${slack}, CAST(${column} AS datetime2(3)))` : column;
+  const ordered = `${value} ${rest} ORDER BY ${ordering(column, destination, to)} DESC`;
   return `SELECT\n  (SELECT ${destination.kind === sqlserver.kind ? `TOP 1 ${ordered}` : `${ordered} LIMIT 1`}) AS watermark`;
 }
 
@@ -96,7 +104,8 @@ export function planIncrement(
   const type = typeOf(watermark);
   const qualified = ({ name }: DescribedColumn): string => `incoming.${quote.name(name)}`;
   const [left, right] = [qualified(from), '?'].map((sql) => ordering(sql, source, { ...from, type }));
-  const readsTies = entry.ties === 'reload' && canTie(source, from);
+  const slack = slackOf(watermark, source, destination);
+  const readsTies = slack > 0 || (entry.ties === 'reload' && canTie(source, from));
   const conditions = ['? IS NULL', `${left} ${readsTies ? '>=' : '>'} ${right}`];
   if (!from.notNull) conditions.push(`${qualified(from)} IS NULL`);
   const columns = [...new Set(pairs.map((pair) => pair.from))].map(qualified).join(', ');
@@ -104,7 +113,7 @@ export function planIncrement(
   const keyless = readsAgain ? ({ mode: 'appendNew', watermark: to.name } as const) : ({ mode: 'append' } as const);
   return {
     type,
-    highestSql: highestSql(destination, { ...to, type }),
+    highestSql: highestSql(destination, { ...to, type }, slack),
     rowsSql: `SELECT ${columns}\nFROM ${quote.table(source.table)} AS incoming\nWHERE ${conditions.join(' OR ')}`,
     loading: key.length > 0 ? { mode: 'upsert', key } : keyless,
   };

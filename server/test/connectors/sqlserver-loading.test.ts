@@ -52,6 +52,31 @@ onDatabases(['sqlserver'], (database) => {
     expect(await database.rows(table)).toEqual([['1', '2024-03-04 12:01:00'], ...rows.slice(1)]);
   });
 
+  test.for(routes)('what a datetime rounds is counted, and never reaches another second: %j', async (options) => {
+    const table = await database.table('id int, at datetime');
+    const times = ['12:00:00.001', '12:00:00.003', '23:59:59.999', '12:00:00.998', '12:00:00.12', '12:00:00'];
+    const rows = [...times.map((time, id) => [String(id), `2024-03-04 ${time}`]), ['9', null]];
+    const rounded = [];
+    const onRounded = (column, values) => rounded.push([column, values]);
+    const load = async (session) => {
+      const { columns } = await session.describe(table);
+      const request = { table: table.table, columns, rows: rowStreamOf(rows), options, onRounded };
+      return session.load({ ...request, onRejection: 'continue' });
+    };
+    expect(await inTransaction([load])).toMatchObject([[{ row: 2, column: 'at', code: -1071607688 }]]);
+    expect(rounded).toEqual([['at', 2]]);
+    expect(await database.load(table, [rows[2]], { ...options, conversion: 'cast' })).toEqual([]);
+    expect(await database.rows(table)).toContainEqual(['2', '2024-03-05 00:00:00']);
+  });
+
+  test('keys that a datetime would round into one do not replace each other', async () => {
+    const table = await database.table('at datetime PRIMARY KEY, name varchar(9)');
+    const upsert = (...row) => database.load(table, [row], { mode: 'upsert' });
+    for (const name of ['old', 'new']) expect(await upsert('2024-03-04 12:00:00.003', name)).toEqual([]);
+    expect(await upsert('2024-03-04 12:00:00.004', 'other')).toMatchObject([{ column: 'at', code: -1071607688 }]);
+    expect(await database.rows(table)).toEqual([['2024-03-04 12:00:00.003', 'new']]);
+  });
+
   /** Loads through a driver whose description of each column is changed, as a login or a synonym would change it. */
   async function loadDescribed(change, ...load) {
     const driver = await connect(database.connection, database.access, {});
@@ -248,7 +273,7 @@ onDatabases(['sqlserver'], (database) => {
     const table = await database.table('id int, at datetime');
     const rows = [
       ['1', '2024-03-04 12:00:00.001'],
-      ['2', '2024-03-04 23:59:59.999'],
+      ['2', '2024-03-04 23:59:59.998'],
       ['3', '2024-03-05 08:00:00.008'],
     ];
     for (const watermark of ['id', 'at', undefined])

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openSession, parseConnectionString } from '../../src/connectors/index.ts';
 import { validateFile } from '../../src/preflight/validate-files.ts';
+import { openPackage } from '../../src/sdk/index.ts';
 import { collect } from '../connectors/targets.ts';
 import { hasPostgres, startPostgres } from '../databases.ts';
 import { project } from './project.ts';
@@ -185,7 +187,8 @@ describe.skipIf(!hasPostgres())('on PostgreSQL', () => {
 });
 
 describe.skipIf(!process.env.MILLRACE_TEST_MSSQL)('on SQL Server', () => {
-  test('a datetime watermark, which counts in steps of 1/300 second, loads no row twice', async () => {
+  /** A generated load into a table whose watermark is a datetime. */
+  async function loadFrom(type, entry = {}) {
     const url = process.env.MILLRACE_TEST_MSSQL;
     const { kind, settings, secret } = parseConnectionString(url);
     const session = await openSession({ name: 'Test', kind, settings }, { secretOf: () => secret });
@@ -196,20 +199,50 @@ describe.skipIf(!process.env.MILLRACE_TEST_MSSQL)('on SQL Server', () => {
         .finally(() => session.close());
     });
     await session.execute(
-      `CREATE TABLE ${source} (id INT, at DATETIME); INSERT INTO ${source} VALUES (1, '2024-01-01T10:00:00.003')`,
+      `CREATE TABLE ${source} (id INT, at ${type}); CREATE TABLE ${destination} (id INT, at DATETIME)`,
     );
-    const { generateFrom, run } = project();
-    const tables = [{ source, destination: `dbo.${destination}`, load: 'incremental', watermark: 'at' }];
-    const { errors, secrets } = await generateFrom(JSON.stringify({ source: url, destination: url, tables }), {
-      createTables: true,
-    });
+    const { generateFrom, run, out } = project();
+    const tables = [{ source, destination: `dbo.${destination}`, load: 'incremental', watermark: 'at', ...entry }];
+    const { errors, secrets } = await generateFrom(JSON.stringify({ source: url, destination: url, tables }));
     expect(errors).toEqual([]);
     for (const name of secrets) vi.stubEnv(name, secret);
-    expect(await run(`dbo.${destination}`)).toBe(1);
-    await session.execute(`INSERT INTO ${source} VALUES (2, '2024-01-01T10:00:00.007')`);
-    expect([await run(`dbo.${destination}`), await run(`dbo.${destination}`)]).toEqual([2, 1]);
     const subject = { kind: 'table', table: { name: destination } };
     const { columns } = await session.describe(subject);
-    expect(await collect(session.read({ subject, parameters: [], columns }))).toHaveLength(2);
+    return {
+      insert: (id, fraction) =>
+        session.execute(`INSERT INTO ${source} VALUES (${id}, '2024-01-01T10:00:00${fraction}')`),
+      run: () => run(`dbo.${destination}`),
+      open: () => openPackage(join(out, `dbo.${destination}.mill.json`)),
+      ids: async () => (await collect(session.read({ subject, parameters: [], columns }))).map(([id]) => +id).sort(),
+    };
+  }
+
+  test('a datetime watermark, which counts in steps of 1/300 second, loads no row twice', async () => {
+    const { insert, run, ids } = await loadFrom('DATETIME');
+    await insert(1, '.003');
+    expect(await run()).toBe(1);
+    await insert(2, '.007');
+    expect([await run(), await run()]).toEqual([2, 1]);
+    expect(await ids()).toEqual([1, 2]);
+  });
+
+  test.each([{}, { ties: 'skip' }, { key: ['id'] }])(
+    'a watermark that the destination rounds loses and doubles no row: %j',
+    async (entry) => {
+      const { insert, run, ids } = await loadFrom('DATETIME2(3) NOT NULL', entry);
+      for (const [id, fraction] of ['.001', '.005', '.006', '.008', '.009'].entries()) {
+        await insert(id, fraction);
+        await run();
+      }
+      await run();
+      expect(await ids()).toEqual([0, 1, 2, 3, 4]);
+    },
+  );
+
+  test('a run warns of the values that a datetime has rounded', async () => {
+    const { insert, open } = await loadFrom('DATETIME2(3)');
+    for (const [id, fraction] of ['.001', '.003', '.005'].entries()) await insert(id, fraction);
+    const { warnings } = await (await open()).run();
+    expect(warnings).toEqual([expect.stringMatching(/rounded 2 values of at\b.*datetime2/)]);
   });
 });

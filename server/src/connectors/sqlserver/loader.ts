@@ -1,8 +1,8 @@
 import type { Connection } from 'tedious';
-import type { Row } from '../../rows/row-stream.ts';
-import { type Load, type Loader, RowRefusal } from '../driver.ts';
+import type { Load, Loader } from '../driver.ts';
 import { skippedRow } from '../moves.ts';
 import { directRoute } from './direct.ts';
+import { roundTimes } from './rounding.ts';
 import { stagedRoute } from './stage.ts';
 import { readHintOf, targetOf } from './target.ts';
 import type { Transaction, Write } from './transaction.ts';
@@ -25,15 +25,6 @@ const mindingIgnoredKeys =
     };
   };
 
-/** A smalldatetime has the DT_* type of a datetime, so no conversion has noticed that it keeps no seconds. */
-function refuseSeconds({ columns }: Load, rows: readonly Row[]): void {
-  for (const [index, { name, nativeType }] of columns.entries()) {
-    if (nativeType !== 'smalldatetime' || rows.every((row) => /:00(\.0+)?$/.test(row[index] ?? ':00'))) continue;
-    const reason = `${name} is a smalldatetime, which would round the time to the minute. Drop the seconds first, or set Convert values to As SSIS does.`;
-    throw new RowRefusal(reason, 'truncation', name);
-  }
-}
-
 export async function prepareLoad(connection: Connection, transaction: Transaction, load: Load): Promise<Loader> {
   const target = await targetOf(connection, load);
   const { quoted: table, isMemoryOptimized } = target;
@@ -44,11 +35,14 @@ export async function prepareLoad(connection: Connection, transaction: Transacti
   const lock = load.tableLock && !isMemoryOptimized ? [`SELECT TOP 1 1 FROM ${table} WITH (TABLOCKX, HOLDLOCK)`] : [];
   for (const sql of [...lock, ...route.setUp]) await transaction.execute(sql);
   const write = mindingIgnoredKeys(route.prepare);
+  const rounded = new Map<string, number>();
 
   return {
-    async store(rows) {
-      if (!load.mayRound) refuseSeconds(load, rows);
+    rounded,
+    async store(given) {
+      const { rows, counts } = roundTimes(load, given);
       await transaction.write(write, rows, { isLastTry: load.onRejection === 'stop' });
+      for (const [column, count] of counts) rounded.set(column, (rounded.get(column) ?? 0) + count);
     },
     empty: () => transaction.execute(`DELETE FROM ${table}${readHintOf(target)}`),
     async finish() {

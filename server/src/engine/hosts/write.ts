@@ -49,8 +49,13 @@ function load(flow: Flow, relation: Relation & Write, table: TableName, request:
   const { component, connection, timeout, options = {} } = relation;
   const target = formatTableName(table);
   const onSkipped = (rows: number): void => flow.observer.leftOut({ component, kind: 'present', rows });
+  const onRounded = (column: string, values: number): void => {
+    const text = `SQL Server rounded ${counted(values, 'value')} of ${column} in ${target}, since a datetime counts in 300ths of a second and a smalldatetime in minutes. To keep them as they are, make the column a datetime2.`;
+    flow.observer.message({ severity: 'warning', component, text });
+  };
   return flow.transaction.write(connection, { target, timeout }, (session) => {
-    const loading = (): Promise<Rejection[]> => session.load({ ...request, timeout, table, options, onSkipped });
+    const loading = (): Promise<Rejection[]> =>
+      session.load({ ...request, timeout, table, options, onSkipped, onRounded });
     if (!options.commitSize) return loading();
     const { commits } = session;
     const part = `the first rows of ${target} in ${connection.name}`;
