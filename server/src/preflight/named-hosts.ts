@@ -1,11 +1,13 @@
-import { analyze, type Environment, Formulas, resultOf } from '@millrace/shared/analysis';
+import { analyze, Formulas, resultOf } from '@millrace/shared/analysis';
 import type { Contact } from '@millrace/shared/api';
 import type { Connection, Id, PackageDocument } from '@millrace/shared/document';
 import { connectionIdsOf, executePackage } from '@millrace/shared/tasks';
+import { configure, refusalAmong } from '../configurations/index.ts';
+import { openCallee } from '../tasks/callee.ts';
 import { UserError } from '../user-error.ts';
 import { withDesignValues } from '../variables/design-values.ts';
 import { contactsOf } from '../workspace/hosts.ts';
-import { environmentFor, openPackage, type Scope } from '../workspace/index.ts';
+import { environmentFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
 import { calleesOf } from './callees.ts';
 
 /** The connection, unless only a run can tell where it leads. */
@@ -14,12 +16,11 @@ function knownConnection(formulas: Formulas, id: Id): Connection | undefined {
   return isKnown ? formulas.connection(id) : undefined;
 }
 
-async function contactsIn(
-  scope: Scope,
-  document: PackageDocument,
-  environment: Environment,
-  seen: Set<string | undefined>,
-): Promise<Contact[]> {
+async function contactsIn(opened: OpenedPackage, seen: Set<string | undefined>): Promise<Contact[]> {
+  const { document, environment, scope, tableConnections, problems } = await configure(opened);
+  const ofTables = tableConnections.flatMap((each) => contactsOf(scope, each));
+  // Where the other connections lead is not known until the configurations have been read.
+  if (refusalAmong(problems)) return ofTables;
   const { tasks: analyses } = analyze(document, environment);
   const tasks = Object.entries(document.tasks).filter(([id]) => !analyses.get(id)?.isDisabled);
   const used = tasks.flatMap(([, task]) => [
@@ -38,16 +39,16 @@ async function contactsIn(
   for (const file of calleesOf(scope, formulas, calls)) {
     if (seen.has(file)) continue;
     try {
-      const callee = await openPackage(file);
-      contacts.push(...(await contactsIn({ ...scope, file }, callee.document, callee.environment, seen.add(file))));
+      const callee = await openCallee({ scope, environment, callStack: [] }, file);
+      contacts.push(...(await contactsIn(callee, seen.add(file))));
     } catch (error) {
       // A package that cannot be opened contacts nobody, and validation says what is wrong with it.
       if (!(error instanceof UserError)) throw error;
     }
   }
-  return contacts;
+  return [...ofTables, ...contacts];
 }
 
 /** Whom a package, and those that it calls, would contact with the values that they have before a run. */
 export const namedHosts = (scope: Scope, document: PackageDocument): Promise<Contact[]> =>
-  contactsIn(scope, document, environmentFor(scope), new Set([scope.file]));
+  contactsIn({ scope, document, environment: environmentFor(scope) }, new Set([scope.file]));

@@ -2,13 +2,13 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { analyze, type Diagnostic, type ValidationStatus } from '@millrace/shared/analysis';
 import { lacksValue } from '@millrace/shared/document';
-import { withWorkbench } from '../formats/with-workbench.ts';
+import { type Configured, configure, refusalAmong, secretsOf } from '../configurations/index.ts';
 import { locateCallee } from '../tasks/callee.ts';
 import { UsageError, UserError } from '../user-error.ts';
 import { withDesignValues } from '../variables/design-values.ts';
 import { realPathOf } from '../workspace/confine.ts';
 import { packageFilesIn } from '../workspace/document-files.ts';
-import { accessFor, DamagedPackageError, type OpenedPackage, openPackage } from '../workspace/index.ts';
+import { accessFor, DamagedPackageError, openPackage } from '../workspace/index.ts';
 import { preflight } from './preflight.ts';
 
 export interface Finding extends Pick<Diagnostic, 'severity' | 'code' | 'message'> {
@@ -33,13 +33,13 @@ interface ValidateOptions {
   readonly set?: Readonly<Record<string, string>>;
 }
 
-async function withSettings(opened: OpenedPackage, set: ValidateOptions['set'] = {}): Promise<OpenedPackage> {
-  if (Object.keys(set).length === 0) return opened;
-  const { applySettings, isDeclared } = await import('../variables/settings.ts');
+async function configured(file: string, { offline, set = {} }: ValidateOptions): Promise<Configured> {
+  const opened = await openPackage(file);
+  if (Object.keys(set).length === 0) return configure(opened, { isOffline: offline });
+  const { isDeclared } = await import('../variables/settings.ts');
   const declarations = { document: opened.document, workspace: opened.environment.workspace };
-  const own = Object.fromEntries(Object.entries(set).filter(([name]) => isDeclared(declarations, name)));
-  const { document, workspace } = await withWorkbench((workbench) => applySettings(declarations, own, workbench));
-  return { ...opened, document, environment: { ...opened.environment, workspace } };
+  const settings = Object.fromEntries(Object.entries(set).filter(([name]) => isDeclared(declarations, name)));
+  return configure(opened, { settings, isOffline: offline });
 }
 
 interface Binding {
@@ -52,7 +52,7 @@ async function bindingsIn(files: readonly string[]): Promise<Binding[]> {
   const bindings: Binding[] = [];
   for (const file of files) {
     try {
-      const { document, environment, scope } = await openPackage(file);
+      const { document, environment, scope } = await configured(file, { offline: true });
       const { prerequisites } = analyze(document, await withDesignValues(document, environment, file));
       for (const { prerequisite } of prerequisites) {
         if (prerequisite.kind !== 'package') continue;
@@ -73,20 +73,29 @@ async function bindingsIn(files: readonly string[]): Promise<Binding[]> {
  */
 export async function validateFile(
   file: string,
-  { offline, set }: ValidateOptions = {},
+  options: ValidateOptions = {},
   isBound = async (_parameter: string): Promise<boolean> => false,
 ): Promise<Finding[]> {
   try {
-    const opened = await withSettings(await openPackage(file), set);
+    const opened = await configured(file, options);
     const givenLater = new Set<string>();
     for (const { name } of Object.values(opened.document.parameters).filter(lacksValue))
       if (await isBound(name)) givenLater.add(`$Package::${name}`);
     const environment = { ...opened.environment, givenLater };
-    const { analysis } = await preflight({ ...opened, environment }, { isOffline: offline });
-    return analysis.diagnostics.map(({ severity, code, message, status, place }) => {
+    // Without its configurations, a package's connections lead to the servers that it was designed against.
+    const isOffline = options.offline || refusalAmong(opened.problems) !== undefined;
+    const { analysis } = await preflight({ ...opened, environment }, { isOffline });
+    const secrets = secretsOf(opened.scope);
+    // Analysis finds a failed expression too.
+    const ofConfigurations = opened.problems.flatMap(({ severity, code, message }) =>
+      code === 'expression-failed' ? [] : { severity, code, message },
+    );
+    const ofAnalysis = analysis.diagnostics.map(({ severity, code, message, status, place }) => {
       const component = analysis.components.get(place.component ?? '')?.component.name;
-      return { severity, code, message, task: analysis.tasks.get(place.task ?? '')?.task.name, component, status };
+      const task = analysis.tasks.get(place.task ?? '')?.task.name;
+      return { severity, code, message: secrets.redact(message), task, component, status };
     });
+    return [...ofConfigurations, ...ofAnalysis];
   } catch (error) {
     if (error instanceof DamagedPackageError) return [{ severity: 'error', ...error.fault }];
     if (error instanceof UserError) return [{ severity: 'error', code: 'unreadable', message: error.message }];

@@ -18,6 +18,7 @@ import {
   sentenceOf,
   withFate,
 } from '@millrace/shared/repair';
+import { configureOrThrow } from '../configurations/index.ts';
 import { validatePackage } from '../metadata/index.ts';
 import { UserError } from '../user-error.ts';
 import { withDesignValues } from '../variables/design-values.ts';
@@ -116,7 +117,8 @@ const unreadSource = ['describe-failed', 'connection-failed', 'connection-missin
 async function refresh(file: string, options: RefreshOptions): Promise<Omit<RefreshReport, 'file'>> {
   const read = readPackageFile(file);
   if ('fault' in read) throw new DamagedPackageError(file, read.fault);
-  const { document, scope, ...opened } = await openPackage(file);
+  const stored = await openPackage(file);
+  const { document, scope, ...opened } = await configureOrThrow(stored);
   const environment = await withDesignValues(document, opened.environment, file);
   const analysis = await validatePackage(document, environment, accessFor(scope));
   const failures = errorsOf(analysis, unreadSource);
@@ -132,7 +134,8 @@ async function refresh(file: string, options: RefreshOptions): Promise<Omit<Refr
     environment,
     decisions.map(({ drift }) => drift),
   );
-  writeDocumentFile(file, transact(document, environment, apply).document, read.version);
+  // The repair is made to the package as it is stored, so that no configured value is saved.
+  writeDocumentFile(file, transact(stored.document, environment, apply).document, read.version);
   return {
     outcome: 'refreshed',
     changes: [...changes, ...offers.map(mappingChange)],

@@ -84,7 +84,9 @@ export function propertyAnswer(
   if (connection && field.name === 'connectionString') return fromConnectionString(connection, value);
   if (connection && field.name === 'host') return { answer: fromServerName(connection, value) };
   if (namesConnection(field)) return { answer: { value, sets: { [field.name]: connectionNamed(formulas, value) } } };
-  const candidate = candidateFor(field, value);
+  const sets = field.fromText?.(value);
+  if (sets) return { answer: { value, sets } };
+  const candidate = field.fromText ? undefined : candidateFor(field, value);
   if (candidate === undefined || !field.schema.safeParse(candidate).success)
     throw new UserError(`It gives "${value}", which ${field.label} cannot take.${choicesOf(field)}`);
   const isUnset = candidate === unset && field.schema instanceof z.ZodEnum;

@@ -1,5 +1,6 @@
 import {
   type Component,
+  configurationsInForce,
   dataFlowIds,
   dataFlowKind,
   graphOf,
@@ -170,7 +171,9 @@ function declaredFormulas(formulas: Formulas): Formula[] {
 
 /** Derives all that the document does not hold. It never changes the document, nor throws on a user's mistake. */
 export function analyze(document: PackageDocument, environment: Environment): Analysis {
-  const formulas = new Formulas(document, environment);
+  // Configurations that are still to be applied may lead anywhere, so what it reads and writes is checked later.
+  const awaitsValues = configurationsInForce(document).length > 0;
+  const formulas = new Formulas(awaitsValues ? { ...document, delayValidation: true } : document, environment);
   const components = new Map(
     dataFlowIds(document).flatMap((id) => [
       ...analyzeComponents(formulas, id, graphOf(document.tasks[id] as Task).order),

@@ -26,7 +26,8 @@ const textContents: readonly FieldContent[] = ['folder', 'package', 'condition',
 
 /** Those that one value can fill, and that neither hold a script nor refer to a part of the package. */
 const simpleFields = (settings: z.ZodObject): FieldEntry[] =>
-  fieldsOf(settings).filter(({ editor, holds, schema }) => {
+  fieldsOf(settings).filter(({ editor, holds, schema, fromText }) => {
+    if (fromText) return true;
     if (holds) return textContents.includes(holds);
     if (editor === 'variable' || editor === 'script' || editor === 'externalColumn') return false;
     return editor === 'table' || simpleSchemas.some((kind) => schema instanceof kind);

@@ -3,28 +3,13 @@ import type { ComponentDefinition } from '../components/definition.ts';
 import { ssisBehaviour } from '../components/ssis-behaviour.ts';
 import type { Properties } from '../document/index.ts';
 import { field, fieldsOf, parseSettings } from '../fields/index.ts';
+import { encodingOf } from '../types/index.ts';
 
 // In SSIS a file's layout belongs to its connection manager. So an expression or a configuration on a file connection
 // can set it, for every component that uses the file.
 
 export const flatFileFormats = { delimited: 'Delimited', fixedWidth: 'FixedWidth', raggedRight: 'RaggedRight' };
 export const [unicodeEncoding, noQualifier] = ['utf-16le', '<none>'];
-
-export const codePagesByEncoding = {
-  'utf-8': 65001,
-  shift_jis: 932,
-  gbk: 936,
-  'euc-kr': 949,
-  big5: 950,
-  ascii: 20127,
-  'iso-8859-1': 28591,
-  'iso-8859-2': 28592,
-  'iso-8859-15': 28605,
-};
-
-export const encodingOf = (codePage = 1252): string =>
-  Object.entries(codePagesByEncoding).find(([, page]) => page === codePage)?.[0] ??
-  (codePage === 874 || Math.floor(codePage / 10) === 125 ? `windows-${codePage}` : `cp${codePage}`);
 
 /** SSIS stores a delimiter as `_x000D__x000A_`. */
 export const unescaped = (text = ''): string =>

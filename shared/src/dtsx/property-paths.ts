@@ -58,7 +58,8 @@ function placeOfTask(document: PackageDocument, id: Id | undefined): string {
 function namesOfConnection(connection: Connection): ExpressibleProperties[] {
   const known = foreignOf(connection).class;
   const classes = known === undefined && connection.kind === 'file' ? ['FLATFILE', 'EXCEL'] : [known];
-  return classes.map((className) => connectionExpressions(connection.kind, className));
+  const ofWorkbook = known === 'EXCEL' ? [{ path: 'ConnectionString' }, { path: 'ServerName' }] : [];
+  return [...classes.map((className) => connectionExpressions(connection.kind, className)), ...ofWorkbook];
 }
 
 function namesOfComponent(component: Component): ExpressibleProperties {
@@ -67,8 +68,27 @@ function namesOfComponent(component: Component): ExpressibleProperties {
   return mapping ? componentExpressions(mapping, component) : {};
 }
 
+export interface PropertyPaths {
+  readonly paths: readonly PropertyPath[];
+  /** How the paths of placeholders begin. What cannot run needs no values. */
+  readonly standIns: readonly string[];
+}
+
+function standInsOf(document: PackageDocument, connections: readonly [Id, Connection][]): string[] {
+  const isStandIn = ({ kind }: { kind: string }): boolean => kind === 'placeholder';
+  return [
+    ...connections.flatMap(([, each]) => (isStandIn(each) ? `\\Package.Connections[${each.name}].` : [])),
+    ...Object.entries(document.tasks).flatMap(([id, task]) => [
+      ...(isStandIn(task) ? [`${placeOfTask(document, id)}.`] : []),
+      ...Object.values(task.components).flatMap((each) =>
+        isStandIn(each) ? `${placeOfTask(document, id)}.[${each.name}].` : [],
+      ),
+    ]),
+  ];
+}
+
 /** All that a configuration can set: the variables, and whatever an expression can. */
-export function propertyPathsOf(document: PackageDocument, environment: Environment): PropertyPath[] {
+export function propertyPathsOf(document: PackageDocument, environment: Environment): PropertyPaths {
   function pathsOf(
     owner: ExpressionOwner,
     place: string,
@@ -115,13 +135,14 @@ export function propertyPathsOf(document: PackageDocument, environment: Environm
       ),
     ];
   });
-  return [
+  const paths = [
     ...ofVariables,
     ...ofParameters,
     ...ofConnections,
     ...pathsOf({ package: true }, '\\Package', packageExpressions),
     ...ofTasks,
   ];
+  return { paths, standIns: standInsOf(document, connections) };
 }
 
 /** `.Properties[Value]` can also be written `.Value`, and a variable of the namespace User without that. */
@@ -138,7 +159,7 @@ export type Resolution =
   | { readonly miss: 'malformed' | 'harmless' | 'unmodelled' | 'absent' };
 
 /** Letter case counts only where it tells two things apart. */
-export function resolvePath(paths: readonly PropertyPath[], text: string): Resolution {
+export function resolvePath({ paths, standIns }: PropertyPaths, text: string): Resolution {
   const wanted = parsePath(text);
   if (!wanted) return { miss: 'malformed' };
   const exact = paths.filter(({ place }) => place === wanted.place);
@@ -152,6 +173,7 @@ export function resolvePath(paths: readonly PropertyPath[], text: string): Resol
     ({ place, property }) => place === flow && property === `[${component}].[${wanted.property}]`,
   );
   if (inFlow) return inFlow;
-  if (isHarmless(wanted.property)) return { miss: 'harmless' };
+  const isStandIn = standIns.some((start) => `${wanted.place}.${wanted.property}`.startsWith(start));
+  if (isStandIn || isHarmless(wanted.property)) return { miss: 'harmless' };
   return { miss: atPlace.length > 0 ? 'unmodelled' : 'absent' };
 }

@@ -1,14 +1,7 @@
-import {
-  codePagesByEncoding,
-  encodingOf,
-  flatFileFormats,
-  noQualifier,
-  unescaped,
-  unicodeEncoding,
-} from '../../analysis/file-layout.ts';
+import { flatFileFormats, noQualifier, unescaped, unicodeEncoding } from '../../analysis/file-layout.ts';
 import { widthOf } from '../../components/files/widths.ts';
 import type { ExternalColumn, ExternalMetadata } from '../../document/index.ts';
-import { habitsOf, type Locale, lcidOf, locales } from '../../types/index.ts';
+import { codePageOf, encodingOf, habitsOf, type Locale, lcidOf, locales } from '../../types/index.ts';
 import { guidFrom } from '../carry/foreign.ts';
 import { innerElementOf } from '../connections/managers.ts';
 import { lengthOf, readType, typeCode } from '../data-types.ts';
@@ -38,10 +31,6 @@ const rowEndColumn = 'Row delimiter column';
 
 const escaped = (text: string): string =>
   text.replace(/[^a-z]/gi, (found) => `_x${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`);
-
-const codePageOf = (encoding: string): number | undefined =>
-  Object.entries(codePagesByEncoding).find(([name]) => name === encoding.replace('utf8', 'utf-8'))?.[1] ??
-  integerIn(/^(?:windows-?|cp|ibm)(\d+)$/.exec(encoding)?.[1]);
 
 /** Puts the snapshot in the file's order, and adds the columns of the file that the component did not know. */
 function readColumns(

@@ -28,8 +28,9 @@ import {
   skippedRowsIn,
 } from './file.ts';
 import type { ConnectionMapping } from './mapping.ts';
+import { smtp } from './smtp.ts';
 
-const mappings = [database, file, cache];
+const mappings = [database, file, cache, smtp];
 const mappingOf = ({ kind }: Pick<Connection, 'kind'>): ConnectionMapping | undefined =>
   mappings.find(({ kinds }) => kinds.includes(kind));
 

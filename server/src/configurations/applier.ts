@@ -1,0 +1,205 @@
+import { configurationFault, type Diagnostic, ofEveryFile } from '@millrace/shared/analysis';
+import {
+  type Configuration,
+  configurationsInForce,
+  holdsPaths,
+  type Id,
+  qualifiedName,
+} from '@millrace/shared/document';
+import {
+  type PathTarget,
+  type PropertyPath,
+  type PropertyPaths,
+  propertyPathsOf,
+  resolvePath,
+  spelled,
+} from '@millrace/shared/dtsx';
+import { listOf } from '@millrace/shared/wording';
+import { UserError } from '../user-error.ts';
+import { asText } from '../variables/evaluator.ts';
+import { configurationSetting } from '../variables/settings.ts';
+import { MissingSource } from './environment.ts';
+import { type Entry, entriesOf, type Reading } from './sources.ts';
+import { assignTo, idOf, isComputed } from './targets.ts';
+
+export interface Problem extends Pick<Diagnostic, 'severity' | 'code' | 'message'> {
+  /** The name of the one that it is about. */
+  readonly configuration?: string;
+}
+
+/** `--connection` replaces where a connection leads. A file's layout and a retained session are not part of that. */
+const saysWhere = (property: string): boolean =>
+  property !== 'retainSameConnection' && !ofEveryFile.some(({ name }) => name === property);
+
+/** Applies one package's configurations to its draft. No mistake in them is thrown. */
+export class Applier {
+  readonly problems: Problem[] = [];
+  /** By configuration: the paths of what it has set. */
+  readonly applied = new Map<string, string[]>();
+  /** Some value is unread, or may be another when the package is called. */
+  isProvisional = false;
+  readonly #reading: Reading;
+  readonly #given: ReadonlySet<Id>;
+  readonly #isOffline: boolean;
+  readonly #paths: PropertyPaths;
+  readonly #strays = new Map<Configuration, string[]>();
+  readonly #reached = new Set<Id | undefined>();
+
+  /** `given` are the variables and parameters that `--set` has named. */
+  constructor(reading: Reading, given: ReadonlySet<Id>, isOffline = false) {
+    this.#reading = reading;
+    this.#given = given;
+    this.#isOffline = isOffline;
+    this.#paths = propertyPathsOf(reading.draft.document, reading.draft.environment);
+  }
+
+  async applyAll(): Promise<void> {
+    const { draft, settings } = this.#reading;
+    const all = configurationsInForce(draft.document).filter(({ name }) => settings[configurationSetting(name)] !== '');
+    const entries = new Map<Configuration, Entry[]>();
+    const applyEach = async (configurations: readonly Configuration[]): Promise<void> => {
+      for (const each of configurations) {
+        entries.set(each, entries.get(each) ?? (await this.#read(each)));
+        await this.#apply(each, entries.get(each) ?? []);
+      }
+    };
+    // SSIS applies the list twice, so a file can say where a table is wherever it stands in the list.
+    if (all.some(({ kind }) => kind === 'table'))
+      await applyEach(all.filter(({ kind }) => kind !== 'table' && kind !== 'parent'));
+    await applyEach(all);
+    for (const [configuration, paths] of this.#strays) this.#reportStrays(configuration, paths);
+  }
+
+  async #read(configuration: Configuration): Promise<Entry[]> {
+    const { draft, caller, signal } = this.#reading;
+    const { kind, target = '', optional } = configuration;
+    const single = holdsPaths(configuration) ? undefined : resolvePath(this.#paths, target);
+    const fault = configurationFault(draft.formulas, configuration);
+    if (fault) return this.#report(configuration, 'error', 'invalid', `cannot be read. ${fault}`);
+    if (single && 'target' in single && this.#isOverridden(single.target)) return [];
+    // A wrong target is reported whether or not there is a value for it.
+    if (single && 'miss' in single) return [{ path: target, given: asText(null) }];
+    if (kind === 'parent' && !caller)
+      return this.#report(
+        configuration,
+        'warning',
+        'no-caller',
+        `sets nothing while no package calls this one, so ${target} keeps its own value.`,
+      );
+    // After a failure, a table's connection may still lead to the server that the package was designed against.
+    if (kind === 'table' && (this.#isOffline || this.problems.some(({ severity }) => severity === 'error'))) {
+      this.isProvisional = true;
+      return [];
+    }
+    try {
+      return await entriesOf(this.#reading, configuration);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!(error instanceof UserError)) throw error;
+      if (!(error instanceof MissingSource))
+        return this.#report(configuration, 'error', 'unreadable', `cannot be read. ${error.message}`);
+      const isExcused = optional || (this.#isOffline && kind !== 'parent');
+      this.isProvisional ||= !optional;
+      return this.#report(
+        configuration,
+        isExcused ? 'warning' : 'error',
+        'missing',
+        `${optional ? 'is left out' : 'is missing'}. ${error.message}`,
+      );
+    }
+  }
+
+  async #apply(configuration: Configuration, entries: readonly Entry[]): Promise<void> {
+    const [applied, strays]: [string[], string[]] = [[], []];
+    for (const entry of entries) {
+      const found = resolvePath(this.#paths, entry.path);
+      try {
+        if ('target' in found) {
+          if (await this.#assign(configuration, found, entry)) applied.push(spelled(found));
+        } else if (found.miss === 'absent') strays.push(entry.path);
+        else if (found.miss === 'malformed')
+          throw new UserError(
+            'That is no property path. Write one such as \\Package.Variables[User::Name].Properties[Value].',
+          );
+        // SSIS's wizard lists every property of a thing, most of them blank.
+        else if (found.miss === 'unmodelled' && !('value' in entry.given && entry.given.value === ''))
+          throw new UserError('Millrace has no such property. Remove it from the configuration.');
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        this.#report(configuration, 'error', 'value', `cannot set ${entry.path}. ${error.message}`);
+      }
+    }
+    this.applied.set(configuration.name, applied);
+    if (strays.length > 0) this.#strays.set(configuration, strays);
+  }
+
+  /** Says whether the value counts. */
+  async #assign(configuration: Configuration, path: PropertyPath, { given, mayChange }: Entry): Promise<boolean> {
+    const [{ draft }, { target }] = [this.#reading, path];
+    this.#reached.add(idOf(target));
+    if (this.#isOverridden(target)) return false;
+    this.isProvisional ||= Boolean(mayChange);
+    if ('object' in given) {
+      const variable = 'variable' in target ? draft.document.variables[target.variable] : undefined;
+      if (!variable?.isObject || variable.scope !== undefined || qualifiedName(variable) !== given.object)
+        throw new UserError(
+          `${given.object} is an Object, which passes only to an Object of the package with that name.`,
+        );
+      draft.setVariable(idOf(target) ?? '', { fromCaller: true });
+    } else await assignTo(draft, target, given, this.#reading.evaluator());
+    if (!isComputed(draft, target)) return true;
+    this.#report(
+      configuration,
+      'warning',
+      'overruled',
+      `sets ${spelled(path)}, whose expression takes the place of that value.`,
+    );
+    return false;
+  }
+
+  #isOverridden(target: PathTarget): boolean {
+    const [{ draft }, id = ''] = [this.#reading, idOf(target)];
+    if (!('owner' in target)) return this.#given.has(id);
+    const isRedirected = 'connection' in target.owner && draft.scope.redirected?.includes(draft.keyOfConnection(id));
+    return Boolean(isRedirected) && saysWhere(target.field.name);
+  }
+
+  /** Whether the package has something of the path's sort that keeps its stored value, and so may be what was meant. */
+  #mayBeMisnamed(path: string): boolean {
+    const { document, formulas, scope } = this.#reading.draft;
+    const isLeft = (id: Id): boolean => !this.#reached.has(id) && !this.#given.has(id);
+    if (/\.Variables\[/i.test(path)) {
+      const assigned = new Set(Object.keys(document.tasks).flatMap((id) => formulas.assignedBy(id)));
+      const constants = Object.entries(document.variables).filter(
+        ([id, { expression, fromCaller }]) => expression === undefined && !fromCaller && !assigned.has(id),
+      );
+      return [...constants.map(([id]) => id), ...Object.keys(document.parameters)].some(isLeft);
+    }
+    if (!/\.Connections\[/i.test(path)) return true;
+    const used = Object.values(document.tasks).flatMap((task) => [task, ...Object.values(task.components)]);
+    return [...Object.keys(document.connections), ...used.flatMap(({ connection }) => connection ?? [])]
+      .filter((id) => !scope.redirected?.includes(this.#reading.draft.keyOfConnection(id)))
+      .some(isLeft);
+  }
+
+  #reportStrays(configuration: Configuration, paths: readonly string[]): void {
+    const setsSome = Boolean(this.applied.get(configuration.name)?.length);
+    const names = `names ${listOf(paths, 5)}, which the package lacks.`;
+    if (!holdsPaths(configuration)) this.#report(configuration, 'error', 'target', `${names} Choose another property.`);
+    else if (!configuration.shared && paths.some((path) => this.#mayBeMisnamed(path)))
+      this.#report(
+        configuration,
+        'error',
+        'target',
+        `${names} Mend the name, or mark the configuration as shared with other packages.`,
+      );
+    else if (!configuration.shared || !setsSome) this.#report(configuration, 'warning', 'target', names);
+  }
+
+  #report({ name }: Configuration, severity: Problem['severity'], code: string, text: string): [] {
+    const message = `The configuration ${name} ${text}`;
+    if (!this.problems.some((each) => each.message === message))
+      this.problems.push({ severity, code: `configuration-${code}`, message, configuration: name });
+    return [];
+  }
+}
