@@ -1,4 +1,4 @@
-import { migrating, packageSchema } from '@millrace/shared/document';
+import { migrating, type PackageDocument, packageSchema, type WorkspaceDocument } from '@millrace/shared/document';
 import * as z from 'zod';
 import { create } from 'zustand';
 import { keysStartingWith, recall, remember } from './storage.ts';
@@ -60,6 +60,17 @@ export const draftsOf = (file: string): (Draft & Opening)[] =>
         return data ? { ...data, file, opening: entry.opening, isUnclaimed } : [];
       }),
   );
+
+/** Gives the drafts of an imported package what the server gives its file as it opens. The importer loads only then. */
+export async function rereadDrafts(file: string, workspace: WorkspaceDocument): Promise<void> {
+  if (useWorkspace.getState().fault || !draftsOf(file).some(({ document }) => document.foreign !== undefined)) return;
+  const { rereadPackage } = await import('@millrace/shared/dtsx/reread');
+  const reread = (document: PackageDocument): PackageDocument => rereadPackage(document, workspace);
+  for (const draft of draftsOf(file).reverse()) {
+    const { document, unconfirmed } = draft;
+    writeDraft(draft, { ...draft, document: reread(document), unconfirmed: unconfirmed && reread(unconfirmed) });
+  }
+}
 
 /** Replaces or drops one opening's draft. It gives false when the browser has no room for it. */
 export function writeDraft({ file, opening }: Opening, draft: Draft | undefined): boolean {

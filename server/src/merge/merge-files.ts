@@ -2,15 +2,31 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { type PackageDocument, parsePackage, serialize } from '@millrace/shared/document';
 import { UserError } from '../user-error.ts';
-import { readPackageFile } from '../workspace/document-files.ts';
+import { readPackageFile, readSavedPackage } from '../workspace/document-files.ts';
 import { Conflict, mergeValues } from './merge-values.ts';
 
-function mergedText(files: readonly string[]): string {
-  const [base, ours, theirs] = files.map((file) => {
-    const read = readPackageFile(file);
-    if ('fault' in read) throw new Conflict('a version that is not a sound package');
-    return read.document;
+function savedPackage(file: string): PackageDocument {
+  const read = readSavedPackage(file);
+  if ('fault' in read) throw new Conflict('a version that is not a sound package');
+  return read.document;
+}
+
+/**
+ * All are opened as the designer opens them, so that what one side gained by that is no change of its own. Git does not
+ * say where the package lies, so if the workspace at hand lacks one of its connections, all stay as they were saved.
+ */
+function versionsIn(files: readonly string[]): PackageDocument[] {
+  const saved = files.map(savedPackage);
+  const opened = saved.map((document, index) => {
+    const read = readPackageFile(files[index] ?? '');
+    return 'fault' in read ? document : read.document;
   });
+  const countOf = (all: PackageDocument[]): number => all.flatMap(({ connections }) => Object.keys(connections)).length;
+  return countOf(opened) === countOf(saved) ? opened : saved;
+}
+
+function mergedText(files: readonly string[]): string {
+  const [base, ours, theirs] = versionsIn(files);
   const text = serialize(mergeValues(base, ours, theirs) as PackageDocument);
   if ('fault' in parsePackage(text)) throw new Conflict('changes that do not fit together');
   return text;

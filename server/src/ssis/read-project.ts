@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { PackageDocument, WorkspaceDocument } from '@millrace/shared/document';
+import { emptyWorkspace, type PackageDocument, type WorkspaceDocument } from '@millrace/shared/document';
 import { type FoundSecret, importPackage, importProject } from '@millrace/shared/dtsx';
 import { UserError } from '../user-error.ts';
 import { type Failure, failureOf } from './failure.ts';
@@ -28,12 +28,29 @@ export function readShared({ shared, failure }: Project): Shared {
   return { connections, parameters, secrets, failures };
 }
 
+/** The packages of a project that call others, by path. */
+export type Callers = ReadonlyMap<string, PackageDocument>;
+
 /** Throws a `UserError`, whose message leaves the naming of the file to the caller. */
 export function readPackage(
   file: SourceFile,
   workspace: WorkspaceDocument,
+  callers: Callers = new Map(),
 ): { document: PackageDocument; secrets: readonly FoundSecret[] } {
-  const read = importPackage(textOf(file), { name: withoutExtension(basename(file.path)), workspace });
+  const read = importPackage(textOf(file), { name: withoutExtension(basename(file.path)), workspace, callers });
   if ('fault' in read) throw new UserError(read.fault.message);
   return read;
+}
+
+/** One that cannot be read is left out, and is reported when its own turn comes. */
+export function readCallers({ packages }: Project, { connections, parameters }: Shared): Callers {
+  const workspace = { ...emptyWorkspace, connections, parameters };
+  const entries = packages.flatMap((file): [string, PackageDocument][] => {
+    try {
+      return textOf(file).includes('ExecutePackageTask') ? [[file.path, readPackage(file, workspace).document]] : [];
+    } catch {
+      return [];
+    }
+  });
+  return new Map(entries);
 }

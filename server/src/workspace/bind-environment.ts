@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { createEnvironment, Formulas } from '@millrace/shared/analysis';
 import { emptyWorkspace, newPackage, type PackageDocument } from '@millrace/shared/document';
-import { packageFilesIn, readPackageFile, readWorkspaceFile } from './document-files.ts';
+import { isPlaceholder } from '@millrace/shared/dtsx/reread';
+import { packageFilesIn, readPackageFile, readSavedPackage, readWorkspaceFile } from './document-files.ts';
 import type { Scope } from './scope.ts';
 import { secretsFromEnvironment } from './secrets.ts';
 import { sensitiveUseOf } from './sensitive-uses.ts';
@@ -12,7 +13,10 @@ export type BoundEnvironment = Pick<Scope, 'secrets' | 'sensitiveUses'>;
 const readablePackages = (root: string): PackageDocument[] =>
   packageFilesIn(root).flatMap((file) => {
     try {
-      const read = readPackageFile(join(root, file));
+      const saved = readSavedPackage(join(root, file));
+      // Reading each old import again would slow the start, and only a placeholder can become a new connection.
+      const mayGain = 'document' in saved && Object.values(saved.document.connections).some(isPlaceholder);
+      const read = mayGain ? readPackageFile(join(root, file), root) : saved;
       return 'document' in read ? read.document : [];
     } catch {
       return [];

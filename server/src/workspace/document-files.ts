@@ -12,6 +12,7 @@ import {
   serialize,
   type WorkspaceDocument,
 } from '@millrace/shared/document';
+import { isOutOfDate, rereadPackage, rereadWorkspace } from '@millrace/shared/dtsx/reread';
 import { globSync } from 'tinyglobby';
 import { inNaturalOrder } from '../natural-order.ts';
 import { messageOf, StatusError, UserError } from '../user-error.ts';
@@ -36,9 +37,25 @@ function readDocument<Document>(path: string, parse: (text: string) => Loaded<Do
   return { version: 'fault' in loaded ? noVersion : versionOf(bytes), ...loaded };
 }
 
-export function readPackageFile(path: string): Versioned<PackageDocument> {
+/** The file in today's format, with its placeholders as they were saved. */
+export function readSavedPackage(path: string): Versioned<PackageDocument> {
   if (!existsSync(path)) throw new StatusError(404, `There is no package ${basename(path)}.`);
   return readDocument(path, parsePackage);
+}
+
+/** By path. A second reading takes as long as an import, and a loop may call one package many times. */
+const rereadings = new Map<string, { versions: string; document: PackageDocument }>();
+
+/** With all that Millrace has come to understand since the package was imported. That waits for a sound workspace. */
+export function readPackageFile(path: string, root = workspaceRootOf(path)): Versioned<PackageDocument> {
+  const read = readSavedPackage(path);
+  if ('fault' in read || !isOutOfDate(read.document)) return read;
+  const workspace = readWorkspaceFile(root);
+  if ('fault' in workspace) return read;
+  const [versions, known] = [`${read.version} ${workspace.version}`, rereadings.get(path)];
+  const document = known?.versions === versions ? known.document : rereadPackage(read.document, workspace.document);
+  rereadings.set(path, { versions, document });
+  return { ...read, document };
 }
 
 function markedShared(document: WorkspaceDocument, shared: true | undefined): WorkspaceDocument {
@@ -59,7 +76,7 @@ export function readWorkspaceFile(root: string): Versioned<WorkspaceDocument> {
   }
   if (!existsSync(path)) return { version: noVersion, document: emptyWorkspace };
   const read = readDocument(path, parseWorkspace);
-  return 'fault' in read ? read : { ...read, document: markedShared(read.document, true) };
+  return 'fault' in read ? read : { ...read, document: markedShared(rereadWorkspace(read.document), true) };
 }
 
 /** For a caller that is about to change the workspace, or to build on it. */

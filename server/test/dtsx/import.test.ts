@@ -47,7 +47,7 @@ describe('a package', () => {
     });
   });
 
-  it('keeps its control flow, and says what will not run', () => {
+  it('keeps its control flow', () => {
     const { connections, variables, constraints, tasks } = outline(document);
     expect(connections[0].settings).toMatchObject({
       host: 'sales',
@@ -60,8 +60,7 @@ describe('a package', () => {
       { from: 'Flow', to: 'Log', outcome: 'completion', evaluation: 'both', expression: '@[User::Rows] > 0' },
     ]);
     expect(tasks.Log.properties.parameters.map(({ variable }) => variable)).toEqual(['User::Since', 'User::Rows']);
-    expect(document.inert).toEqual([{ kind: 'eventHandler', name: 'OnError' }]);
-    expect(tasks.Flow.inert).toEqual([{ kind: 'propertyExpression', name: '[Fuzzy].[MinSimilarity]' }]);
+    expect(tasks['OnError/Tell']).toMatchObject({ kind: 'executeSql', parent: 'OnError' });
   });
 
   it('keeps its notes, and boxes on one centre line stay on one', () => {

@@ -110,21 +110,35 @@ describe('a setting that Millrace cannot honour is reported', () => {
 
   it.each([
     ['User::Code as VARCHAR', bindingVarchar],
-    ['ForceExecutionResult=2', onFlow('ForceExecutionResult="2"')],
-    ['ForceExecutionResult=0', plain({ ForceExecutionResult: 0 })],
-    ['FailPackageOnFailure', onFlow('FailPackageOnFailure="True"')],
-    ['ExecValueVariable', onFlow('ExecValueVariable="User::Rows"')],
     ['LocaleID 8192', plain({ LocaleID: 8192 })],
     ['LocaleID 5127', plain({ LocaleID: 5127 })],
-    ['AlwaysUseDefaultCodePage', loading('OLEDBDestination', { ...fast, AlwaysUseDefaultCodePage: true })],
-    ['code page 37', plain().replace('dataType="i4"', 'dataType="str" length="9" codePage="37"')],
   ])('%s', (word, text) => {
     expect(imported(text).notes).toMatchObject([{ code: 'behaviour', message: expect.stringContaining(word) }]);
   });
 
-  it('and one that it honours is not', () => {
-    expect(imported(onFlow('ForceExecutionResult="1"')).notes).toEqual([]);
-    expect(imported(plain({ LocaleID: 2057 })).notes).toEqual([]);
+  it.each([
+    ['ExecValueVariable', onFlow('ExecValueVariable="User::Rows"')],
+    ['IsolationLevel Snapshot', plain({ TransactionOption: 2, ISOLevel: 16777216 })],
+    ['code page 37', plain().replace('dataType="i4"', 'dataType="str" length="9" codePage="37"')],
+  ])('%s, and stops a run until its user goes without it', (word, text) => {
+    const inertIn = (document) =>
+      analyze(document, createEnvironment()).diagnostics.filter(({ code }) => code === 'setting-inert');
+    const { document } = imported(text);
+    expect(inertIn(document)).toMatchObject([{ severity: 'error', message: expect.stringContaining(word) }]);
+    const edit = editorOf(document);
+    inertIn(document)[0].fixes[0].apply(edit);
+    expect(inertIn(edit.document)).toMatchObject([{ severity: 'warning', message: expect.stringContaining(word) }]);
+    expect(exported(edit.document).text).toBe(exported(document).text);
+  });
+
+  it.each([
+    onFlow('ForceExecutionResult="1"'),
+    onFlow('ForceExecValue="True"'),
+    plain({ LocaleID: 2057, ISOLevel: 16777216 }),
+    loading('OLEDBDestination', { ...fast, AlwaysUseDefaultCodePage: true }),
+  ])('and one that it honours, or that changes nothing, is not (%#)', (text) => {
+    const { notes, document } = imported(text);
+    expect([...notes, ...[document, ...Object.values(document.tasks)].flatMap(({ inert = [] }) => inert)]).toEqual([]);
   });
 });
 

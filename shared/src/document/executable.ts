@@ -1,12 +1,6 @@
 import * as z from 'zod';
+import { inertSchema } from './inert.ts';
 import { loggingSettings } from './logging.ts';
-
-/** Something of an imported original that is kept in `foreign` and has no effect here. Each gives a warning. */
-const inertSchema = z.strictObject({
-  kind: z.enum(['eventHandler', 'logProvider', 'configuration', 'propertyExpression', 'transaction', 'checkpoints']),
-  name: z.string(),
-});
-export type Inert = z.infer<typeof inertSchema>;
 
 export const isolationLevels = ['readUncommitted', 'readCommitted', 'repeatableRead', 'serializable'] as const;
 
@@ -50,3 +44,5 @@ export const checkpointsSchema = z.strictObject({
 
 /** As `maxConcurrentExecutables`, it stands for the number of processors plus two. */
 export const automaticConcurrency = -1;
+
+export { applyHeld, type HeldSetting, type Inert, isStillHeld } from './inert.ts';

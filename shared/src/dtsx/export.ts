@@ -1,13 +1,13 @@
+import { produce } from 'immer';
 import type { Environment } from '../analysis/index.ts';
-import { type PackageDocument, qualifiedName } from '../document/index.ts';
-import { foreignOf } from './carry/foreign.ts';
+import { applyHeld, type HeldSetting, isStillHeld, type PackageDocument } from '../document/index.ts';
 import { isEmptyList, restoreDifferences } from './carry/patch.ts';
-import { nameOf, restoreRefIds } from './carry/references.ts';
+import { invalidRefId, nameOf, removeKeys, restoreRefIds } from './carry/references.ts';
+import { renamer, renamesIn } from './carry/renames.ts';
 import { projectRefId } from './connections/mapping.ts';
 import { writeLayout } from './layout/write-layout.ts';
 import { writePackage } from './package.ts';
 import { PackageWriter } from './package-writer.ts';
-import { qualifiedParameters } from './parameter-names.ts';
 import { type ProjectFile, writeProjectFiles } from './project.ts';
 import { type ExportNote, orFault } from './report.ts';
 import { assign, childOf, descendants, localName, type XmlElement } from './xml/element.ts';
@@ -31,7 +31,14 @@ const childOrder = `Property PropertyExpression ConnectionManagers Configuration
   ForEachEnumerator Variables LoggingOptions Executables PrecedenceConstraints ForEachVariableMappings EventHandlers
   ObjectData DesignTimeProperties properties connections inputs outputs inputColumns outputColumns
   externalMetadataColumns`.split(/\s+/);
-const ordered = new Set(['DTS:Executable', 'DTS:ConnectionManager', 'component', 'input', 'output']);
+const ordered = new Set([
+  'DTS:Executable',
+  'DTS:EventHandler',
+  'DTS:ConnectionManager',
+  'component',
+  'input',
+  'output',
+]);
 const alwaysWritten = new Set(['DTS:Variables', 'externalMetadataColumns']);
 
 function tidy(root: XmlElement): void {
@@ -40,18 +47,6 @@ function tidy(root: XmlElement): void {
     xml.children = xml.children.filter((child) => !isEmptyList(child) || alwaysWritten.has(child.tag));
     if (ordered.has(xml.tag)) xml.children.sort((a, b) => rank(a) - rank(b));
   }
-}
-
-/** Carries the new names of variables and parameters into XML that the model does not reach. */
-function renamer({ document, environment }: PackageWriter): (kept: string) => string {
-  const all = [
-    ...Object.values(document.variables).map((each) => [qualifiedName(each), each] as const),
-    ...qualifiedParameters(document, environment.workspace),
-  ].map(([name, item]) => ({ name, was: foreignOf(item).name }));
-  const unchanged = new Set(all.flatMap(({ name, was }) => (name === was ? [name] : [])));
-  const renamed = new Map(all.flatMap(({ name, was }) => (was && !unchanged.has(was) ? [[was, name]] : [])));
-  const reference = /(?<=@\[)[^[\]]{1,300}(?=\])|(?<![\p{L}\d_])\$?[\p{L}\d_]+::[\p{L}\d_]+/gu;
-  return (kept) => (renamed.size === 0 ? kept : kept.replace(reference, (name) => renamed.get(name) ?? name));
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what XML cannot hold
@@ -66,28 +61,46 @@ function refuseForbiddenText(writer: PackageWriter, xml: XmlElement, owner: stri
   for (const child of xml.children) refuseForbiddenText(writer, child, name);
 }
 
-function printPackage(writer: PackageWriter, name: string): string {
+/** The whole package, with its keys still on its elements. `dangling` spells a reference to what is not written. */
+export function assemblePackage(writer: PackageWriter, name: string, dangling = invalidRefId): XmlElement {
   const { document, environment, isLegacy } = writer;
-  const root = restoreDifferences(writePackage(writer, name), renamer(writer));
+  const root = restoreDifferences(writePackage(writer, name), renamer(renamesIn(document, environment.workspace)));
   const holder = childOf(root, 'DTS:DesignTimeProperties');
   const drawing = assign(childOf(holder, 'Objects'), { Version: isLegacy ? 'sql11' : 8 });
   drawing.children.unshift(...writeLayout(document));
   tidy(root);
-  const connections = Object.entries({ ...environment.workspace.connections, ...document.connections });
-  restoreRefIds(root, new Map(connections.map(([id, connection]) => [id, projectRefId(connection.name)])));
+  restoreRefIds(root, (key) => {
+    const connection = writer.connection(key);
+    return connection ? projectRefId(connection.name) : dangling(key);
+  });
   refuseForbiddenText(writer, root, name);
   Object.assign(holder, { text: printDocument(drawing), children: [] });
-  return printFile(root);
+  return root;
 }
+
+const heldIn = (document: PackageDocument): HeldSetting[] =>
+  [document, ...Object.values(document.tasks)]
+    .flatMap(({ inert = [] }) => inert.flatMap(({ held }) => held ?? []))
+    .filter((held) => isStillHeld(document, held));
+
+/** What is switched off only because Millrace once lacked it goes back to SSIS as it came. */
+export const withHeldSettings = (document: PackageDocument): PackageDocument =>
+  produce(document, (draft: PackageDocument) => {
+    for (const held of heldIn(document)) applyHeld(draft, held);
+  });
 
 /** Writes a document as a .dtsx file: of format 8, unless it was imported from format 6. */
 export function exportPackage(
   document: PackageDocument,
   { name, environment }: ExportOptions,
 ): ExportedPackage | { readonly refusals: readonly ExportNote[] } {
-  const writer = new PackageWriter(document, environment, 'export');
+  const writer = new PackageWriter(withHeldSettings(document), environment, 'export');
+  if (heldIn(document).length > 0)
+    writer.note('What has been switched off since the import is exported as it came, so SSIS will use it.', {});
   const files = orFault(() => {
-    const text = printPackage(writer, name);
+    const root = assemblePackage(writer, name);
+    removeKeys(root);
+    const text = printFile(root);
     return { text, projectFiles: writeProjectFiles(writer, text) };
   });
   if ('fault' in files) {

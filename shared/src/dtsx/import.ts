@@ -1,9 +1,12 @@
 import { createEnvironment } from '../analysis/index.ts';
-import { emptyWorkspace, type PackageDocument, type WorkspaceDocument } from '../document/index.ts';
+import { connectionKinds } from '../connections/index.ts';
+import { emptyWorkspace, formatVersion, type PackageDocument, type WorkspaceDocument } from '../document/index.ts';
 import { formatCount } from '../wording/index.ts';
-import { foreignOf, remember } from './carry/foreign.ts';
+import { declareInherited, inheritedVariables } from './callers.ts';
+import { fingerprint, foreignOf, remember } from './carry/foreign.ts';
 import { keepDifferences } from './carry/patch.ts';
 import { keyOf, nameOf, replaceRefIds } from './carry/references.ts';
+import { componentMappings } from './components/registry.ts';
 import { formatOf, readPackage, writePackage } from './package.ts';
 import { PackageReader } from './package-reader.ts';
 import { PackageWriter } from './package-writer.ts';
@@ -17,6 +20,7 @@ import {
   Unreadable,
 } from './report.ts';
 import { unlessEmpty, withoutUndefined } from './settings.ts';
+import { mappings as taskMappings } from './tasks/registry.ts';
 import { descendants, type XmlElement } from './xml/element.ts';
 import { importLimits, parseXml } from './xml/parse.ts';
 
@@ -32,6 +36,8 @@ interface ImportOptions {
   readonly name: string;
   /** With the connections and parameters of the package's project, if those were imported. */
   readonly workspace?: WorkspaceDocument;
+  /** The packages of its project that call others, by path. It may use their variables. */
+  readonly callers?: ReadonlyMap<string, PackageDocument>;
 }
 
 function placeOf({ document }: PackageReader, xml: XmlElement): ReportPlace {
@@ -64,7 +70,7 @@ function noteMissingParameters(reader: PackageReader): void {
 function refuseOversized(root: XmlElement): void {
   const { tasksAndComponents, onOneCanvas, columnsOnPort } = importLimits;
   const all = descendants(root);
-  if (all.filter(({ tag }) => tag === 'DTS:Executable' || tag === 'component').length > tasksAndComponents) {
+  if (all.filter(({ tag }) => /^(DTS:Executable|DTS:EventHandler|component)$/.test(tag)).length > tasksAndComponents) {
     const message = `The package has more than ${formatCount(tasksAndComponents)} tasks and components. Split it.`;
     throw new Unreadable('too-large', message);
   }
@@ -78,26 +84,38 @@ function refuseOversized(root: XmlElement): void {
   }
 }
 
+/** It changes with the file format, and with each kind of task, component or connection that Millrace gains. */
+export const importerVersion = (): string => {
+  const kinds = [...taskMappings, ...componentMappings, ...connectionKinds].map(({ kind }) => kind);
+  return fingerprint(`${formatVersion} ${kinds.sort()}`);
+};
+
+/** Reads the package, and then writes it, to keep whatever the model leaves out. */
+export function readWhole(reader: PackageReader, name: string): PackageDocument {
+  const { root, workspace } = reader;
+  readPackage(reader, formatOf(root));
+  noteRemovedSecrets(reader);
+  noteMissingParameters(reader);
+
+  const document = withoutUndefined(reader.document);
+  const written = writePackage(new PackageWriter(document, createEnvironment({ workspace }), 'import'), name);
+  replaceRefIds(root, reader.projectConnections, (xml) => reader.identify(xml));
+  keepDifferences(written, root);
+  remember(document, { importer: importerVersion(), notes: unlessEmpty(reader.notes) });
+  return document;
+}
+
 /** Reads the text of a .dtsx file of format 6 or 8. */
 export function importPackage(
   text: string,
-  { name, workspace = emptyWorkspace }: ImportOptions,
+  { name, workspace = emptyWorkspace, callers = new Map() }: ImportOptions,
 ): ImportedPackage | { readonly fault: ImportFault } {
   return orFault(() => {
     const root = parseXml(text);
-    const format = formatOf(root);
     refuseOversized(root);
     const reader = new PackageReader(root, name, workspace);
-    readPackage(reader, format);
-    noteRemovedSecrets(reader);
-    noteMissingParameters(reader);
-
-    const document = withoutUndefined(reader.document);
-    const written = writePackage(new PackageWriter(document, createEnvironment({ workspace }), 'import'), name);
-    replaceRefIds(root, reader.projectConnections, reader.mintId);
-    keepDifferences(written, root);
-    remember(document, { notes: unlessEmpty(reader.notes) });
-    return { document, notes: reader.notes, secrets: reader.secrets };
+    declareInherited(reader, inheritedVariables(name, callers, workspace));
+    return { document: readWhole(reader, name), notes: reader.notes, secrets: reader.secrets };
   });
 }
 

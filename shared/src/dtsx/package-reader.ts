@@ -9,7 +9,7 @@ import {
   type WorkspaceDocument,
 } from '../document/index.ts';
 import { foreignOf, variableGuidOf } from './carry/foreign.ts';
-import { indexByRefId, keyed, keyOf, nameOf } from './carry/references.ts';
+import { indexByRefId, keyed, keyOf, nameOf, removeKeys } from './carry/references.ts';
 import { type RemovedSecrets, removeSecrets } from './carry/secrets.ts';
 import { nameInProjectRefId, projectRefId } from './connections/mapping.ts';
 import { qualifiedParameters } from './parameter-names.ts';
@@ -39,7 +39,10 @@ export class PackageReader {
     readonly root: XmlElement,
     seed: string,
     readonly workspace: WorkspaceDocument,
+    /** Where a package is read again: the ids that its elements have already. */
+    readonly knownIds: ReadonlyMap<XmlElement, Id> = new Map(),
   ) {
+    removeKeys(root);
     this.removedSecrets = removeSecrets(root);
     this.mintId = seededIds(seed);
     this.byRefId = indexByRefId(root);
@@ -51,7 +54,7 @@ export class PackageReader {
 
   /** Gives the element the id of the object that it becomes. */
   identify(xml: XmlElement): Id {
-    const id = this.mintId(nameOf(xml) ?? xml.attributes['SSIS:Name'] ?? xml.tag);
+    const id = this.knownIds.get(xml) ?? this.mintId(nameOf(xml) ?? xml.attributes['SSIS:Name'] ?? xml.tag);
     keyed(xml, id);
     return id;
   }

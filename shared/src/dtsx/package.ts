@@ -1,13 +1,14 @@
 import { dtsidOf, guidFrom } from './carry/foreign.ts';
+import { readConfigurations, writeConfigurations } from './configurations.ts';
 import { readManager, writeManagers } from './connections/managers.ts';
+import { packageAttributes, readPackageSettings, settingsAttributes } from './executable-settings.ts';
 import { readLayout } from './layout/read-layout.ts';
 import type { PackageReader } from './package-reader.ts';
 import type { PackageWriter } from './package-writer.ts';
-import { PropertyExpressions } from './property-expressions.ts';
+import { expressionElement, PropertyExpressions, packageExpressions, ssisExpressions } from './property-expressions.ts';
 import { Unreadable } from './report.ts';
-import { defaultLcid, lcidIn, legalName, stored, withoutUndefined } from './settings.ts';
-import { executableAttributes, readContents, readExecutable, writeContents } from './tasks/executables.ts';
-import { unhonouredInPackage } from './unhonoured.ts';
+import { defaultLcid, lcidIn, legalName, stored, unlessEmpty, withoutUndefined } from './settings.ts';
+import { readContents, readExecutable, writeContents } from './tasks/executables.ts';
 import { readParameters, writeParameters } from './variables.ts';
 import {
   assign,
@@ -70,12 +71,16 @@ export function readPackage(reader: PackageReader, format: number): void {
   readParameters(reader);
   readContents(reader, root, undefined, lcidIn(dtsAttribute(root, 'LocaleID')) ?? defaultLcid);
   readLayout(reader);
-  for (const note of unhonouredInPackage(root)) reader.note('behaviour', `The package ${note}`, {});
   const values = Object.entries(systemAttributes).map(([name, attribute]) => [
     name,
     dtsAttribute(root, attribute) || undefined,
   ]);
-  Object.assign(document, readExecutable(root, [...new PropertyExpressions(root).inert(), ...ofConnections]), {
+  const expressions = new PropertyExpressions(root);
+  const propertyExpressions = unlessEmpty(expressions.claim(packageExpressions));
+  Object.assign(document, readExecutable(root, [...expressions.inert(), ...ofConnections]), {
+    ...readConfigurations(reader),
+    propertyExpressions,
+    ...readPackageSettings(root),
     systemValues: withoutUndefined(Object.fromEntries(values)),
     foreign: stored({ format: format === 8 ? undefined : format }),
   });
@@ -89,8 +94,12 @@ export function writePackage(writer: PackageWriter, name: string): XmlElement {
     const value = document.systemValues?.[variable];
     return value === undefined ? [] : [[attribute, value]];
   });
+  const configurations = writeConfigurations(writer);
+  const expressions = ssisExpressions(writer, { ...document, name: 'The package' }, packageExpressions, {});
   const attributes = {
-    ...executableAttributes(document),
+    ...configurations.attributes,
+    ...settingsAttributes(document),
+    ...packageAttributes(document),
     CreationName: className,
     DTSID: dtsidOf(name, document),
     ExecutableType: className,
@@ -106,6 +115,8 @@ export function writePackage(writer: PackageWriter, name: string): XmlElement {
   const contents = writeContents(writer, undefined);
   const root = dts('Executable', attributes, [
     dts('Property', { Name: 'PackageFormatVersion' }, isLegacy ? '6' : '8'),
+    ...expressions.map(([property, text]) => expressionElement(property, text)),
+    configurations.element,
     writeManagers(writer),
     writeParameters(writer),
     ...contents,

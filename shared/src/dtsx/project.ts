@@ -1,5 +1,5 @@
 import { createEnvironment } from '../analysis/index.ts';
-import { type Connection, emptyWorkspace, type Id, type Parameter } from '../document/index.ts';
+import { type Connection, emptyWorkspace, type Id, newPackage, type Parameter } from '../document/index.ts';
 import { dtsidOf, foreignOf, remember, variableGuidOf } from './carry/foreign.ts';
 import { keepDifferences, restoreDifferences } from './carry/patch.ts';
 import { keyed, removeKeys } from './carry/references.ts';
@@ -72,12 +72,8 @@ function importFile(text: string): Omit<ImportedProject, 'faults'> {
   const root = parseXml(text);
   refuseEncrypted(root);
   const reader = new PackageReader(root, 'project', emptyWorkspace);
-  if (root.tag === 'DTS:ConnectionManager') {
-    for (const { name } of readManager(reader, root, 'imported')) {
-      const [connection] = reader.managers.keys();
-      reader.note('behaviour', `The expression for ${name} is kept, but has no effect in Millrace.`, { connection });
-    }
-  } else if (root.tag === 'SSIS:Parameters') {
+  if (root.tag === 'DTS:ConnectionManager') readManager(reader, root, 'imported');
+  else if (root.tag === 'SSIS:Parameters') {
     for (const xml of findAll(root, 'Parameter')) reader.document.parameters[reader.identify(xml)] = readParameter(xml);
   } else {
     const message = "The file is XML, but neither a connection manager nor a project's parameters.";
@@ -118,6 +114,14 @@ export function importProject(files: readonly ProjectFile[]): ImportedProject {
 function printed(xml: XmlElement): string {
   removeKeys(restoreDifferences(xml));
   return printFile(xml);
+}
+
+/** A connection of a project, as today's importer reads its .conmgr. Nothing for any other, or one that is damaged. */
+export function rereadConnection(id: Id, connection: Connection): Connection | undefined {
+  if (foreignOf(connection).project !== 'imported') return undefined;
+  const writer = new PackageWriter(newPackage(), createEnvironment(), 'export');
+  const read = orFault(() => importFile(printed(managerFile(writer, id, connection))));
+  return 'fault' in read ? undefined : Object.values(read.connections)[0];
 }
 
 /** Those that a package with this text needs beside it. */

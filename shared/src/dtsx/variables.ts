@@ -21,8 +21,13 @@ function readDeclaration(xml: XmlElement, value: XmlElement | undefined, namespa
   };
 }
 
+/** Every event handler declares it. In the model it is a setting of the handler. */
+export const isPropagate = (xml: XmlElement): boolean =>
+  dtsAttribute(xml, 'Namespace') === 'System' && dtsAttribute(xml, 'ObjectName') === 'Propagate';
+
 export function readVariables(reader: PackageReader, executable: XmlElement, scope: Id | undefined): void {
   for (const xml of findAll(executable, 'Variables/Variable')) {
+    if (isPropagate(xml)) continue;
     const [namespace, value] = [dtsAttribute(xml, 'Namespace') ?? 'User', find(xml, 'VariableValue')];
     const expression = dtsAttribute(xml, 'Expression');
     const isItself = expression?.trim() === `@[${namespace}::${dtsAttribute(xml, 'ObjectName')}]`;
@@ -34,6 +39,7 @@ export function readVariables(reader: PackageReader, executable: XmlElement, sco
       namespace: namespace === 'User' ? undefined : namespace,
       expression: flag(xml, 'EvaluateAsExpression') && expression && !isItself ? expression : undefined,
       readOnly: flag(xml, 'ReadOnly'),
+      raisesChangedEvent: flag(xml, 'RaiseChangedEvent'),
     };
   }
 }
@@ -97,14 +103,16 @@ function writeVariable(writer: PackageWriter, id: Id, variable: Variable): XmlEl
     Expression: expression,
     IncludeInDebugDump: isObject || expression !== undefined || familyOf(type) === 'text' ? 2345 : 6789,
     Namespace: qualifiedName(variable).split('::')[0],
+    RaiseChangedEvent: variable.raisesChangedEvent && 'True',
     ReadOnly: readOnly && 'True',
   };
   const value = isObject ? objectValue() : valueElement('VariableValue', variable);
   return keyed(dts('Variable', attributes, [value]), id, variable);
 }
 
+/** In SSIS a package uses its caller's variables without declaring them. */
 export function writeVariables(writer: PackageWriter, scope: Id | undefined): XmlElement {
-  const own = byName(writer.document.variables).filter(([, variable]) => variable.scope === scope);
+  const own = byName(writer.document.variables).filter(([, each]) => each.scope === scope && !each.fromCaller);
   const elements = own.map(([id, variable]) => writeVariable(writer, id, variable));
   return dts('Variables', {}, elements);
 }

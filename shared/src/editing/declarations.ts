@@ -2,7 +2,9 @@ import { produce } from 'immer';
 import type { Environment } from '../analysis/environment.ts';
 import { type ExpressionOwner, expressibleFields, ownerIn } from '../analysis/expressible.ts';
 import {
+  applyHeld,
   type Connection,
+  type HeldSetting,
   type Id,
   type IdMinter,
   type PackageDocument,
@@ -129,6 +131,11 @@ export class Declarations {
       if (configurations.length === 0) delete draft.configurations;
       if (!disableConfigurations) delete draft.disableConfigurations;
     });
+  }
+
+  /** Puts into effect a setting that an imported package has gone without so far. */
+  turnOn(setting: HeldSetting): void {
+    this.update((draft) => applyHeld(draft, setting));
   }
 
   protected update(recipe: (draft: PackageDocument) => void): void {

@@ -3,12 +3,13 @@ import { connectionChanges } from './format-2/connections.ts';
 import { fileChanges } from './format-2/files.ts';
 import { loadChanges } from './format-2/loads.ts';
 import { outputChanges } from './format-2/outputs.ts';
+import { controlFlowChanges } from './format-3.ts';
 import { type Change, storedSchema } from './stored.ts';
 
 /** The first step leads from format 1 to format 2, and so on. Once released, a step never changes. */
 const steps: readonly (readonly Change[])[] = [
   [...connectionChanges, ...loadChanges, ...fileChanges, ...outputChanges],
-  [],
+  controlFlowChanges,
 ];
 
 export const formatVersion = steps.length + 1;

@@ -27,6 +27,8 @@ const foreignSchema = z
     project: z.enum(['imported', 'missing']),
     /** The package's format, if it is not 8. */
     format: z.number(),
+    /** Which importer last read the package. See `importerVersion`. */
+    importer: z.string(),
     notes: z.array(importNoteSchema),
   })
   .partial();

@@ -54,7 +54,7 @@ function isBoilerplate({ tag, attributes }: XmlElement, name: string): boolean {
 const lists = new Set(
   `properties connections inputs outputs inputColumns outputColumns externalMetadataColumns components paths
    DTS:ConnectionManagers DTS:PackageParameters DTS:Variables DTS:Executables DTS:PrecedenceConstraints
-   DTS:ForEachVariableMappings`.split(/\s+/),
+   DTS:ForEachVariableMappings DTS:EventHandlers`.split(/\s+/),
 );
 
 export const isEmptyList = ({ tag, attributes, children }: XmlElement): boolean =>
@@ -103,7 +103,10 @@ function apply(xml: XmlElement, patch: Patch, rewrite: Rewrite): void {
     const text = typeof kept === 'string' ? rewrite(kept) : undefined;
     const name = /^@([^~]*)/.exec(key)?.[1];
     if (name === undefined) {
-      if (text !== undefined && !written.has(key)) xml.children.push(parseXml(text));
+      const twin = written.get(key);
+      if (text !== undefined && !twin) xml.children.push(parseXml(text));
+      // Packages that were imported before Millrace had event handlers keep the whole list.
+      else if (text !== undefined && twin?.tag === 'DTS:EventHandlers') twin.children.push(...parseXml(text).children);
     } else if (key === whileItIs(`@${name}`, values.get(name))) {
       if (name) assign(xml, { [name]: text });
       else xml.text = text ?? '';

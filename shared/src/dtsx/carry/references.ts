@@ -1,4 +1,4 @@
-import { columnNumber, type IdMinter, type PortRef, type Side } from '../../document/index.ts';
+import { columnNumber, type PortRef, type Side } from '../../document/index.ts';
 import { assign, descendants, findAll, type Owner, type XmlElement } from '../xml/element.ts';
 
 /*
@@ -120,12 +120,16 @@ export function indexByRefId(root: XmlElement): Map<string, XmlElement> {
 }
 
 /** Turns an imported tree's refIds into keys. `outside` has the keys of refIds that are defined in other files. */
-export function replaceRefIds(root: XmlElement, outside: ReadonlyMap<string, string>, mintId: IdMinter): void {
+export function replaceRefIds(
+  root: XmlElement,
+  outside: ReadonlyMap<string, string>,
+  identify: (xml: XmlElement) => string,
+): void {
   const [all, byRefId] = [descendants(root), indexByRefId(root)];
   replaceReferences(all, (reference) => {
     const target = byRefId.get(reference);
     if (!target) return outside.get(reference) ?? reference;
-    return keyOf(target) ?? keyOf(keyed(target, mintId(nameOf(target) ?? ''))) ?? reference;
+    return keyOf(target) ?? identify(target);
   });
   for (const flow of all.filter(isExecutable))
     replaceTargets(flow, (component) => [writtenTarget(component), componentTarget(keyOf(component))]);
@@ -140,8 +144,12 @@ export function replaceRefIds(root: XmlElement, outside: ReadonlyMap<string, str
   for (const xml of all) if (xml.tag === 'path' && xml.attributes.startId) delete xml.attributes.refId;
 }
 
-/** The reverse. A reference to something that has been deleted is marked as SSIS marks it. */
-export function restoreRefIds(root: XmlElement, outside: ReadonlyMap<string, string>): void {
+/** How SSIS marks a reference to something that has been deleted. */
+export const invalidRefId = (key: string): string =>
+  /^[a-z\d-]+-[a-z\d]{6}($|[./])/.test(key) ? `Package\\${columnNumber(key)}:invalid` : key;
+
+/** The reverse, though elements keep their keys. `outside` gives the refId for a key that no element has. */
+export function restoreRefIds(root: XmlElement, outside: (key: string) => string): void {
   const all = descendants(root);
   const byKey = new Map(all.map((xml) => [keyOf(xml), xml]));
   for (const { tag, attributes } of all) {
@@ -154,12 +162,7 @@ export function restoreRefIds(root: XmlElement, outside: ReadonlyMap<string, str
     flow.children = flow.children.filter(({ attributes }) => !attributes['DTS:Name']?.startsWith('#{'));
   }
   const refIds = new Map(all.map((xml) => [keyOf(xml), refIdOf(xml)]));
-  const isKey = (reference: string): boolean => /^[a-z\d-]+-[a-z\d]{6}($|[./])/.test(reference);
-  replaceReferences(
-    all,
-    (key) => refIds.get(key) ?? outside.get(key) ?? (isKey(key) ? `Package\\${columnNumber(key)}:invalid` : key),
-  );
-  removeKeys(root);
+  replaceReferences(all, (key) => refIds.get(key) ?? outside(key));
 }
 
 export function removeKeys(root: XmlElement): void {

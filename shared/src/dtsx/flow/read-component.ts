@@ -1,5 +1,5 @@
 import { builtInComponents, placeholder, ssisBehaviour } from '../../components/index.ts';
-import type { Id, Properties } from '../../document/index.ts';
+import type { Component, Id, Inert, Properties } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
 import { listOf } from '../../wording/index.ts';
 import { removeKeys } from '../carry/references.ts';
@@ -8,6 +8,7 @@ import { componentMappings } from '../components/registry.ts';
 import { innerElementOf } from '../connections/managers.ts';
 import { Unsupported, unsupported } from '../report.ts';
 import { lcidIn, stored, unlessEmpty } from '../settings.ts';
+import type { TaskReading } from '../tasks/mapping.ts';
 import { unhonouredInComponent, unhonouredLocale } from '../unhonoured.ts';
 import { descendants, dtsAttribute, type XmlElement } from '../xml/element.ts';
 import { isOfClass } from './classes.ts';
@@ -47,7 +48,6 @@ function readAs(flow: FlowReader, xml: XmlElement, id: Id, mapping: ComponentMap
   // As in a new component, defaults are stored, so that a later change of default cannot change what it does.
   component.properties = stored(values as Properties);
   noteFastParse(reader);
-  reader.notes.push(...unhonouredInComponent(xml));
   if ('locale' in values) noteLocale(flow, lcid);
   return reader;
 }
@@ -64,6 +64,15 @@ function readOrStandIn(flow: FlowReader, xml: XmlElement, id: Id): ComponentRead
   }
 }
 
+/** A placeholder stops a run by itself, whatever its settings. */
+function keepInert({ task, expressions }: TaskReading, xml: XmlElement, id: Id, { kind, name }: Component): void {
+  const unclaimed = expressions.inert().filter((each) => each.name.startsWith(`[${name}].`));
+  for (const each of unclaimed) expressions.ignore(each.name);
+  if (kind === placeholder.kind) return;
+  const settings = unhonouredInComponent(xml).map((what): Inert => ({ kind: 'setting', name: `${what} in ${name}` }));
+  task.inert = [...(task.inert ?? []), ...[...settings, ...unclaimed].map((each) => ({ ...each, component: id }))];
+}
+
 /** Adds the component to its flow: as itself if Millrace has it, and else as a placeholder. */
 export function readComponent(flow: FlowReader, xml: XmlElement): void {
   const { id: task, expressions } = flow.reading;
@@ -74,5 +83,6 @@ export function readComponent(flow: FlowReader, xml: XmlElement): void {
   );
   component.foreign = { class: mapping.classes[0] };
   flow.reading.task.components[id] = component;
+  keepInert(flow.reading, xml, id, component);
   for (const message of notes) flow.reader.note('behaviour', `${component.name} ${message}`, { task, component: id });
 }

@@ -1,4 +1,11 @@
-import { childrenOf, dataFlowKind, type Id, type PackageDocument } from '../../document/index.ts';
+import {
+  childrenOf,
+  dataFlowKind,
+  eventHandlerKind,
+  handlerAround,
+  type Id,
+  type PackageDocument,
+} from '../../document/index.ts';
 import { arrangeBoxes, nodeHeight, nodeWidth, overlaps, type Rect, type Size } from '../../layout/index.ts';
 import { taskDefinitionOf } from '../../tasks/index.ts';
 import type { PackageReader } from '../package-reader.ts';
@@ -42,7 +49,7 @@ class Surface {
     const fallback = (): Boxes => (flow ? new Map() : this.#arranged(sizes));
     const boxes = isUsable ? this.#scaled(sizes, spread ?? widestSpread) : fallback();
     for (const id of noteIds) boxes.set(id, this.#scaledBox(id, spread ?? widestSpread));
-    const isWithin = parent !== undefined && !flow;
+    const isWithin = parent !== undefined && !flow && tasks[parent]?.kind !== eventHandlerKind;
     const all = [...boxes.values()];
     const shift = (axis: 'x' | 'y'): number =>
       isWithin ? containerInset[axis] - all.reduce((least, box) => Math.min(least, box[axis]), 0) : 0;
@@ -96,13 +103,14 @@ class Surface {
   }
 }
 
-/** Takes positions and notes out of the file. What stays there is the drawing of its event handlers. */
+/** Takes positions and notes out of the file. What stays there is the drawing of what the model lacks. */
 export function readLayout(reader: PackageReader): void {
   const { document, root } = reader;
   const holder = find(root, 'DesignTimeProperties');
   const surfaces = (holder && parseEmbedded(holder.text)?.children) ?? [];
   const drawn: Boxes = new Map();
   const kept: XmlElement[] = [];
+  const handlers = new Set<Id>();
   for (const surface of surfaces.filter((each) => find(each, 'LayoutInfo'))) {
     const surfaceId = reader.idAt(surface.attributes['design-time-name']);
     if (surface.tag !== 'Package' && !surfaceId) {
@@ -111,6 +119,8 @@ export function readLayout(reader: PackageReader): void {
       kept.push(surface);
       continue;
     }
+    const handler = handlerAround(document, surfaceId);
+    if (handler) handlers.add(handler);
     for (const xml of descendants(surface)) {
       const { Id, Text, ParentId } = xml.attributes;
       const id = xml.tag === 'AnnotationLayout' && Text ? reader.mintId('note') : reader.idAt(Id);
@@ -119,6 +129,6 @@ export function readLayout(reader: PackageReader): void {
       if (id && Text) document.notes[id] = { text: Text.replace(/\r\n?/g, '\n'), parent };
     }
   }
-  new Surface(document, drawn).place(undefined);
+  for (const canvas of [undefined, ...handlers]) new Surface(document, drawn).place(canvas);
   if (holder) Object.assign(holder, { text: '', children: [element('Objects', {}, kept)] });
 }
