@@ -1,9 +1,10 @@
 import { RecordFold, type Run } from '@millrace/shared/runs';
+import { configureRequest } from '../configurations/index.ts';
 import type { FileLock } from '../disk/file-lock.ts';
 import { EventLog, type Listener } from '../events/log.ts';
 import { redactedRecord } from '../events/redaction.ts';
 import { settleDoubts } from '../runs/restart/doubts.ts';
-import { runPackage, type Surroundings } from '../runs/run-package.ts';
+import { executionOf, runPackage, type Surroundings } from '../runs/run-package.ts';
 import { UserError } from '../user-error.ts';
 import { CheckpointFile } from './checkpoint-file.ts';
 import { History } from './history.ts';
@@ -44,8 +45,10 @@ async function runLogged(
  * Runs a package, or what its last run left to do, and keeps the log and the record in the workspace's history. It throws
  * only where no run could begin, which leaves the history as it was.
  */
-export async function performRun(job: RunJob, surroundings: Surroundings, listener?: Listener): Promise<Run> {
-  const [history, checkpointFile] = [new History(job.scope.root), CheckpointFile.of(job)];
+export async function performRun(given: RunJob, surroundings: Surroundings, listener?: Listener): Promise<Run> {
+  const job = await configureRequest(given, { ...surroundings, execution: executionOf(given.run) });
+  const history = new History(job.scope.root);
+  const checkpointFile = job.refusal ? undefined : CheckpointFile.of(job);
   const { id, file } = job.run;
   const rulings = job.resume ?? ((await checkpointFile?.asksToResume(history, file)) ? {} : undefined);
   const lock = rulings && history.lockResuming(file);

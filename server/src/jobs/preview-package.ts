@@ -1,8 +1,9 @@
 import { type Analysis, analyzeAtStart, planFlow } from '@millrace/shared/analysis';
 import type { Preview } from '@millrace/shared/api';
 import { flowIdOf, graphOf, type Id, type Task } from '@millrace/shared/document';
+import { configureRequest, secretsOf } from '../configurations/index.ts';
 import { previewFlow } from '../engine/preview-flow.ts';
-import { Secrets } from '../events/secrets.ts';
+import type { Secrets } from '../events/secrets.ts';
 import { type Workbenches, withLazyWorkbench } from '../resources/workbenches.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { valuesForTask } from '../variables/answers.ts';
@@ -59,10 +60,17 @@ async function preview(
   return { ...result, columns: designed.columns.map(({ name, type }) => ({ name, type })) };
 }
 
-/** No failure repeats a secret. */
-export function previewPackage(job: PreviewJob, workbenches: Workbenches, signal: AbortSignal): Promise<Preview> {
-  const secrets = new Secrets();
-  return preview(job, workbenches, signal, secrets).catch((error: unknown) => {
-    throw new UserError(secrets.redact(messageOf(error)));
+/** No failure repeats a secret, and no row one that a configuration gave. */
+export async function previewPackage(
+  given: PreviewJob,
+  workbenches: Workbenches,
+  signal: AbortSignal,
+): Promise<Preview> {
+  const job = await configureRequest(given, { signal });
+  if (job.refusal) throw new UserError(job.refusal);
+  const [configured, all] = [secretsOf(job.scope), secretsOf(job.scope)];
+  const result = await preview(job, workbenches, signal, all).catch((error: unknown) => {
+    throw new UserError(all.redact(messageOf(error)));
   });
+  return { ...result, rows: result.rows.map((row) => row.map((value) => value && configured.redact(value))) };
 }

@@ -6,6 +6,8 @@ import type { OpenPackage, RunRequest } from '../runs/run-package.ts';
 
 export interface RunJob extends RunRequest {
   readonly kind: 'run';
+  /** From `--set`. */
+  readonly settings?: Readonly<Record<string, string>>;
   /** Present to continue the package's last run. */
   readonly resume?: Rulings;
   /** What opening the package had to say. */

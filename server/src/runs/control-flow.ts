@@ -55,6 +55,7 @@ export async function runTask(frame: Frame): Promise<Outcome> {
     emit.event({ kind: 'passed', name, state: 'disabled' });
     return 'success';
   }
+  run.evaluator.taskStarts(id, frame.name);
   frame.parent?.children.add(frame);
   return execute(frame, work).finally(() => frame.parent?.children.delete(frame));
 }

@@ -69,7 +69,6 @@ interface Outline {
 export class Frame implements Position {
   readonly run: PackageRun;
   readonly id: Id | undefined;
-  readonly name: string;
   readonly parent: Frame | undefined;
   readonly task: Task | undefined;
   readonly emit: Emitter;
@@ -79,7 +78,7 @@ export class Frame implements Position {
   /** Events that its work has given rise to, which handlers get once that work pauses. */
   readonly notices: Notice[] = [];
   /** As its expressions left them when it started. */
-  settings: Executable & Pick<Task, 'retry'>;
+  settings: Executable & Pick<Task, 'name' | 'retry'>;
   /** Those of its transaction, while it has one. */
   resources: Resources;
   /** The errors that count against it: its own, and those of its tasks and handlers. */
@@ -100,12 +99,15 @@ export class Frame implements Position {
   ) {
     this.run = run;
     this.id = id;
-    this.name = name;
     this.parent = parent;
     this.task = run.document.tasks[id ?? ''];
-    this.settings = this.task ?? run.document;
+    this.settings = this.task ?? { ...run.document, name };
     this.resources = resources;
     ({ emit: this.emit, checkpoint: this.checkpoint } = positionOf((happening) => this.#overhear(happening)));
+  }
+
+  get name(): string {
+    return this.settings.name;
   }
 
   get isHandler(): boolean {

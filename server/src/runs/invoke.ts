@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import { automaticConcurrency, type PackageDocument, qualifiedName, type Variable } from '@millrace/shared/document';
 import pLimit from 'p-limit';
+import { configureOrThrow, warningsAmong } from '../configurations/index.ts';
 import { portablePath } from '../portable-path.ts';
 import type { Resources } from '../resources/index.ts';
 import { openCallee } from '../tasks/callee.ts';
@@ -119,14 +120,14 @@ export async function callPackage(
   const callee = await withArguments(
     await openCallee({ scope, environment: run.evaluator.formulas.environment, callStack }, file),
   );
-  const invocation = {
-    ...callee,
-    document: withCallersVariables(callee.document, await variablesAt(caller)),
-    execution: { id: run.execution.id, packageName: packageNameOf(basename(file)), startedAt: new Date() },
-    callStack: [...callStack, file],
-    resources,
-    caller,
-  };
+  const { evaluator, workbench, signal } = run;
+  const execution = { id: run.execution.id, packageName: packageNameOf(basename(file)), startedAt: new Date() };
+  const configured = await configureOrThrow(
+    { ...callee, document: withCallersVariables(callee.document, await variablesAt(caller)) },
+    { caller: { evaluator, taskId: caller.id ?? '' }, execution, workbench, signal },
+  );
+  for (const warning of warningsAmong(configured.problems)) caller.emit.warning(warning);
+  const invocation = { ...configured, execution, callStack: [...callStack, file], resources, caller };
   const frame = packageFrame(
     invocation,
     run,

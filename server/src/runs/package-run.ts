@@ -2,6 +2,7 @@ import type { Environment } from '@millrace/shared/analysis';
 import type { Id, PackageDocument } from '@millrace/shared/document';
 import type { LimitFunction } from 'p-limit';
 import type { Access } from '../access.ts';
+import { secretsOf } from '../configurations/index.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import type { EventLog } from '../events/log.ts';
 import { Evaluator } from '../variables/evaluator.ts';
@@ -41,13 +42,14 @@ export const accessIn = ({ log, cacheFolder }: WholeRun, scope: Scope): Access =
 
 /** It has the values of the sensitive parameters, which the run's messages are kept from showing. */
 export function evaluatorFor(
-  { document: stored, environment }: OpenedPackage,
+  { document: stored, environment, scope }: OpenedPackage,
   { log, workbench }: WholeRun,
   execution: Execution,
   caller?: ConstructorParameters<typeof VariableStore>[1],
 ): Evaluator {
   const { document, workspace } = withSensitiveValues({ document: stored, workspace: environment.workspace });
   log.secrets.addSensitive({ document, workspace });
+  secretsOf(scope, log.secrets);
   const store = new VariableStore(document, caller);
   return new Evaluator(document, { ...environment, workspace }, { execution, workbench, store });
 }

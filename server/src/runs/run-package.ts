@@ -8,8 +8,8 @@ import type { EventLog } from '../events/log.ts';
 import { Resources } from '../resources/index.ts';
 import { type Workbenches, withLazyWorkbench } from '../resources/workbenches.ts';
 import { Turns } from '../turns/index.ts';
-import { messageOf } from '../user-error.ts';
-import { applySettings } from '../variables/settings.ts';
+import { messageOf, UserError } from '../user-error.ts';
+import type { Execution } from '../variables/system.ts';
 import { realPathOf } from '../workspace/confine.ts';
 import { environmentFor, type Scope } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
@@ -24,8 +24,8 @@ export interface OpenPackage {
 
 export interface RunRequest extends OpenPackage {
   readonly run: RunIdentity;
-  /** From `--set`. */
-  readonly settings?: Readonly<Record<string, string>>;
+  /** Why its settings or configurations could not be applied. Not even a handler may then run, on design-time values. */
+  readonly refusal?: string;
   readonly memoryLimit?: string;
 }
 
@@ -35,6 +35,12 @@ export interface Surroundings {
   /** Takes the place of the built-in registry. */
   readonly components?: readonly ComponentDefinition[];
 }
+
+export const executionOf = ({ id, file, startedAt }: RunIdentity): Execution => ({
+  id,
+  packageName: packageNameOf(file),
+  startedAt: new Date(startedAt),
+});
 
 async function withResources(
   { run, memoryLimit }: RunRequest,
@@ -58,7 +64,7 @@ export async function runPackage(
   log: EventLog,
   checkpoint?: Checkpoint,
 ): Promise<void> {
-  const { run, scope, settings = {} } = request;
+  const { run, document, workspace, scope, refusal } = request;
   const { signal, components } = surroundings;
   let hasEnded = false;
   log.listen({
@@ -68,13 +74,12 @@ export async function runPackage(
   });
   await withResources(request, surroundings, (resources, cacheFolder) =>
     withLazyWorkbench(async (workbench) => {
-      const isGiven = Object.keys(settings).length > 0;
-      const { document, workspace } = isGiven ? await applySettings(request, settings, await workbench()) : request;
+      if (refusal) throw new UserError(refusal);
       const invocation = {
         document,
         environment: { ...environmentFor(scope), workspace, ...(components && { components }) },
         scope,
-        execution: { id: run.id, packageName: packageNameOf(run.file), startedAt: new Date(run.startedAt) },
+        execution: executionOf(run),
         callStack: scope.file === undefined ? [] : [realPathOf(scope.file)],
         resources,
       };

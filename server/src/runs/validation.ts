@@ -10,7 +10,7 @@ import { knownTargets } from './known-targets.ts';
 import { accessIn, evaluatorFor, type PackageRun } from './package-run.ts';
 
 /** The warnings that say why a run may not do what its user expects. */
-const codesToRecord = /-inert$|^loop-|^(variable-computed|disposition-unused)$/;
+const codesToRecord = /-inert$|^loop-|^(configuration-disabled|variable-computed|disposition-unused)$/;
 
 const packageOf = ({ evaluator: { formulas }, scope }: PackageRun): OpenedPackage => ({
   document: formulas.document,

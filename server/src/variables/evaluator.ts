@@ -55,7 +55,7 @@ interface Surroundings {
 export class Evaluator {
   readonly store: VariableStore;
   readonly #surroundings: Surroundings;
-  readonly #starts = new Map<ScopeId, Date>();
+  readonly #starts = new Map<ScopeId, Pick<Execution, 'taskStartedAt' | 'taskName'>>();
   /** The `System::` variables of each event handler that is under way, by bare name. */
   readonly #events = new Map<ScopeId, Record<string, Value>>();
   #formulas: Formulas;
@@ -73,8 +73,9 @@ export class Evaluator {
     return this.#formulas;
   }
 
-  taskStarts(taskId: Id): void {
-    this.#starts.set(taskId, new Date());
+  /** `taskName` is one that an expression has given it. */
+  taskStarts(taskId: Id, taskName?: string): void {
+    this.#starts.set(taskId, { taskStartedAt: new Date(), taskName });
   }
 
   /** The values stay the handler's own, and so show what its tasks assign to them. */
@@ -87,7 +88,7 @@ export class Evaluator {
   }
 
   systemValues(scope: ScopeId): Map<string, Value> {
-    const execution = { ...this.#surroundings.execution, taskStartedAt: this.#starts.get(scope) };
+    const execution = { ...this.#surroundings.execution, ...this.#starts.get(scope) };
     return systemValues(this.#formulas.document, scope, { ...execution, event: this.eventValues(scope) });
   }
 

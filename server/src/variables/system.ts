@@ -12,6 +12,7 @@ export interface Execution {
   readonly startedAt: Date;
   /** When the task under way started. */
   readonly taskStartedAt?: Date;
+  readonly taskName?: string;
   /** Within an event handler that is under way: the event's variables, by bare name. */
   readonly event?: Readonly<Record<string, Value>>;
 }
@@ -79,7 +80,7 @@ export function systemValues(
     ServerExecutionID: '0',
     StartTime: localTimestamp(startedAt),
     TaskID: guidOfTask(packageName, taskId),
-    TaskName: task?.name ?? '',
+    TaskName: execution.taskName ?? task?.name ?? '',
     UserName: userName(),
     VersionBuild: '0',
     VersionComments: '',
