@@ -73,7 +73,7 @@ test('a disabled task counts as a success, whether by its setting or by an expre
 test('a placeholder stops the run from starting, even with delayed validation, until it is disabled', async () => {
   const pack = new RunnablePackage({
     delayValidation: true,
-    inert: [{ kind: 'eventHandler', name: 'OnError' }],
+    inert: [{ kind: 'eventHandler', name: 'OnError', accepted: true }],
     tasks: {
       mail: { kind: 'Mail', name: 'Notify', properties: { title: 'Send Mail Task' }, components: {}, paths: {} },
     },
@@ -84,7 +84,7 @@ test('a placeholder stops the run from starting, even with delayed validation, u
   pack.analyze().diagnostics[0].fixes[0].apply(pack.edit);
   expect(await pack.start()).toMatchObject({
     status: 'succeeded',
-    warnings: [{ message: 'The package keeps the event handler OnError, which will not run.' }],
+    warnings: [{ message: 'The package has the event handler OnError, which has no effect in Millrace.' }],
   });
 });
 
