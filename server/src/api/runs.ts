@@ -5,6 +5,7 @@ import { Router } from 'express';
 import { Runner } from '../jobs/runner.ts';
 import { namedHosts } from '../preflight/named-hosts.ts';
 import { verdictsOn } from '../preflight/preflight.ts';
+import { unsetParameters } from '../preflight/unset-parameters.ts';
 import type { OpenPackage } from '../runs/run-package.ts';
 import { StatusError } from '../user-error.ts';
 import { withDesignValues } from '../variables/design-values.ts';
@@ -21,7 +22,11 @@ export function runRouter(workspace: Workspace): { router: Router; close(): Prom
     return { document, scope, workspace: environmentFor(scope).workspace };
   };
 
-  handle(router, runRoutes.start, async ({ file, document }) => {
+  handle(router, runRoutes.questions, async ({ file, document, resumes }, signal) => ({
+    parameters: unsetParameters(document, environmentFor(workspace.scopeFor(file))),
+    doubts: resumes === undefined ? [] : await runner.doubtsAbout(file, resumes, signal),
+  }));
+  handle(router, runRoutes.start, async ({ file, document, settings, resumes, rulings = {} }) => {
     const { scope, ...opened } = open(file, document);
     const waiting = unapproved(scope.root, await namedHosts(scope, document)).map(({ address }) => address);
     if (waiting.length > 0)
@@ -29,11 +34,16 @@ export function runRouter(workspace: Workspace): { router: Router; close(): Prom
         403,
         `Nothing was run, as you have not approved ${listOf(waiting)}. Choose Allow above the canvas.`,
       );
+    if (resumes !== undefined) await runner.requireLatest(file, resumes);
     forgetRefusals(scope.root, file);
-    return runner.start(file, { ...opened, scope: { ...scope, runOf: file } });
+    const resume = resumes === undefined ? undefined : rulings;
+    return runner.start(file, { ...opened, settings, resume, scope: { ...scope, runOf: file } });
   });
   handle(router, runRoutes.get, ({ id }) => runner.get(id));
   handle(router, runRoutes.list, async ({ file }) => ({ runs: await runner.list(file) }));
+  handle(router, runRoutes.ids, async ({ file }) => ({ ids: await runner.idsOf(file) }));
+  handle(router, runRoutes.timeline, async ({ id, focus }) => ({ span: await runner.logs.timeline(id, focus) }));
+  handle(router, runRoutes.log, async ({ id, stretch }) => ({ page: await runner.logs.page(id, stretch) }));
   handle(router, runRoutes.cancel, async ({ id }) => {
     await runner.cancel(id);
     return {};

@@ -1,9 +1,12 @@
-import type { Preview } from '@millrace/shared/api';
+import type { Preview, RunQuestions } from '@millrace/shared/api';
 import { emptyRecord, type Run } from '@millrace/shared/runs';
 import { removeAbandonedScratch } from '../disk/scratch.ts';
+import { doubtsIn } from '../runs/restart/doubts.ts';
 import { StatusError, UserError } from '../user-error.ts';
 import { History } from './history.ts';
+import { LogViews } from './log-views.ts';
 import type { PreviewJob, RunJob } from './protocol.ts';
+import { lastCheckpoint } from './resumption.ts';
 import { newRun } from './run-ids.ts';
 import { supervise } from './supervise.ts';
 import { Worker } from './worker.ts';
@@ -18,6 +21,7 @@ const usualLimits = { runs: 16, previews: 32 };
 
 /** A server's runs and previews. It keeps one child process ready, so that neither waits for a start. */
 export class Runner {
+  readonly logs: LogViews;
   readonly #history: History;
   readonly #live = new Map<string, LiveRun>();
   readonly #closing = new AbortController();
@@ -25,12 +29,13 @@ export class Runner {
   readonly #limits: typeof usualLimits;
   #previews = 0;
   #spare: Worker | undefined = new Worker();
-  /** Kept in memory too, so that a run can be seen to end even where its history cannot be written. */
+  /** Kept in memory too, so that a run can be seen to end even if it was refused, or its history cannot be written. */
   #last: Run | undefined;
 
   constructor(root: string, limits = usualLimits) {
     this.#limits = limits;
     this.#history = new History(root);
+    this.logs = new LogViews(this.#history);
     this.#track(removeAbandonedScratch());
   }
 
@@ -66,16 +71,33 @@ export class Runner {
   }
 
   async get(id: string): Promise<Run> {
-    const run = this.#live.get(id)?.run ?? (this.#last?.id === id ? this.#last : await this.#history.get(id));
+    const run = await this.#find(id);
     if (!run) throw new UserError('That run is no longer in the history.');
     return run;
   }
 
   /** Newest first. */
   async list(file: string): Promise<Run[]> {
-    const live = [...this.#live.values()].map(({ run }) => run).filter((run) => run.file === file);
-    const kept = (await this.#history.list(file)).filter(({ id }) => !live.some((run) => run.id === id));
-    return [...live, ...kept];
+    const runs = await Promise.all((await this.idsOf(file)).map((id) => this.#find(id)));
+    return runs.filter((run) => run !== undefined);
+  }
+
+  /** Newest first. */
+  async idsOf(file: string): Promise<string[]> {
+    const own = [...this.#live.values(), { run: this.#last }].flatMap(({ run }) => (run?.file === file ? run.id : []));
+    return [...new Set([...own, ...(await this.#history.idsOf(file))])].sort().reverse();
+  }
+
+  /** A restart takes up the latest run, which may not be the one that the user is looking at. */
+  async requireLatest(file: string, id: string): Promise<void> {
+    const [latest] = await this.idsOf(file);
+    if (id !== latest) throw new UserError(`That is no longer the latest run of ${file}, so it cannot be resumed.`);
+  }
+
+  /** It throws if the run cannot be resumed. */
+  async doubtsAbout(file: string, id: string, signal: AbortSignal): Promise<RunQuestions['doubts']> {
+    await this.requireLatest(file, id);
+    return doubtsIn((await lastCheckpoint(this.#history, file, signal)).checkpoint);
   }
 
   async cancel(id: string): Promise<void> {
@@ -107,6 +129,11 @@ export class Runner {
     this.#closing.abort();
     for (const { cancellation } of this.#live.values()) cancellation.abort();
     await Promise.allSettled([...this.#pending, this.#spare?.stop()]);
+  }
+
+  async #find(id: string): Promise<Run | undefined> {
+    const own = this.#live.get(id)?.run ?? (this.#last?.id === id ? this.#last : undefined);
+    return own ?? (await this.logs.liveRecord(id)) ?? this.#history.get(id);
   }
 
   #takeWorker(): Worker {

@@ -54,7 +54,7 @@ async function expectRefusal(route, given, words = /outside the folders/) {
 
 test.each(titled(having('file')))('%s takes no package outside the workspace', async (_, route) => {
   // The history is looked up by name, and no file of that name is opened.
-  const words = route === api.runRoutes.list ? /"runs":\[\]/ : undefined;
+  const words = [api.runRoutes.list, api.runRoutes.ids].includes(route) ? /^{"(runs|ids)":\[\]}$/ : undefined;
   for (const file of waysTo('a.mill.json')) await expectRefusal(route, { file }, words);
 });
 

@@ -37,6 +37,11 @@ const usualFields = {
   output: 'Output',
   rows: 1,
   keys: [],
+  settings: undefined,
+  resumes: undefined,
+  rulings: undefined,
+  focus: { at: [], serial: 0 },
+  stretch: {},
 };
 
 const notes = { name: 'Notes', kind: 'file', settings: { path: 'data/notes.csv' } };
