@@ -25,3 +25,5 @@ export async function reportingAsJson<Result>(json: boolean | undefined, work: (
     throw error;
   }
 }
+
+export const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(1)} s`;

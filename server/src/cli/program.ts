@@ -6,6 +6,7 @@ import { addGenerateCommand } from './generate.ts';
 import { addImportCommand } from './import.ts';
 import { addInitCommand } from './init.ts';
 import { addInspectCommand } from './inspect.ts';
+import { addLogCommand } from './log.ts';
 import { addMergeCommand } from './merge.ts';
 import { addRefreshCommand } from './refresh.ts';
 import { addRunCommand } from './run.ts';
@@ -24,6 +25,7 @@ const commands = [
   addValidateCommand,
   addRefreshCommand,
   addRunCommand,
+  addLogCommand,
   addInspectCommand,
   addEvalCommand,
   addGenerateCommand,
