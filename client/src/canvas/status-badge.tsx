@@ -1,7 +1,7 @@
 import type { ComponentAnalysis, Diagnostic } from '@millrace/shared/analysis';
 import type { Id } from '@millrace/shared/document';
 import clsx from 'clsx';
-import { Check, RefreshCw, X } from 'lucide-react';
+import { Check, History, RefreshCw, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { isBeingRead, reveal, shownRun, useDesigner, useRuns } from '../state/index.ts';
@@ -51,7 +51,7 @@ export function StatusBadge({ analysis }: { readonly analysis: ComponentAnalysis
 }
 
 interface RunPillProps {
-  /** A state other than running, succeeded or failed is drawn in grey. */
+  /** A state other than running, succeeded, restored or failed is drawn in grey. */
   readonly state: string;
   readonly title?: string;
   readonly children: ReactNode;
@@ -63,6 +63,7 @@ export const RunPill = ({ state, title, children }: RunPillProps): ReactElement 
     {state === 'running' && <Spinner size={10} />}
     {state === 'succeeded' && <Check size={10} strokeWidth={3} />}
     {state === 'failed' && <X size={10} strokeWidth={3} />}
+    {state === 'restored' && <History size={10} strokeWidth={3} />}
     {children}
   </span>
 );

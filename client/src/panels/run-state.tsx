@@ -1,6 +1,6 @@
 import type { Run, TaskRun } from '@millrace/shared/runs';
 import { Ban, CircleCheck, CircleMinus, CircleX, History, SkipForward, X } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { MouseEvent, ReactElement } from 'react';
 import { shownRun, showPanel, showRun, useRuns } from '../state/index.ts';
 import { counted, formatDuration, IconButton, Spinner } from '../ui/index.ts';
 import styles from './runs.module.css';
@@ -42,6 +42,12 @@ export function headlineOf({ status, milliseconds, activity }: Run): string {
   const parts = [text, rows !== undefined && counted(rows, 'row'), percent !== undefined && `${Math.round(percent)}%`];
   return [...parts, duration].filter(Boolean).join(' · ');
 }
+
+/** For Run, Resume and Cancel, which take each other's place, so that the second half of a double click would undo the first. */
+export const onFirstClick =
+  (action: () => unknown) =>
+  ({ detail }: MouseEvent): unknown =>
+    detail <= 1 && action();
 
 /** Says which run the counts on the canvas come from. */
 export function RunChip(): ReactElement | null {

@@ -1,7 +1,7 @@
 import { Play } from 'lucide-react';
-import type { ReactElement } from 'react';
-import { shownRun, showRun, useRuns } from '../state/index.ts';
-import { EmptyState, formatDuration, Notice } from '../ui/index.ts';
+import { type ReactElement, useEffect } from 'react';
+import { abandonStart, lookForRuns, shownRun, showRun, useRuns } from '../state/index.ts';
+import { Button, EmptyState, formatDuration, Notice } from '../ui/index.ts';
 import { RunDetails } from './run-details.tsx';
 import { RunIcon, statusNames } from './run-state.tsx';
 import styles from './runs.module.css';
@@ -15,15 +15,35 @@ const startTime = new Intl.DateTimeFormat(undefined, {
   hourCycle: 'h23',
 });
 
+const lookMilliseconds = 1500;
+
 export function RunsPanel(): ReactElement {
   const state = useRuns();
-  const { runs, fault } = state;
+  const { runs, fault, refusal } = state;
   const run = shownRun(state) ?? runs[0];
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || lookForRuns(), lookMilliseconds);
+    return () => clearInterval(timer);
+  }, []);
   return (
     <>
       {fault && (
         <Notice tone="warning" className={styles.fault}>
           {fault}
+        </Notice>
+      )}
+      {refusal && (
+        <Notice
+          tone="error"
+          title="Nothing was resumed"
+          className={styles.fault}
+          actions={
+            <Button size="small" onClick={abandonStart}>
+              Dismiss
+            </Button>
+          }
+        >
+          {refusal}
         </Notice>
       )}
       {run ? (
@@ -41,7 +61,7 @@ export function RunsPanel(): ReactElement {
               </li>
             ))}
           </ul>
-          <RunDetails key={run.id} run={run} />
+          <RunDetails key={run.id} run={run} isLatest={run === runs[0]} />
         </div>
       ) : (
         <EmptyState icon={Play} title="This package has not been run yet">

@@ -1,16 +1,17 @@
 import type { ReactElement } from 'react';
-import { edit, outputsLosingRows, runDroppingRows, showPanel, useDesigner, useRuns } from '../state/index.ts';
+import {
+  abandonStart,
+  edit,
+  outputsLosingRows,
+  runDroppingRows,
+  showPanel,
+  useDesigner,
+  useRuns,
+} from '../state/index.ts';
 import { Button, Dialog } from '../ui/index.ts';
 
-const close = (): void => useRuns.setState({ isAskingAboutRows: false });
-
-function run(): void {
-  close();
-  void runDroppingRows();
-}
-
 function cancel(): void {
-  close();
+  abandonStart();
   showPanel('problems');
 }
 
@@ -22,7 +23,7 @@ function Question(): ReactElement {
     const dropped = edit((transaction) => {
       for (const { component, port } of outputs) transaction.component(component).output(port).setDropsRows(true);
     });
-    if (dropped) run();
+    if (dropped) void runDroppingRows();
   }
 
   return (
@@ -33,7 +34,7 @@ function Question(): ReactElement {
       footer={
         <>
           <Button onClick={cancel}>Cancel</Button>
-          <Button onClick={run}>Run this once</Button>
+          <Button onClick={runDroppingRows}>Run this once</Button>
           <Button variant="primary" onClick={dropAndRun}>
             Always drop them, and run
           </Button>
@@ -53,5 +54,5 @@ function Question(): ReactElement {
 
 /** Comes between Run and the run, while some output loses rows that the user has not said to drop. */
 export function LostRowsDialog(): ReactElement | null {
-  return useRuns((state) => state.isAskingAboutRows) ? <Question /> : null;
+  return useRuns((state) => state.waiting?.on === 'lostRows') ? <Question /> : null;
 }

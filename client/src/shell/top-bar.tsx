@@ -1,13 +1,13 @@
 import clsx from 'clsx';
 import { ChevronDown, Ellipsis, Eye, Play, Search, Square } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { onFirstClick, RunQuestionsDialog } from '../panels/index.ts';
 import {
   activeRun,
   cancelRun,
   showDialog,
   showPanel,
   startRun,
-  toastError,
   useDesigner,
   useOpening,
   useRuns,
@@ -38,10 +38,10 @@ function CommandButton({ command }: { readonly command: UserCommand }): ReactEle
 }
 
 function RunButton({ disabled }: { readonly disabled: boolean }): ReactElement {
-  const isRunning = useRuns((state) => activeRun(state) !== undefined);
+  const activeId = useRuns((state) => activeRun(state)?.id);
   const isStarting = useRuns((state) => state.isStarting);
-  return isRunning ? (
-    <Button variant="danger" icon={Square} className={styles.run} onClick={() => cancelRun().catch(toastError)}>
+  return activeId ? (
+    <Button variant="danger" icon={Square} className={styles.run} onClick={onFirstClick(() => cancelRun(activeId))}>
       Cancel
     </Button>
   ) : (
@@ -51,7 +51,7 @@ function RunButton({ disabled }: { readonly disabled: boolean }): ReactElement {
       className={styles.run}
       busy={isStarting}
       disabled={disabled}
-      onClick={startRun}
+      onClick={onFirstClick(startRun)}
     >
       Run
     </Button>
@@ -100,6 +100,7 @@ export function TopBar(): ReactElement {
           Preview
         </Button>
         <RunButton disabled={file === undefined} />
+        <RunQuestionsDialog />
       </div>
     </header>
   );

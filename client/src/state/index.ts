@@ -9,6 +9,7 @@ export * from './lost-rows.ts';
 export * from './packages.ts';
 export { isBeingRead, refreshMetadata, revalidate } from './questions.ts';
 export * from './runs.ts';
+export * from './runs-starting.ts';
 export { type Conflict, keepMine, saveNow, takeTheirs, useSaving } from './saving.ts';
 export * from './selection.ts';
 export * from './start.ts';

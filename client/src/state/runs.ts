@@ -1,10 +1,8 @@
-import { runRoutes } from '@millrace/shared/api';
+import { type RunQuestions, runRoutes } from '@millrace/shared/api';
 import type { Run } from '@millrace/shared/runs';
 import { create } from 'zustand';
-import { toast } from '../ui/toast.tsx';
 import { call, hasStatus, messageOf, toastError } from './api.ts';
 import { loadFiles } from './files.ts';
-import { outputsLosingRows } from './lost-rows.ts';
 import { revalidate } from './questions.ts';
 import { useDesigner } from './store.ts';
 import { showPanel } from './view.ts';
@@ -15,13 +13,17 @@ interface RunsState {
   /** The run whose counts are on the canvas. */
   readonly shownId?: string;
   readonly isStarting: boolean;
-  /** A run waits for the user's word on the rows that would go nowhere. */
-  readonly isAskingAboutRows?: boolean;
+  /** A run that waits for the user's word, on the rows that would go nowhere or on the server's questions. */
+  readonly waiting?: { readonly resumes?: string; readonly on: 'lostRows' | RunQuestions };
+  /** Why the run that was to be resumed was not. */
+  readonly refusal?: string;
   /** Why the progress shown may be behind. */
   readonly fault?: string;
 }
 
-export const useRuns = create<RunsState>(() => ({ runs: [], isStarting: false }));
+const noRuns: RunsState = { runs: [], isStarting: false };
+
+export const useRuns = create(() => noRuns);
 
 export const shownRun = ({ runs, shownId }: RunsState): Run | undefined => runs.find(({ id }) => id === shownId);
 
@@ -40,13 +42,15 @@ function pollAfter(milliseconds: number): void {
 }
 
 async function poll(): Promise<void> {
-  const id = activeRun(useRuns.getState())?.id;
-  if (id === undefined) return;
+  const active = useRuns.getState().runs.filter(({ status }) => status === 'running');
   try {
-    const run = await call(runRoutes.get, { id });
-    useRuns.setState(({ runs }) => ({ runs: runs.map((each) => (each.id === id ? run : each)), fault: undefined }));
+    const fresh = await Promise.all(active.map(({ id }) => call(runRoutes.get, { id })));
+    useRuns.setState(({ runs }) => ({
+      runs: runs.map((run) => fresh.find(({ id }) => id === run.id) ?? run),
+      fault: undefined,
+    }));
     pollAfter(pollMilliseconds);
-    if (run.status === 'running') return;
+    if (fresh.every(({ status }) => status === 'running')) return;
     revalidate();
     void loadFiles();
   } catch (error) {
@@ -56,21 +60,41 @@ async function poll(): Promise<void> {
   }
 }
 
-/** Fetches the open package's history, and follows a run that is still going. */
-export async function loadRuns(): Promise<void> {
-  const { file } = useDesigner.getState();
-  useRuns.setState({ runs: [], shownId: undefined, fault: undefined, isAskingAboutRows: false });
+/** Counts the changes to the list that make an answer on its way out of date. */
+let edition = 0;
+let listedIds: string | undefined;
+
+async function updateList(hasChanged: (file: string) => Promise<boolean>): Promise<void> {
+  const [{ file }, asked] = [useDesigner.getState(), edition];
   if (file === undefined) return;
   try {
-    const { runs } = await call(runRoutes.list, { file });
-    if (file !== useDesigner.getState().file) return;
-    useRuns.setState({ runs });
-    const active = activeRun(useRuns.getState());
-    if (active) follow(active);
+    const listed = (await hasChanged(file)) && (await call(runRoutes.list, { file }));
+    if (asked !== edition) return;
+    useRuns.setState({ ...listed, fault: undefined });
+    if (listed) pollAfter(pollMilliseconds);
   } catch (error) {
-    useRuns.setState({ fault: messageOf(error) });
+    listedIds = undefined;
+    if (asked === edition) useRuns.setState({ fault: messageOf(error) });
   }
 }
+
+/** Fetches the open package's history, and follows a run that is still going. */
+export async function loadRuns(): Promise<void> {
+  edition++;
+  listedIds = undefined;
+  useRuns.setState(noRuns, true);
+  await updateList(async () => true);
+  const active = activeRun(useRuns.getState());
+  if (active) follow(active);
+}
+
+/** Picks up the runs that the command line or another tab has started. */
+export const lookForRuns = (): Promise<void> =>
+  updateList(async (file) => {
+    const earlier = listedIds;
+    listedIds = (await call(runRoutes.ids, { file })).ids.join();
+    return listedIds !== earlier;
+  });
 
 function follow({ id }: Run): void {
   showRun(id);
@@ -78,33 +102,12 @@ function follow({ id }: Run): void {
   pollAfter(pollMilliseconds);
 }
 
-export const startRun = (): Promise<void> => start({ asksAboutRows: true });
-
-export const runDroppingRows = (): Promise<void> => start({ asksAboutRows: false });
-
-async function start({ asksAboutRows }: { readonly asksAboutRows: boolean }): Promise<void> {
-  const { file, history, analysis } = useDesigner.getState();
-  if (file === undefined || useRuns.getState().isStarting || activeRun(useRuns.getState())) return;
-  if (analysis.diagnostics.some(({ severity }) => severity === 'error')) {
-    showPanel('problems');
-    revalidate();
-    return toast('The package cannot run until its errors are mended.', { kind: 'error' });
-  }
-  if (asksAboutRows && outputsLosingRows(analysis).length > 0) return useRuns.setState({ isAskingAboutRows: true });
-  useRuns.setState({ isStarting: true, shownId: undefined });
-  try {
-    const run = await call(runRoutes.start, { file, document: history.present });
-    if (file !== useDesigner.getState().file) return;
-    useRuns.setState(({ runs }) => ({ runs: [run, ...runs.filter(({ id }) => id !== run.id)] }));
-    follow(run);
-  } catch (error) {
-    toastError(error);
-  } finally {
-    useRuns.setState({ isStarting: false });
-  }
+/** For a run that this tab has started. */
+export function addRun(run: Run): void {
+  edition++;
+  listedIds = undefined;
+  useRuns.setState(({ runs }) => ({ runs: [run, ...runs.filter(({ id }) => id !== run.id)] }));
+  follow(run);
 }
 
-export async function cancelRun(): Promise<void> {
-  const run = activeRun(useRuns.getState());
-  if (run) await call(runRoutes.cancel, { id: run.id });
-}
+export const cancelRun = (id: string): Promise<unknown> => call(runRoutes.cancel, { id }).catch(toastError);

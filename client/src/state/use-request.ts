@@ -28,6 +28,24 @@ export function useRequest<Value>(
   return key === undefined ? { isPending: false } : { ...reply, isPending: reply.key !== key };
 }
 
+/** The same, but it asks again and again while `isLive`, and after a failure until there is a reply. */
+export function usePolling<Value>(
+  key: string | undefined,
+  isLive: boolean,
+  request: (signal: AbortSignal) => Promise<Value>,
+): Reply<Value> {
+  const [round, setRound] = useState(0);
+  const { value, error, isPending } = useRequest(key && `${key} ${isLive} ${round}`, request);
+  const [last, setLast] = useState(value);
+  if (value !== undefined && value !== last) setLast(value);
+  useEffect(() => {
+    if (key === undefined || isPending || (!isLive && !error)) return;
+    const timer = setTimeout(setRound, error ? 2000 : 500, round + 1);
+    return () => clearTimeout(timer);
+  }, [key, isPending, isLive, error, round]);
+  return { value: key === undefined ? undefined : last, error };
+}
+
 interface Action {
   /** The name of the work in hand. */
   readonly busy?: string;
