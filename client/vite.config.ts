@@ -1,13 +1,13 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { builtInComponents, placeholder } from '../shared/src/components/index.ts';
-import { builtInTasks, placeholderTask } from '../shared/src/tasks/index.ts';
+import { builtInTasks, eventHandler, placeholderTask } from '../shared/src/tasks/index.ts';
 
 /** Bundles the icons that the registries name, and none of Lucide's other thousands. */
 function componentIcons(): Plugin {
   const id = 'virtual:component-icons';
   const ofComponents = [placeholder, ...builtInComponents].flatMap(({ icon, family }) => [icon, family?.icon ?? icon]);
-  const ofTasks = [placeholderTask, ...builtInTasks].map(({ icon }) => icon);
+  const ofTasks = [placeholderTask, eventHandler, ...builtInTasks].map(({ icon }) => icon);
   const ofConstraints = 'spline';
   const names = [...new Set([...ofComponents, ...ofTasks, ofConstraints])];
   const exportOf = (name: string): string => name.replace(/(?:^|-)(\w)/g, (_, first: string) => first.toUpperCase());

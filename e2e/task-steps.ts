@@ -62,6 +62,13 @@ export class Tasks {
     await this.fit();
   }
 
+  /** Ends on the handler's canvas. */
+  async addHandler(owner: string, event: string) {
+    await this.title(owner).click({ button: 'right' });
+    await this.#designer.page.getByRole('menuitem', { name: 'Event handlers' }).click();
+    await this.#designer.editor.getByLabel('Add a handler').selectOption(event);
+  }
+
   /** Chooses "New variable…" in a list of variables, and makes one. */
   async newVariable(list: Locator, name: string, number?: string) {
     await list.selectOption({ label: 'New variable…' });

@@ -1,4 +1,11 @@
-import { dataFlowKind, type Id, type PackageDocument, type Position } from '@millrace/shared/document';
+import {
+  dataFlowKind,
+  type EventName,
+  handlerAround,
+  type Id,
+  type PackageDocument,
+  type Position,
+} from '@millrace/shared/document';
 import type { Command } from '@millrace/shared/editing';
 import {
   boundsAround,
@@ -15,13 +22,16 @@ import {
 } from '@millrace/shared/layout';
 import { chosenSpot } from '../canvas/index.ts';
 import {
+  closeEditor,
   edit,
+  editPackage,
   fitCanvas,
   focusPane,
   openEditor,
+  reveal,
   select,
-  showControlFlow,
   showFlow,
+  showTasks,
   useDesigner,
 } from '../state/index.ts';
 import { counted, toast } from '../ui/index.ts';
@@ -30,7 +40,12 @@ import { containerAt, shapesAround } from './scene.ts';
 
 const present = (): PackageDocument => useDesigner.getState().history.present;
 
-export const presentScene = (): Scene => sceneOf(present());
+const shownHandler = (): Id | undefined => useDesigner.getState().handlerId;
+
+export const presentScene = (): Scene => sceneOf(present(), shownHandler());
+
+/** What holds a task or note that lies in this container of the canvas, or in none. */
+const parentFor = (container: Shape | undefined): Id | undefined => container?.id ?? shownHandler();
 
 /** The selected task, if it is all that is selected. */
 export function soleTask({ selection, history } = useDesigner.getState()): Id | undefined {
@@ -50,7 +65,7 @@ const storeScene =
 /** An edit that first fixes everything where it is drawn, so that nothing jumps which the user did not move. */
 const editScene: typeof edit = (command, options) =>
   edit((transaction) => {
-    storeScene(sceneOf(transaction.document))(transaction);
+    storeScene(sceneOf(transaction.document, shownHandler()))(transaction);
     return command(transaction);
   }, options);
 
@@ -70,19 +85,20 @@ function spotAt(point: Position): Spot {
   const container = containerAt(presentScene(), point);
   if (container && isEmpty(container)) return spotIn(container.id);
   const corner = { x: point.x - nodeWidth / 2, y: point.y - nodeHeight / 2 };
-  return { parent: container?.id, position: offsetIn(container, corner) };
+  return { parent: parentFor(container), position: offsetIn(container, corner) };
 }
 
-/** Under all that a container, or the package, holds already. */
+/** Under all that a container, an event handler or the package holds already. */
 function spotIn(parent: Id | undefined): Spot {
-  const shapes = [...presentScene().values()].filter((shape) => shape.parent === parent);
+  const handler = handlerAround(present(), parent);
+  const shapes = [...sceneOf(present(), handler).values()].filter((shape) => (shape.parent ?? handler) === parent);
   const taken = boundsAround(shapes.map((shape) => ({ ...shape, ...shape.offset })));
   if (!taken) return { parent, position: { x: inset.left, y: inset.top } };
   return { parent, position: snapped({ x: taken.x, y: taken.y + taken.height + rowStep - nodeHeight }) };
 }
 
 const spotUnder = ({ parent, offset, width, height }: Shape): Spot => ({
-  parent,
+  parent: parent ?? shownHandler(),
   position: snapped({ x: offset.x + (width - nodeWidth) / 2, y: offset.y + height + rowStep - nodeHeight }),
 });
 
@@ -90,7 +106,7 @@ const spotUnder = ({ parent, offset, width, height }: Shape): Spot => ({
 export function addTask(kind: string, point?: Position): void {
   const selected = point ? undefined : presentScene().get(soleTask() ?? '');
   const follows = selected && isEmpty(selected) ? undefined : selected;
-  const spot = point ? spotAt(point) : follows ? spotUnder(follows) : spotIn(selected?.id);
+  const spot = point ? spotAt(point) : follows ? spotUnder(follows) : spotIn(parentFor(selected));
   const added = editScene((transaction) => {
     const id = transaction.addTask(kind, spot);
     if (follows) transaction.putConstraint({ from: follows.id, to: id, outcome: 'success' });
@@ -104,7 +120,7 @@ export function addNoteAmongTasks(): void {
   const corner = chosenSpot();
   const container = containerAt(presentScene(), corner);
   const added = editScene((transaction) => {
-    const id = transaction.putNote({ text: 'Note', parent: container?.id });
+    const id = transaction.putNote({ text: 'Note', parent: parentFor(container) });
     transaction.place(id, offsetIn(container, corner));
     return id;
   });
@@ -137,8 +153,10 @@ function moveInto(parent: Id | undefined, offsets: ReadonlyMap<Id, Position>): v
   if (lost > 0) toast(`Removed ${counted(lost, 'constraint')}, since none can cross the border of a container.`);
 }
 
+/** The user goes along, if that is on another canvas. */
 export function moveToContainer(id: Id, parent: Id | undefined): void {
   moveInto(parent, new Map([[id, spotIn(parent).position]]));
+  if (!presentScene().has(id)) reveal({ task: id });
 }
 
 /** Ends a drag. Shapes from one container go to the one under the pointer, and a mixed lot stay in their own. */
@@ -149,11 +167,11 @@ export function drop(shapes: readonly Shape[], pointer: Position): void {
   }
   const ids = shapes.map(({ id }) => id);
   const container = containerAt(presentScene(), pointer, ids);
-  moveInto(container?.id, new Map(shapes.map((shape) => [shape.id, offsetIn(container, shape)])));
+  moveInto(parentFor(container), new Map(shapes.map((shape) => [shape.id, offsetIn(container, shape)])));
 }
 
 export function tidyTasks(): void {
-  edit(storeScene(tidySceneOf(present())));
+  edit(storeScene(tidySceneOf(present(), shownHandler())));
   fitCanvas();
 }
 
@@ -199,9 +217,33 @@ export function duplicateSelectedTasks(): void {
   focusPane('canvas');
 }
 
-export function leaveFlow(): void {
-  showControlFlow();
+/** Goes to the canvas of an event handler, or else to the package's own. */
+export function goToTasks(handler: Id | undefined): void {
+  showTasks(handler);
   focusPane('canvas');
+}
+
+/** From a data flow to the tasks around it, and from an event handler to its owner. */
+export function goUp(): void {
+  const { isControlFlowShown, handlerId = '' } = useDesigner.getState();
+  goToTasks(isControlFlowShown ? handlerAround(present(), present().tasks[handlerId]?.parent) : shownHandler());
+}
+
+/** As the property of a place, it is the list of a task's or the package's event handlers. */
+export const handlersProperty = 'eventHandlers';
+
+export function listHandlers(owner: Id | undefined): void {
+  if (owner === undefined) editPackage({ property: handlersProperty });
+  else reveal({ task: owner, property: handlersProperty });
+  focusPane('editor');
+}
+
+/** Its empty canvas opens. */
+export function addHandler(owner: Id | undefined, event: EventName): void {
+  const added = edit((transaction) => transaction.addEventHandler(owner, event));
+  if (!added) return;
+  goToTasks(added.result);
+  closeEditor();
 }
 
 /** Goes into a data flow, and opens the editor of any other task or of a constraint. */

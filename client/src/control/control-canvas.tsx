@@ -1,8 +1,9 @@
 import type { Place } from '@millrace/shared/analysis';
-import type { Id, Position } from '@millrace/shared/document';
+import { eventOf, type Id, type Position, type Task } from '@millrace/shared/document';
 import { boundsAround, nodeHeight, nodeWidth, type Rect, sceneOf } from '@millrace/shared/layout';
+import { eventMeanings } from '@millrace/shared/tasks';
 import { ConnectionMode, type NodeChange, type OnConnectEnd, SelectionMode, useReactFlow } from '@xyflow/react';
-import { Network } from 'lucide-react';
+import { Network, Zap } from 'lucide-react';
 import { type DragEvent, type ReactElement, useMemo, useState } from 'react';
 import {
   applySelection,
@@ -28,11 +29,16 @@ import { TaskNode } from './task-node.tsx';
 const nodeTypes = { task: TaskNode, container: TaskNode, note: NoteNode };
 const edgeTypes = { constraint: ConstraintEdge };
 
-const hint = (
-  <EmptyState icon={Network} title="Start with a task">
-    Drag a Data Flow, or another task, from the toolbox.
-  </EmptyState>
-);
+const Hint = ({ handler }: { readonly handler: Task | undefined }): ReactElement =>
+  handler ? (
+    <EmptyState icon={Zap} title={`What is to happen when ${eventMeanings[eventOf(handler)]}?`}>
+      Drag a task from the toolbox. The Variables panel lists what the event tells it.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Network} title="Start with a task">
+      Drag a Data Flow, or another task, from the toolbox.
+    </EmptyState>
+  );
 
 /** Of a tall container, the part that must be in view is its top. */
 const tallestShown = 320;
@@ -62,10 +68,11 @@ const idsAt = ({ constraint, task }: Place): (Id | undefined)[] => [constraint ?
 export function ControlCanvas(): ReactElement {
   const document = useDocument();
   const selection = useDesigner((state) => state.selection);
+  const handlerId = useDesigner((state) => state.handlerId);
   const { screenToFlowPosition } = useReactFlow();
   const [dragged, setDragged] = useState(nothingDragged);
   const [dropTarget, setDropTarget] = useState<Id>();
-  const scene = useMemo(() => withOffsets(sceneOf(document), dragged), [document, dragged]);
+  const scene = useMemo(() => withOffsets(sceneOf(document, handlerId), dragged), [document, handlerId, dragged]);
   const nodes = useMemo(
     () => nodesOf(document, scene, selection, dropTarget),
     [document, scene, selection, dropTarget],
@@ -120,7 +127,7 @@ export function ControlCanvas(): ReactElement {
       edges={edges}
       nodeTypes={nodeTypes}
       edgeTypes={edgeTypes}
-      hint={hint}
+      hint={<Hint handler={document.tasks[handlerId ?? '']} />}
       zIndexMode="manual"
       // A box drawn within a container would otherwise select the container too.
       selectionMode={SelectionMode.Full}

@@ -1,6 +1,15 @@
 import { copy, paste } from '@millrace/shared/clipboard';
-import { childrenOf, freeName, type Id, type PackageDocument, type Task } from '@millrace/shared/document';
-import { refuse, type Transaction } from '@millrace/shared/editing';
+import {
+  childrenOf,
+  eventOf,
+  freeName,
+  handlersOf,
+  type Id,
+  isHandler,
+  type PackageDocument,
+  type Task,
+} from '@millrace/shared/document';
+import { refuse, settingsOf, type Transaction } from '@millrace/shared/editing';
 import { isPlaceholder } from './wording.ts';
 
 interface Duplication {
@@ -34,26 +43,23 @@ function copyTask(duplication: Duplication, id: Id, parent: Id | undefined): Id 
   const task = document.tasks[id] as Task;
   const unmodelled = isPlaceholder(task) ? 'is a placeholder' : task.inert?.[0] && `has ${task.inert[0].name}`;
   if (unmodelled) refuse(`${task.name} cannot be duplicated: it ${unmodelled}, which Millrace keeps but cannot copy.`);
-  const siblings = Object.values(transaction.document.tasks).filter((each) => each.parent === parent);
-  const name = freeName(
-    task.name,
-    siblings.map((each) => each.name),
-  );
-  const copyId = transaction.addTask(task.kind, { name, parent, position: document.layout[id] });
+  const taken = childrenOf(transaction.document, parent).map((each) => transaction.document.tasks[each]?.name ?? '');
+  const copyId = isHandler(task)
+    ? transaction.addEventHandler(parent, eventOf(task))
+    : transaction.addTask(task.kind, { name: freeName(task.name, taken), parent, position: document.layout[id] });
   copies.set(id, copyId);
-  const { description, disabled, delayValidation, maxErrors, waitsFor, forcedOutcome } = task;
-  transaction.updateTask(copyId, { description, disabled, delayValidation, maxErrors, waitsFor, forcedOutcome });
+  transaction.updateTask(copyId, settingsOf(task));
   transaction.setTaskConnection(copyId, task.connection);
   for (const [property, value] of Object.entries(task.properties ?? {}))
     transaction.setTaskProperty(copyId, property, value);
   for (const [property, text] of Object.entries(task.propertyExpressions ?? {}))
     transaction.setPropertyExpression({ task: copyId }, property, text);
   copyContents(duplication, id, copyId);
-  for (const child of childrenOf(document, id)) copyTask(duplication, child, copyId);
+  for (const child of [...childrenOf(document, id), ...handlersOf(document, id)]) copyTask(duplication, child, copyId);
   return copyId;
 }
 
-/** Copies tasks where they stand, with all that lies within them and the constraints among them. Returns the copies. */
+/** Copies tasks where they stand, with their event handlers, all that lies within them, and the constraints among them. Returns the copies. */
 export function duplicateTasks(transaction: Transaction, file: string, ids: readonly Id[]): Id[] {
   const { document } = transaction;
   const copies = new Map<Id, Id>();

@@ -1,5 +1,4 @@
-import type { Diagnostic } from '@millrace/shared/analysis';
-import { dataFlowKind, enclosingTasks, type Id, type Task } from '@millrace/shared/document';
+import { dataFlowKind, type Id, type Task } from '@millrace/shared/document';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
 import { Handle, type NodeProps, type Position as Side } from '@xyflow/react';
 import clsx from 'clsx';
@@ -9,20 +8,13 @@ import card from '../canvas/component-node.module.css';
 import { faces } from '../canvas/faces.ts';
 import { NameInput, ProblemCounts, RunPill } from '../canvas/index.ts';
 import { statusNames } from '../panels/run-state.tsx';
-import { type DesignerState, edit, isBeingRead, shownRun, useDesigner, useRuns } from '../state/index.ts';
+import { edit, shownRun, useDesigner, useRuns } from '../state/index.ts';
 import { ComponentIcon, counted, formatDuration } from '../ui/index.ts';
 import styles from './control.module.css';
 import type { ShapeElement } from './elements.ts';
+import { HandlerBadge } from './handler-badge.tsx';
+import { problemsOfTask } from './problems.ts';
 import { isPlaceholder, lookOf } from './wording.ts';
-
-/** With those of all that lies within it: a container's tasks, or a data flow's components. */
-const problemsOfTask = (state: DesignerState, id: Id): Diagnostic[] =>
-  state.analysis.diagnostics.filter(
-    (each) =>
-      !each.place.constraint &&
-      enclosingTasks(state.history.present, each.place.task).includes(id) &&
-      !isBeingRead(state, each),
-  );
 
 function subtitleOf(task: Task, own: string | undefined): string | undefined {
   if (task.kind === dataFlowKind) return counted(Object.keys(task.components).length, 'component');
@@ -59,7 +51,13 @@ function Heading({ id, task, isOff }: { readonly id: Id; readonly task: Task; re
   const isRenaming = useDesigner((state) => state.renaming === id);
   const diagnostics = useDesigner(useShallow((state) => problemsOfTask(state, id)));
   const summary = useDesigner(({ analysis }) => analysis.tasks.get(id)?.subtitle);
-  const subtitle = [task.disabled && 'Disabled', subtitleOf(task, summary)].filter(Boolean).join(' · ');
+  const subtitle = [
+    task.disabled && 'Disabled',
+    task.transaction === 'required' && 'Transaction',
+    subtitleOf(task, summary),
+  ]
+    .filter(Boolean)
+    .join(' · ');
   const rename = (name: string): void => void edit((transaction) => transaction.renameTask(id, name));
   return (
     <>
@@ -74,6 +72,7 @@ function Heading({ id, task, isOff }: { readonly id: Id; readonly task: Task; re
       </div>
       {!isOff && <ProblemCounts diagnostics={diagnostics} />}
       <TaskRunBadge id={id} />
+      <HandlerBadge owner={id} />
     </>
   );
 }

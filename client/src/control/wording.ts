@@ -41,6 +41,10 @@ export const fullNameOf = (document: PackageDocument, id: Id): string =>
     .map((each) => document.tasks[each]?.name ?? each)
     .join(' › ');
 
+/** `OnError of Load cities` */
+export const titleOfHandler = ({ tasks }: PackageDocument, id: Id): string =>
+  `${tasks[id]?.name} of ${tasks[tasks[id]?.parent ?? '']?.name ?? 'the package'}`;
+
 export const optionsForTasks = (document: PackageDocument, ids: readonly Id[]): { value: Id; label: string }[] =>
   ids
     .map((value) => ({ value, label: fullNameOf(document, value) }))

@@ -1,7 +1,9 @@
 import type { Diagnostic } from '@millrace/shared/analysis';
+import { handlerAround } from '@millrace/shared/document';
 import { CircleCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { titleOfHandler } from '../control/wording.ts';
 import { Fixes } from '../repair/index.ts';
 import { type DesignerState, isBeingRead, reveal, useDesigner } from '../state/index.ts';
 import { Button, EmptyState, formatCount, ToneIcon } from '../ui/index.ts';
@@ -20,6 +22,10 @@ function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElem
     ({ analysis, history }) =>
       (analysis.components.get(place.component ?? '')?.component ?? history.present.tasks[place.task ?? ''])?.name,
   );
+  const handler = useDesigner(({ history: { present } }) => {
+    const id = handlerAround(present, place.task);
+    return id && titleOfHandler(present, id);
+  });
   const isNamed = name !== undefined && message.startsWith(`${name} `);
   return (
     <li className={styles.row}>
@@ -30,6 +36,7 @@ function Problem({ diagnostic }: { readonly diagnostic: Diagnostic }): ReactElem
           {isNamed ? message.slice(name.length) : message}
         </span>
       </button>
+      {handler && <span className={styles.aside}>{handler}</span>}
       {status === 'VS_NEEDSNEWMETADATA' && <code className={styles.aside}>{status}</code>}
       <Fixes diagnostic={diagnostic} variant="link" className={styles.fix} />
     </li>

@@ -20,6 +20,7 @@ import {
   Trash2,
   Unlink,
   WandSparkles,
+  Zap,
 } from 'lucide-react';
 import {
   addNote,
@@ -37,7 +38,8 @@ import {
   deleteSelectedTasks,
   duplicateSelectedTasks,
   enter,
-  leaveFlow,
+  goUp,
+  listHandlers,
   selectAllTasks,
   selectedTasks,
   setDisabled,
@@ -154,7 +156,6 @@ const ofDataFlow = {
     ...onFlow(hasNodes),
     run: () => deleteSelection({ heal: false }),
   },
-  leaveFlow: { label: 'Show the control flow', icon: Network, keys: ['U'], ...onFlow(), run: leaveFlow },
 } satisfies Record<string, UserCommand>;
 
 const ofControlFlow = {
@@ -170,11 +171,27 @@ const ofControlFlow = {
     ...onSole((id, state) => state.isControlFlowShown && !isNote(id, state), startEditing),
   },
   join: { label: 'Add a constraint…', icon: Spline, keys: ['C'], ...onCanvas(soleTask), run: () => showDialog('join') },
+  handlers: {
+    label: 'Event handlers…',
+    icon: Zap,
+    keys: ['H'],
+    ...onCanvas(
+      (state) => soleTask(state) ?? (state.isControlFlowShown && state.selection.length === 0 && !state.handlerId),
+    ),
+    run: () => listHandlers(soleTask()),
+  },
   disable: { label: 'Disable', icon: PowerOff, ...switching(true) },
   enable: { label: 'Enable', icon: Power, ...switching(false) },
 } satisfies Record<string, UserCommand>;
 
 const ofBoth = {
+  goUp: {
+    label: 'Show the control flow around',
+    icon: Network,
+    keys: ['U'],
+    ...onCanvas((state) => shownFlow(state) ?? state.handlerId),
+    run: goUp,
+  },
   note: {
     label: 'Add a note',
     icon: StickyNote,

@@ -22,7 +22,9 @@ import { lineageCommands } from '../lineage/index.ts';
 import { repairCommands } from '../repair/index.ts';
 import { ssisCommands } from '../ssis/index.ts';
 import {
+  canvasInAddress,
   type DesignerState,
+  editPackage,
   focusPane,
   redoEdit,
   saveNow,
@@ -52,9 +54,10 @@ const isOpen = ({ file }: DesignerState): boolean => file !== undefined;
 
 /** The link leaves out the token, so it opens only for someone who can already reach this server. */
 async function copyLink(): Promise<void> {
-  const { file = '' } = useDesigner.getState();
+  const state = useDesigner.getState();
   const [component, task] = [soleComponent(), soleTask()];
-  const query = new URLSearchParams({ package: file, ...(component && { component }), ...(task && { task }) });
+  const place = component ? { component } : task ? { task } : canvasInAddress(state);
+  const query = new URLSearchParams({ package: state.file ?? '', ...place });
   const link = `${location.origin}/?${query}`;
   try {
     await navigator.clipboard.writeText(link);
@@ -70,7 +73,10 @@ export const commands = {
     label: 'Package properties…',
     icon: Settings2,
     isEnabled: isOpen,
-    run: () => showDialog('packageProperties'),
+    run() {
+      editPackage();
+      focusPane('editor');
+    },
   },
   toCanvas: {
     label: 'Go to the canvas',

@@ -6,7 +6,7 @@ import { RepairDialogs } from '../repair/index.ts';
 import { SsisDialogs } from '../ssis/index.ts';
 import { closeDialog, shownFlow, useDesigner, useView } from '../state/index.ts';
 import { LazyDialog } from '../ui/index.ts';
-import { PackagePropertiesDialog, Wizard } from './lazy.ts';
+import { Wizard } from './lazy.ts';
 import { NewPackageDialog, PackagesDialog } from './packages-dialog.tsx';
 import { Palette } from './palette.tsx';
 import { ShortcutSheet } from './shortcut-sheet.tsx';
@@ -24,11 +24,6 @@ export function Dialogs(): ReactElement {
       {dialog === 'connect' && flow && component && <ConnectDialog flow={flow} from={component} />}
       {dialog === 'join' && task && <JoinDialog from={task} />}
       {dialog === 'shortcuts' && <ShortcutSheet />}
-      {dialog === 'packageProperties' && (
-        <LazyDialog onClose={closeDialog}>
-          <PackagePropertiesDialog />
-        </LazyDialog>
-      )}
       {dialog === 'generator' && (
         <LazyDialog onClose={closeDialog}>
           <Wizard onClose={closeDialog} />

@@ -18,6 +18,7 @@ import {
   type SidebarTab,
   showPanel,
   textFields,
+  thePackage,
   useDesigner,
   useView,
 } from '../state/index.ts';
@@ -150,7 +151,7 @@ export function EditorDock(): ReactElement | null {
         onResize={(editorWidth) => useView.setState({ editorWidth })}
       />
       <Boundary key={editing}>
-        {isControlFlowShown ? (
+        {isControlFlowShown || editing === thePackage ? (
           <ControlEditor id={editing} onClose={close} />
         ) : (
           <AdvancedEditor componentId={editing} onClose={close} />

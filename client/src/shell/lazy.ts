@@ -13,5 +13,4 @@ export const AdvancedEditor = lazy(async () => ({ default: (await editors()).Adv
 export const ConnectionsPanel = lazy(async () => ({ default: (await editors()).ConnectionsPanel }));
 export const VariablesPanel = lazy(async () => ({ default: (await editors()).VariablesPanel }));
 export const ControlEditor = lazy(async () => ({ default: (await taskEditors()).ControlEditor }));
-export const PackagePropertiesDialog = lazy(async () => ({ default: (await taskEditors()).PackagePropertiesDialog }));
 export const Wizard = lazy(async () => ({ default: (await import('../generator/wizard.tsx')).Wizard }));

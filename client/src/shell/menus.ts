@@ -22,10 +22,14 @@ export function canvasMenuItems(): MenuItem[] {
   const { selection, isControlFlowShown } = useDesigner.getState();
   const { add, note, paste, selectAll, fit, tidy, packageProperties } = commands;
   if (selection.length === 0) {
-    return menuItemsOf([add, note, paste], [selectAll, fit, tidy], isControlFlowShown ? [packageProperties] : []);
+    return menuItemsOf(
+      [add, note, paste],
+      [selectAll, fit, tidy],
+      isControlFlowShown ? [commands.handlers, packageProperties] : [],
+    );
   }
   return menuItemsOf(
-    [commands.edit, commands.preview, commands.refresh, commands.enterFlow, commands.editTask],
+    [commands.edit, commands.preview, commands.refresh, commands.enterFlow, commands.editTask, commands.handlers],
     [add, commands.connect, commands.join, commands.disable, commands.enable],
     [commands.cut, commands.copy, commands.duplicate, commands.link],
     [commands.rename, commands.delete],

@@ -13,7 +13,7 @@ import { canvasMenuItems } from './menus.ts';
 /** The canvas, of a data flow or of the tasks, with its menu and all that floats over it. */
 export function Stage(): ReactElement {
   const flow = useDesigner(shownFlow);
-  const flowId = useDesigner((state) => state.flowId);
+  const canvas = useDesigner((state) => (state.isControlFlowShown ? state.handlerId : state.flowId));
   return (
     <ContextMenu items={canvasMenuItems}>
       <section className={styles.stage} aria-label="Canvas" data-pane="canvas" tabIndex={-1}>
@@ -21,7 +21,7 @@ export function Stage(): ReactElement {
           <Breadcrumb />
           <RunChip />
         </div>
-        <Boundary key={flow && flowId}>
+        <Boundary key={canvas}>
           <ReactFlowProvider>{flow ? <Canvas flow={flow} /> : <ControlCanvas />}</ReactFlowProvider>
         </Boundary>
       </section>

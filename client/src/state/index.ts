@@ -4,7 +4,7 @@ export { edit, redoEdit, tryEdit, undoEdit } from './edit.ts';
 export * from './files.ts';
 export { allowHosts, allowTypedHosts, useHosts } from './hosts.ts';
 export * from './lighting.ts';
-export { followLocation } from './location.ts';
+export { canvasInAddress, followLocation } from './location.ts';
 export * from './lost-rows.ts';
 export * from './packages.ts';
 export { isBeingRead, refreshMetadata, revalidate } from './questions.ts';
@@ -16,6 +16,7 @@ export * from './start.ts';
 export {
   type DesignerState,
   shownFlow,
+  thePackage,
   useComponentAnalysis,
   useDesigner,
   useDocument,

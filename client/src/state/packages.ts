@@ -32,6 +32,7 @@ function show(file: string | undefined, document: PackageDocument = newPackage()
     history: startHistory(document),
     environment: { ...useDesigner.getState().environment, answers: new Map(), memo: new Map() },
     flowId: '',
+    handlerId: undefined,
     selection: [],
     editing: undefined,
     focus: undefined,

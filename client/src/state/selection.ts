@@ -1,11 +1,21 @@
 import type { Place } from '@millrace/shared/analysis';
-import { flowIdOf, type Id } from '@millrace/shared/document';
-import { updateModel, useDesigner } from './store.ts';
+import { enclosingTasks, flowIdOf, handlerAround, type Id, isHandler } from '@millrace/shared/document';
+import { thePackage, updateModel, useDesigner } from './store.ts';
 import { showPanel, useView } from './view.ts';
 
 export const select = (selection: readonly Id[]): void => useDesigner.setState({ selection });
 
-export const openEditor = (id: Id): void => useDesigner.setState({ selection: [id], editing: id, focus: undefined });
+/** An event handler has no shape to select. */
+export function openEditor(id: Id): void {
+  const selection = isHandler(useDesigner.getState().history.present.tasks[id]) ? [] : [id];
+  useDesigner.setState({ selection, editing: id, focus: undefined });
+}
+
+export const editPackage = (focus?: Place): void => useDesigner.setState({ selection: [], editing: thePackage, focus });
+
+/** Whether it is a setting of the package itself. */
+export const isOfPackage = ({ property, task, component, constraint, variable, connectionId }: Place): boolean =>
+  property !== undefined && (task ?? component ?? constraint ?? variable ?? connectionId) === undefined;
 
 export const closeEditor = (): void => useDesigner.setState({ editing: undefined, focus: undefined });
 
@@ -14,10 +24,16 @@ export const showFlow = (flowId: Id): void => updateModel({ flowId, isControlFlo
 /** A focus on nothing brings the whole canvas into view. */
 export const fitCanvas = (): void => useDesigner.setState({ focus: {} });
 
-/** The data flow that the user leaves is selected, so that they can see where they were. */
-export function showControlFlow(): void {
-  const { flowId, isControlFlowShown } = useDesigner.getState();
-  if (!isControlFlowShown) updateModel({ isControlFlowShown: true, selection: [flowId], focus: undefined });
+/**
+ * Shows the canvas of an event handler, or else the package's own. The task that the user comes out of is selected, so
+ * that they can see where they were.
+ */
+export function showTasks(handlerId: Id | undefined): void {
+  const state = useDesigner.getState();
+  const { present } = state.history;
+  const left = enclosingTasks(present, state.isControlFlowShown ? state.handlerId : state.flowId);
+  const selection = left.filter((id) => handlerAround(present, id) === handlerId).slice(-1);
+  updateModel({ isControlFlowShown: true, handlerId, selection, focus: undefined });
 }
 
 /** Takes the user to a place: the canvas selects and centres it, and the editor opens at the very column. */
@@ -34,6 +50,8 @@ export function reveal(place: Place): void {
     else showPanel('variables');
     useDesigner.setState({ focus });
   } else if (amongTasks !== undefined) {
-    updateModel({ isControlFlowShown: true, selection: [amongTasks], editing: amongTasks, focus });
-  }
+    const { present } = history;
+    const handlerId = handlerAround(present, present.constraints[amongTasks]?.to ?? amongTasks);
+    updateModel({ isControlFlowShown: true, handlerId, selection: [amongTasks], editing: amongTasks, focus });
+  } else if (isOfPackage(place)) editPackage(focus);
 }

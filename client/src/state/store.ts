@@ -6,11 +6,25 @@ import {
   type Environment,
   type Place,
 } from '@millrace/shared/analysis';
-import { dataFlowIds, flowIdOf, type Id, newPackage, type PackageDocument, type Task } from '@millrace/shared/document';
+import {
+  childrenOf,
+  dataFlowIds,
+  dataFlowKind,
+  flowIdOf,
+  handlerAround,
+  type Id,
+  isHandler,
+  newPackage,
+  type PackageDocument,
+  type Task,
+} from '@millrace/shared/document';
 import { type History, type Notification, startHistory } from '@millrace/shared/editing';
 import * as z from 'zod';
 import { create } from 'zustand';
 import { recall } from './storage.ts';
+
+/** Stands for the package itself where an id is wanted. */
+export const thePackage = '$package';
 
 interface LoggedNotification extends Notification {
   readonly serial: number;
@@ -27,9 +41,11 @@ export interface DesignerState {
   /** The data flow on the canvas, unless the control flow is shown in its place. */
   readonly flowId: Id;
   readonly isControlFlowShown: boolean;
+  /** The event handler whose tasks are shown, or within which the data flow on the canvas lies. */
+  readonly handlerId?: Id;
   /** Of the canvas that is shown: components and paths, or tasks and constraints, and notes. */
   readonly selection: readonly Id[];
-  /** The component, task or constraint in the docked editor. */
+  /** The component, task, event handler or constraint in the docked editor, or `thePackage`. */
   readonly editing?: Id;
   /** What is having its name or its text typed on the canvas. */
   readonly renaming?: Id;
@@ -62,12 +78,19 @@ function initialState(): DesignerState {
 
 export const useDesigner = create<DesignerState>(initialState);
 
-/** Such a package opens at its data flow, and need never show its control flow. */
-export const isSingleFlow = (document: PackageDocument): boolean =>
-  Object.keys(document.tasks).length === 1 && dataFlowIds(document).length === 1;
+/** The data flow that is all of a package's control flow. Such a package opens at it. */
+export function soleFlowOf(document: PackageDocument): Id | undefined {
+  const [first = '', ...others] = childrenOf(document, undefined);
+  return others.length === 0 && document.tasks[first]?.kind === dataFlowKind ? first : undefined;
+}
 
-const isOfControlFlow = (document: PackageDocument, id: Id): boolean =>
-  Boolean(document.tasks[id] ?? document.constraints[id] ?? (document.notes[id] && !flowIdOf(document, id)));
+/** Whether a task, constraint or note is on the canvas of this event handler, or else on the package's own. */
+function isAmongTasks(document: PackageDocument, id: Id, handlerId: Id | undefined): boolean {
+  const { tasks, constraints, notes } = document;
+  const drawn = tasks[constraints[id]?.to ?? id] ?? (flowIdOf(document, id) ? undefined : notes[id]);
+  if (!drawn) return id in constraints;
+  return !isHandler(tasks[id]) && handlerAround(document, drawn.parent) === handlerId;
+}
 
 /** The one way to change the history or the environment: it analyses again, and lets go of what no longer exists. */
 export function updateModel(changes: Partial<DesignerState>): void {
@@ -78,18 +101,22 @@ export function updateModel(changes: Partial<DesignerState>): void {
   const document = state.history.present;
   const flowIds = dataFlowIds(document);
   const isFlowKept = flowIds.includes(state.flowId);
-  const flowId = isFlowKept ? state.flowId : (flowIds[0] ?? '');
-  const isControlFlowShown = isOpening ? !isSingleFlow(document) : state.isControlFlowShown || !isFlowKept;
+  const flowId = isFlowKept ? state.flowId : (soleFlowOf(document) ?? flowIds[0] ?? '');
+  const isControlFlowShown = isOpening ? !soleFlowOf(document) : state.isControlFlowShown || !isFlowKept;
+  const handlerId = handlerAround(document, isControlFlowShown ? state.handlerId : flowId);
   const isShown = (id: Id | undefined): boolean =>
-    id !== undefined && (isControlFlowShown ? isOfControlFlow(document, id) : flowIdOf(document, id) === flowId);
+    id !== undefined &&
+    (isControlFlowShown ? isAmongTasks(document, id, handlerId) : flowIdOf(document, id) === flowId);
+  const hasNoShape = state.editing === thePackage || (isControlFlowShown && state.editing === handlerId);
   useDesigner.setState({
     ...changes,
     environment,
     analysis: analyze(document, environment),
     flowId,
     isControlFlowShown,
+    handlerId,
     selection: state.selection.every(isShown) ? state.selection : state.selection.filter(isShown),
-    editing: isShown(state.editing) ? state.editing : undefined,
+    editing: isShown(state.editing) || hasNoShape ? state.editing : undefined,
     renaming: isShown(state.renaming) ? state.renaming : undefined,
   });
 }

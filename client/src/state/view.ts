@@ -5,8 +5,7 @@ import { recall, remember } from './storage.ts';
 export type SidebarTab = 'toolbox' | 'files' | 'connections';
 export type PanelTab = 'problems' | 'preview' | 'run' | 'variables' | 'notifications' | 'import';
 
-type DialogName =
-  'packages' | 'newPackage' | 'packageProperties' | 'generator' | 'palette' | 'connect' | 'join' | 'shortcuts';
+type DialogName = 'packages' | 'newPackage' | 'generator' | 'palette' | 'connect' | 'join' | 'shortcuts';
 
 const preferencesSchema = z.object({
   theme: z.enum(['light', 'dark']).optional(),

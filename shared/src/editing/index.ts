@@ -1,11 +1,11 @@
 export * from './column-memory.ts';
 export * from './component-editor.ts';
-export type { TaskSettings } from './control-flow.ts';
 export * from './history.ts';
 export type { Notification } from './host.ts';
 export * from './input-editor.ts';
 export * from './output-editor.ts';
 export * from './path-rules.ts';
 export { Refusal, refuse } from './refusal.ts';
+export { type PackageSettings, settingsOf, type TaskSettings } from './settings.ts';
 export * from './transaction.ts';
 export { renameUses } from './variable-uses.ts';

@@ -3,6 +3,7 @@ import {
   type Executable,
   executableSettings,
   isolationLevels,
+  logProviderSettings,
   type PackageDocument,
   packageSchema,
   type Task,
@@ -11,7 +12,8 @@ import {
 import { taskDefinitionOf } from '../tasks/index.ts';
 import { refuse } from './refusal.ts';
 
-export type PackageSettings = Executable & Pick<PackageDocument, 'maxConcurrentExecutables' | 'checkpoints'>;
+export type PackageSettings = Executable &
+  Pick<PackageDocument, 'maxConcurrentExecutables' | 'checkpoints' | keyof typeof logProviderSettings>;
 export type TaskSettings = Executable & Pick<Task, 'waitsFor' | 'retry'>;
 
 type Schemas = Readonly<Record<string, z.ZodType>>;
@@ -19,7 +21,7 @@ type Schemas = Readonly<Record<string, z.ZodType>>;
 const { waitsFor, retry } = taskSchema.shape;
 const { maxConcurrentExecutables, checkpoints } = packageSchema.shape;
 const ofTasks: Schemas = { ...executableSettings, waitsFor, retry };
-const ofPackages: Schemas = { ...executableSettings, maxConcurrentExecutables, checkpoints };
+const ofPackages: Schemas = { ...executableSettings, ...logProviderSettings, maxConcurrentExecutables, checkpoints };
 
 const rules: Readonly<Record<string, string>> = {
   maxErrors: 'The most errors must be a whole number, from 0.',
@@ -41,6 +43,9 @@ function apply<Settings extends Executable>(target: Settings, settings: Settings
     else delete target[name as keyof Settings];
   }
 }
+
+export const settingsOf = (task: Task): TaskSettings =>
+  Object.fromEntries(Object.entries(task).filter(([name]) => name in ofTasks));
 
 /** Why the task cannot be tried again, if it cannot. */
 export const retryFault = ({ kind, name }: Task): string | undefined =>

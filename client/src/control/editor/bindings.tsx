@@ -1,11 +1,11 @@
 import type { ColumnBinding, ParameterBinding, SqlParameter } from '@millrace/shared/tasks';
 import { type ReactElement, useId } from 'react';
 import { DraftInput } from '../../editor/controls/draft-input.tsx';
+import { Rows } from '../../editor/controls/rows.tsx';
 import type { ControlProps } from '../../editor/form/field-control.tsx';
 import { VariableSelect } from '../../editor/variables/variable-select.tsx';
 import { Select } from '../../ui/index.ts';
 import { useCalledParameters } from './called-package.tsx';
-import { Rows } from './rows.tsx';
 
 // The form has parsed each list with its schema before it gets here.
 
@@ -84,7 +84,7 @@ export function ColumnBindings({ field, value, onChange }: ControlProps): ReactE
         {
           heading: 'Variable',
           cell: ({ variable }, change, label) => (
-            <VariableSelect label={label} value={variable} use="write" onChange={(to) => change({ variable: to })} />
+            <VariableSelect label={label} value={variable} use="writeAny" onChange={(to) => change({ variable: to })} />
           ),
         },
       ]}

@@ -10,7 +10,8 @@ import { SettingsForm } from '../../editor/form/settings-form.tsx';
 import { useScope } from '../../editor/variables/use-scope.ts';
 import { edit, useDocument } from '../../state/index.ts';
 import { outcomeNames } from '../wording.ts';
-import { settingOf, waitsFor } from './general-settings.tsx';
+import { OwnSettings } from './general-settings.tsx';
+import { waitsFor } from './setting-groups.ts';
 
 const ownSettings = z.object({
   evaluation: field(z.enum(['outcome', 'expression', 'both', 'either']).default('outcome'), {
@@ -29,8 +30,6 @@ const ownSettings = z.object({
     when: ({ evaluation }) => evaluation !== 'expression',
   }),
 });
-
-const followerSettings = z.object({ waitsFor });
 
 interface Props {
   readonly id: Id;
@@ -61,11 +60,7 @@ export function ConstraintForm({ id, constraint, focus }: Props): ReactElement {
         </Labelled>
       )}
       <Section title={tasks[to]?.name ?? to}>
-        <SettingsForm
-          schema={followerSettings}
-          stored={{ waitsFor: tasks[to]?.waitsFor ?? 'all' }}
-          onChange={(name, value) => edit((transaction) => transaction.updateTask(to, settingOf(name, value)))}
-        />
+        <OwnSettings owner={to} shown={[waitsFor]} />
       </Section>
     </Pane>
   );

@@ -7,8 +7,6 @@ interface TaskEditing {
   readonly task: Task;
   /** Its properties, with their defaults. */
   readonly values: Properties;
-  /** What the user asked to see: a new object each time. */
-  readonly focus: Place | undefined;
 }
 
 export const TaskContext = createContext<TaskEditing | undefined>(undefined);
@@ -17,4 +15,9 @@ export function useTask(): TaskEditing {
   const editing = use(TaskContext);
   if (!editing) throw new Error("This control belongs inside a task's editor.");
   return editing;
+}
+
+export interface TabProps {
+  /** What the user asked to see: a new object each time. */
+  readonly focus: Place | undefined;
 }

@@ -1,108 +1,102 @@
-import { type Id, type Json, type Properties, tasksWithin } from '@millrace/shared/document';
-import type { TaskSettings } from '@millrace/shared/editing';
-import { field } from '@millrace/shared/fields';
-import type { ReactElement } from 'react';
-import * as z from 'zod';
+import type { Place } from '@millrace/shared/analysis';
+import { childrenOf, type Id, isHandler, type PackageDocument, tasksWithin } from '@millrace/shared/document';
+import { taskDefinitionOf } from '@millrace/shared/tasks';
+import type { ReactElement, ReactNode } from 'react';
 import { DraftInput } from '../../editor/controls/draft-input.tsx';
 import { Labelled } from '../../editor/controls/labelled.tsx';
-import { Pane } from '../../editor/controls/pane.tsx';
+import { Pane, Section } from '../../editor/controls/pane.tsx';
 import form from '../../editor/form/form.module.css';
 import { SettingsForm } from '../../editor/form/settings-form.tsx';
-import { closeDialog, edit, useDocument } from '../../state/index.ts';
-import { Button, Dialog, Select } from '../../ui/index.ts';
-import { moveToContainer, presentScene } from '../actions.ts';
+import { edit, useDocument } from '../../state/index.ts';
+import { Select } from '../../ui/index.ts';
+import { moveToContainer } from '../actions.ts';
 import { optionsForTasks } from '../wording.ts';
-import { useTask } from './context.ts';
+import { type TabProps, useTask } from './context.ts';
+import * as groups from './setting-groups.ts';
 
-const description = field(z.string().default(''), { label: 'Description', editor: 'multiline' });
-
-const delayValidation = field(z.boolean().default(false), {
-  label: 'Delay validation',
-  help: 'Tables and files are checked only when they are needed, so that an earlier task can make them.',
-});
-
-const maxErrors = field(z.int().min(0).default(1), {
-  label: 'Most errors',
-  help: 'It fails once this many tasks within it have failed. 0 sets no limit.',
-});
-
-export const waitsFor = field(z.enum(['all', 'any']).default('all'), {
-  label: 'With several constraints, it waits for',
-  options: { all: 'All of them (AND)', any: 'Any one of them (OR)' },
-});
-
-const packageSettings = z.object({ description, delayValidation, maxErrors });
-
-const taskSettings = z.object({
-  description,
-  disabled: field(z.boolean().default(false), {
-    label: 'Disabled',
-    help: 'It is neither checked nor run, and counts as having succeeded.',
-  }),
-  delayValidation,
-  waitsFor,
-  forcedOutcome: field(z.enum(['none', 'success', 'failure']).default('none'), {
-    label: 'Report its outcome as',
-    options: { none: 'What happened', success: 'Always success', failure: 'Always failure' },
-  }),
-});
-
-const containerSettings = taskSettings.extend({ maxErrors });
-
-const storedIn = (owner: TaskSettings): Properties =>
-  Object.fromEntries(Object.entries(owner).filter(([name]) => name in containerSettings.shape));
-
-/** A default is left out of the file. */
-export function settingOf(name: string, value: Json | undefined): TaskSettings {
-  const defaults: Properties = containerSettings.parse({});
-  return { [name]: value === defaults[name] ? undefined : value };
+interface Props {
+  /** A task, or else the package. */
+  readonly owner: Id | undefined;
+  readonly shown: readonly groups.SettingGroup[];
+  readonly focus?: Place;
 }
 
-export function GeneralTab(): ReactElement {
-  const { id, task, focus } = useTask();
+/** Forms for settings that a task or the package has whatever its kind. */
+export function OwnSettings({ owner, shown, focus }: Props): ReactNode {
+  const document = useDocument();
+  const settings: groups.Settings = document.tasks[owner ?? ''] ?? document;
+  const store = (changes: groups.Settings): void =>
+    void edit((transaction) =>
+      owner === undefined ? transaction.updatePackage(changes) : transaction.updateTask(owner, changes),
+    );
+  return shown.map(({ schema, read, change }) => (
+    <SettingsForm
+      key={Object.keys(schema.shape)[0]}
+      schema={schema}
+      stored={read(settings)}
+      focus={focus}
+      onChange={(name, value) => store(change(settings, name, value))}
+    />
+  ));
+}
+
+/** A placeholder counts while it holds tasks. */
+const holdsTasks = (document: PackageDocument, id: Id): boolean =>
+  Boolean(taskDefinitionOf(document.tasks[id]?.kind ?? '').isContainer) || childrenOf(document, id).length > 0;
+
+function NameAndContainer(): ReactElement {
+  const { id, task } = useTask();
   const document = useDocument();
   const own = tasksWithin(document, id);
-  const containers: Id[] = [...presentScene().values()].flatMap((shape) =>
-    shape.type === 'container' ? [shape.id] : [],
-  );
-  const homes = optionsForTasks(
-    document,
-    containers.filter((each) => !own.includes(each)),
-  );
+  const homes = Object.keys(document.tasks).filter((each) => !own.includes(each) && holdsTasks(document, each));
   const rename = (name: string): void => void edit((transaction) => transaction.renameTask(id, name.trim()));
   return (
+    <div className={form.form}>
+      <Labelled label="Name">{(input) => <DraftInput id={input} value={task.name} onCommit={rename} />}</Labelled>
+      <Labelled label="Container">
+        {(input) => (
+          <Select
+            id={input}
+            value={task.parent ?? ''}
+            options={[{ value: '', label: 'The package' }, ...optionsForTasks(document, homes)]}
+            onChange={(parent) => moveToContainer(id, parent || undefined)}
+          />
+        )}
+      </Labelled>
+    </div>
+  );
+}
+
+export function GeneralTab({ focus }: TabProps): ReactElement {
+  const { id, task } = useTask();
+  const isContainer = holdsTasks(useDocument(), id);
+  const settings = (...shown: groups.SettingGroup[]): ReactElement => (
+    <OwnSettings owner={id} shown={shown} focus={focus} />
+  );
+  return (
     <Pane>
-      <div className={form.form}>
-        <Labelled label="Name">{(input) => <DraftInput id={input} value={task.name} onCommit={rename} />}</Labelled>
-        <Labelled label="Container">
-          {(input) => (
-            <Select
-              id={input}
-              value={task.parent ?? ''}
-              options={[{ value: '', label: 'The package' }, ...homes]}
-              onChange={(parent) => moveToContainer(id, parent || undefined)}
-            />
-          )}
-        </Labelled>
-      </div>
-      <SettingsForm
-        schema={containers.includes(id) ? containerSettings : taskSettings}
-        stored={storedIn(task)}
-        focus={focus}
-        onChange={(name, value) => edit((transaction) => transaction.updateTask(id, settingOf(name, value)))}
-      />
+      {!isHandler(task) && <NameAndContainer />}
+      {settings(groups.description, groups.disabled, groups.delayValidation)}
+      {isHandler(task) ? settings(groups.transaction) : settings(groups.waitsFor, groups.transaction)}
+      <Section title="Failure">
+        {isContainer ? settings(groups.outcomeOfContainer) : settings(groups.outcomeOfTask, groups.retry)}
+        {settings(groups.failAround)}
+      </Section>
     </Pane>
   );
 }
 
-export function PackagePropertiesDialog(): ReactElement {
+export function PackageGeneralTab({ focus }: TabProps): ReactElement {
+  const settings = (...shown: groups.SettingGroup[]): ReactElement => (
+    <OwnSettings owner={undefined} shown={shown} focus={focus} />
+  );
   return (
-    <Dialog title="Package properties" onClose={closeDialog} footer={<Button onClick={closeDialog}>Done</Button>}>
-      <SettingsForm
-        schema={packageSettings}
-        stored={storedIn(useDocument())}
-        onChange={(name, value) => edit((transaction) => transaction.updatePackage(settingOf(name, value)))}
-      />
-    </Dialog>
+    <Pane>
+      {settings(groups.description, groups.delayValidation, groups.concurrency, groups.transaction)}
+      <Section title="Failure">{settings(groups.outcomeOfContainer)}</Section>
+      <Section title="Checkpoints" help="They let a scheduled run take up a failed one by itself. Resume needs none.">
+        {settings(groups.checkpoints)}
+      </Section>
+    </Pane>
   );
 }

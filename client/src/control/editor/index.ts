@@ -1,2 +1,1 @@
-export { PackagePropertiesDialog } from './general-settings.tsx';
 export { ControlEditor } from './task-editor.tsx';

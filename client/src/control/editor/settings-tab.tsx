@@ -7,9 +7,11 @@ import type { ReactElement } from 'react';
 import { ExpressionBox } from '../../editor/code/expression-editor.tsx';
 import { ConnectionPicker } from '../../editor/connection/connection-picker.tsx';
 import { Pane, Section } from '../../editor/controls/pane.tsx';
+import { Rows } from '../../editor/controls/rows.tsx';
 import type { ControlProps, Editors } from '../../editor/form/field-control.tsx';
 import { FieldScopeContext } from '../../editor/form/field-scope.ts';
 import { SettingsForm } from '../../editor/form/settings-form.tsx';
+import { LazyScriptEditor } from '../../editor/script/script-field.tsx';
 import { useScope } from '../../editor/variables/use-scope.ts';
 import { VariableSelect } from '../../editor/variables/variable-select.tsx';
 import { edit, useDesigner } from '../../state/index.ts';
@@ -18,8 +20,7 @@ import { isPlaceholder } from '../wording.ts';
 import { Assignment } from './assignment.tsx';
 import { ColumnBindings, ParameterBindings, SqlParameters } from './bindings.tsx';
 import { PackageInput } from './called-package.tsx';
-import { useTask } from './context.ts';
-import { Rows } from './rows.tsx';
+import { type TabProps, useTask } from './context.ts';
 import styles from './task-editor.module.css';
 
 function Condition({ field, value, span, onChange }: ControlProps): ReactElement {
@@ -27,7 +28,7 @@ function Condition({ field, value, span, onChange }: ControlProps): ReactElement
   return <ExpressionBox label={field.label} value={String(value)} scope={scope} span={span} onCommit={onChange} />;
 }
 
-/** Foreach File's variables, each of which takes the file's name. */
+/** Variables that the task fills, in order. */
 function Variables({ field, value, onChange }: ControlProps): ReactElement {
   return (
     <Rows
@@ -48,15 +49,34 @@ function Variables({ field, value, onChange }: ControlProps): ReactElement {
   );
 }
 
-function FileConnection({ id, field, value }: ControlProps): ReactElement {
+function Connection({ id, field, value }: ControlProps): ReactElement {
   const taskId = useTask().id;
   return (
     <ConnectionPicker
       id={id}
       value={String(value)}
-      families={['file']}
+      families={field.families ?? ['file']}
       choose={(chosen) => (transaction) => transaction.setTaskProperty(taskId, field.name, chosen)}
     />
+  );
+}
+
+function Script({ field, value, span, onChange }: ControlProps): ReactElement {
+  const { id, task } = useTask();
+  const declarations = useDesigner(({ history, analysis }) => {
+    const own = analysis.tasks.get(id);
+    return (own && field.declarations?.(history.present, own)) ?? '';
+  });
+  return (
+    <div className={styles.script}>
+      <LazyScriptEditor
+        owner={task.name}
+        declarations={declarations}
+        value={String(value)}
+        span={span}
+        onChange={onChange}
+      />
+    </div>
   );
 }
 
@@ -64,7 +84,9 @@ const editors: Editors = {
   condition: Condition,
   assignment: Assignment,
   variables: Variables,
-  fileConnection: FileConnection,
+  fileConnection: Connection,
+  connection: Connection,
+  script: Script,
   package: PackageInput,
   sqlParameters: SqlParameters,
   columnBindings: ColumnBindings,
@@ -91,10 +113,10 @@ function PlaceholderSettings(): ReactElement {
 }
 
 /** The settings that a task has by its kind, drawn from its definition. */
-export function SettingsTab(): ReactElement {
-  const { id, task, focus } = useTask();
-  const connectionKind = useDesigner(
-    ({ history, environment }) => connectionOf(history.present, environment, task.connection ?? '')?.kind,
+export function SettingsTab({ focus }: TabProps): ReactElement {
+  const { id, task } = useTask();
+  const connection = useDesigner(({ history, environment }) =>
+    connectionOf(history.present, environment, task.connection ?? ''),
   );
   const definition = taskDefinitionOf(task.kind);
   const overridden = fieldsOf(definition.properties).flatMap(({ name, label }) =>
@@ -114,7 +136,7 @@ export function SettingsTab(): ReactElement {
           choose={(chosen) => (transaction) => transaction.setTaskConnection(id, chosen)}
         />
       )}
-      <FieldScopeContext value={{ taskId: id, connectionKind }}>
+      <FieldScopeContext value={{ taskId: id, connection }}>
         <SettingsForm
           schema={definition.properties}
           stored={task.properties}

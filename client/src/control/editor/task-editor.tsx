@@ -1,22 +1,22 @@
-import type { Diagnostic, Place } from '@millrace/shared/analysis';
-import { type Constraint, dataFlowKind, type Id, type Task } from '@millrace/shared/document';
+import type { Place } from '@millrace/shared/analysis';
+import { type Constraint, dataFlowKind, type Id, isHandler, type Task } from '@millrace/shared/document';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
 import { LogIn } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import styles from '../../editor/advanced-editor.module.css';
-import { Pane } from '../../editor/controls/pane.tsx';
 import { EditorHeader } from '../../editor/editor-header.tsx';
 import { valuesOf } from '../../editor/form/settings-form.tsx';
-import { ProblemCard } from '../../editor/problem-card.tsx';
-import { PropertyExpressions } from '../../editor/variables/property-expressions.tsx';
-import { reveal, useDesigner } from '../../state/index.ts';
-import { Button, Tabs } from '../../ui/index.ts';
+import { thePackage, useDesigner, useDocument } from '../../state/index.ts';
+import { Button } from '../../ui/index.ts';
 import { enter } from '../actions.ts';
-import { fullNameOf, isPlaceholder, lookOf } from '../wording.ts';
+import { fullNameOf, isPlaceholder, lookOf, titleOfHandler } from '../wording.ts';
 import { ConstraintForm } from './constraint-editor.tsx';
 import { TaskContext } from './context.ts';
+import { type EditorTab, EditorTabs, expressionsTab, handlersTab } from './editor-tabs.tsx';
 import { GeneralTab } from './general-settings.tsx';
+import { PackageEditor } from './package-editor.tsx';
+import { Problems } from './problems.tsx';
 import { hasSettings, SettingsTab } from './settings-tab.tsx';
 
 interface Props {
@@ -24,12 +24,13 @@ interface Props {
   onClose(): void;
 }
 
-/** The docked editor of a task or of a precedence constraint. */
+/** The docked editor of a task, an event handler, a precedence constraint or the package. */
 export function ControlEditor({ id, onClose }: Props): ReactNode {
   const task = useDesigner(({ history }) => history.present.tasks[id]);
   const constraint = useDesigner(({ history }) => history.present.constraints[id]);
   return (
     <div className={styles.editor}>
+      {id === thePackage && <PackageEditor onClose={onClose} />}
       {task && <TaskEditor key={id} id={id} task={task} onClose={onClose} />}
       {constraint && <ConstraintEditor key={id} id={id} constraint={constraint} onClose={onClose} />}
     </div>
@@ -39,30 +40,32 @@ export function ControlEditor({ id, onClose }: Props): ReactNode {
 const useFocus = (id: Id): Place | undefined =>
   useDesigner(({ focus }) => ((focus?.constraint ?? focus?.task) === id ? focus : undefined));
 
-function Problems({ diagnostics }: { readonly diagnostics: readonly Diagnostic[] }): ReactElement {
-  const attended = useDesigner(({ focus }) => focus);
-  return <ProblemCard diagnostics={diagnostics} attended={attended} onGoTo={reveal} />;
-}
-
-type TabName = 'settings' | 'general' | 'expressions';
+const settingsTab: EditorTab = { title: 'Settings', draw: (focus) => <SettingsTab focus={focus} /> };
+const generalTab: EditorTab = { title: 'General', draw: (focus) => <GeneralTab focus={focus} /> };
 
 function TaskEditor({ id, task, onClose }: Props & { readonly task: Task }): ReactElement {
+  const document = useDocument();
   const definition = taskDefinitionOf(task.kind);
   const kind = isPlaceholder(task) ? 'Placeholder' : definition.title;
   const noun = definition.isContainer ? 'Container' : 'Task';
   const title = task.name === kind ? noun : kind;
-  const container = useDesigner(({ history }) => task.parent && fullNameOf(history.present, task.parent));
-  const diagnostics = useDesigner(({ analysis }) => analysis.tasks.get(id)?.diagnostics) ?? [];
-  const asked = useFocus(id);
-  const first = hasSettings(task) ? 'settings' : 'general';
-  const [choice, setChoice] = useState<{ tab: TabName; after: Place | undefined }>();
-  const focus = choice?.after === asked ? undefined : asked;
-  const tab = focus ? (focus.propertyExpression ? 'expressions' : first) : (choice?.tab ?? first);
-  const count = Object.keys(task.propertyExpressions ?? {}).length;
-  const tabs: { value: TabName; label: string }[] = [
-    ...(first === 'settings' ? [{ value: first, label: 'Settings' } as const] : []),
-    { value: 'general', label: 'General' },
-    { value: 'expressions', label: count > 0 ? `Expressions (${count})` : 'Expressions' },
+  const container = task.parent && !isHandler(task) && fullNameOf(document, task.parent);
+  // Those of the whole package may name the task too.
+  const diagnostics = useDesigner(
+    useShallow(({ analysis }) => [
+      ...new Set([
+        ...(analysis.tasks.get(id)?.diagnostics ?? []),
+        ...analysis.diagnostics.filter(
+          ({ place }) => place.task === id && !(place.component ?? place.path ?? place.constraint ?? place.variable),
+        ),
+      ]),
+    ]),
+  );
+  const tabs = [
+    ...(hasSettings(task) ? [settingsTab] : []),
+    generalTab,
+    expressionsTab(document, id),
+    ...(isHandler(task) ? [] : [handlersTab(document, id)]),
   ];
   const opener = task.kind === dataFlowKind && (
     <Button icon={LogIn} onClick={() => enter(id)}>
@@ -70,29 +73,15 @@ function TaskEditor({ id, task, onClose }: Props & { readonly task: Task }): Rea
     </Button>
   );
   return (
-    <TaskContext value={{ id, task, values: valuesOf(definition.properties, task.properties), focus }}>
+    <TaskContext value={{ id, task, values: valuesOf(definition.properties, task.properties) }}>
       <EditorHeader
         definition={lookOf(definition)}
-        name={task.name}
+        name={isHandler(task) ? titleOfHandler(document, id) : task.name}
         subtitle={container ? `${title} · in ${container}` : title}
         actions={opener}
         onClose={onClose}
       />
-      <Tabs
-        label="Editor tabs"
-        className={styles.tabs}
-        value={tab}
-        tabs={tabs}
-        onChange={(chosen) => setChoice({ tab: chosen, after: asked })}
-      >
-        {tab === 'settings' && <SettingsTab />}
-        {tab === 'general' && <GeneralTab />}
-        {tab === 'expressions' && (
-          <Pane>
-            <PropertyExpressions owner={{ task: id }} focus={focus} />
-          </Pane>
-        )}
-      </Tabs>
+      <EditorTabs tabs={tabs} asked={useFocus(id)} />
       <Problems diagnostics={diagnostics} />
     </TaskContext>
   );

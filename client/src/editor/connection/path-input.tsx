@@ -1,5 +1,5 @@
 import { fileRoutes } from '@millrace/shared/api';
-import { FolderOpen, Upload } from 'lucide-react';
+import { Folder, FolderOpen, Upload } from 'lucide-react';
 import { type ReactElement, useRef, useState } from 'react';
 import { call, pathFrom, uploadFile, useAction, useDesigner, useRequest } from '../../state/index.ts';
 import { Button, passesFilter } from '../../ui/index.ts';
@@ -9,7 +9,13 @@ import type { ControlProps } from '../form/field-control.tsx';
 import form from '../form/form.module.css';
 import { type SearchItem, SearchList } from './search-list.tsx';
 
-/** A path that is typed, picked from the workspace's files, or given by an upload. */
+/** Those that hold the files, at any depth. */
+function foldersOf(files: readonly string[]): string[] {
+  const above = files.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
+  return [...new Set(above)];
+}
+
+/** A path that is typed, picked from the workspace's files or folders, or given by an upload. */
 export function PathInput({ id, field, value, isShared, onChange }: ControlProps): ReactElement {
   const packageFile = useDesigner(({ file }) => (isShared ? undefined : file));
   const [isBrowsing, setIsBrowsing] = useState(false);
@@ -17,17 +23,22 @@ export function PathInput({ id, field, value, isShared, onChange }: ControlProps
   const chooser = useRef<HTMLInputElement>(null);
   const browseButton = useRef<HTMLButtonElement>(null);
   const action = useAction();
+  const isFolder = field.holds === 'folder';
+  const files = listing.value?.files.map(({ path }) => path) ?? [];
+  const nothing = isFolder
+    ? 'No such folder of the workspace has files. Type its path.'
+    : 'No such file in the workspace. Upload one.';
 
   function choose(path: string): void {
-    onChange(pathFrom(packageFile, path));
+    onChange(pathFrom(packageFile, path) || '.');
     setIsBrowsing(false);
     browseButton.current?.focus();
   }
 
   const itemsFor = (search: string): SearchItem[] =>
-    (listing.value?.files ?? [])
-      .filter(({ path }) => passesFilter(path, search))
-      .map(({ path }) => ({ text: path, choose: () => choose(path) }));
+    (isFolder ? foldersOf(files) : files)
+      .filter((path) => passesFilter(path, search))
+      .map((path) => ({ text: path, icon: isFolder ? Folder : undefined, choose: () => choose(path) }));
 
   return (
     <>
@@ -41,9 +52,11 @@ export function PathInput({ id, field, value, isShared, onChange }: ControlProps
         >
           Browse
         </Button>
-        <Button icon={Upload} busy={Boolean(action.busy)} onClick={() => chooser.current?.click()}>
-          Upload
-        </Button>
+        {!isFolder && (
+          <Button icon={Upload} busy={Boolean(action.busy)} onClick={() => chooser.current?.click()}>
+            Upload
+          </Button>
+        )}
         <input
           ref={chooser}
           type="file"
@@ -57,9 +70,9 @@ export function PathInput({ id, field, value, isShared, onChange }: ControlProps
       </div>
       {isBrowsing && (
         <SearchList
-          label="files"
+          label={isFolder ? 'folders' : 'files'}
           itemsFor={itemsFor}
-          empty={listing.isPending ? 'Looking…' : (listing.error ?? 'No such file in the workspace. Upload one.')}
+          empty={listing.isPending ? 'Looking…' : (listing.error ?? nothing)}
         />
       )}
       <Remark fault={action.error} />

@@ -2,21 +2,21 @@ import { connectionRoutes } from '@millrace/shared/api';
 import { typedTableName } from '@millrace/shared/connections';
 import { formatTableName, type TableName, tableNameSchema } from '@millrace/shared/metadata';
 import { CircleHelp, Eye, Plus, RefreshCw, Table2 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, use, useState } from 'react';
 import { call, useDesigner, useRequest } from '../../state/index.ts';
 import { Button, IconButton, passesFilter } from '../../ui/index.ts';
-import { useEditing } from '../context.ts';
+import { EditingContext } from '../context.ts';
 import { Remark } from '../controls/labelled.tsx';
 import type { ControlProps } from '../form/field-control.tsx';
+import { FieldScopeContext } from '../form/field-scope.ts';
 import { noteConnectionChange, useConnectionChanges } from './connections.ts';
 import { NewTableDialog } from './new-table-dialog.tsx';
 import { type SearchItem, SearchList } from './search-list.tsx';
 
-/** The tables and views of the component's connection. A name that is not among them can be typed. */
+/** The tables and views of the component's or the task's connection. A name that is not among them can be typed. */
 export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
-  const { analysis } = useEditing();
-  const { view, definition } = analysis;
-  const { connection } = view;
+  const analysis = use(EditingContext)?.analysis;
+  const { connection } = use(FieldScopeContext);
   const file = useDesigner((state) => state.file);
   const isOffline = useDesigner((state) => state.isOffline);
   const round = useConnectionChanges();
@@ -61,7 +61,7 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
         empty={listing.isPending ? 'Looking…' : nothing}
         actions={
           <>
-            {definition.role === 'destination' && (
+            {analysis?.definition.role === 'destination' && (
               <Button icon={Plus} onClick={() => setIsCreating(true)}>
                 New table…
               </Button>
@@ -71,7 +71,7 @@ export function TableBrowser({ value, onChange }: ControlProps): ReactElement {
         }
       />
       <Remark fault={listing.isPending || chosen ? undefined : listing.error} />
-      {isCreating && (
+      {isCreating && analysis && (
         <NewTableDialog
           analysis={analysis}
           missing={isListed ? undefined : chosen}

@@ -1,7 +1,7 @@
 import { connectionKindOf, countMarkers } from '@millrace/shared/connections';
 import type { Json } from '@millrace/shared/document';
 import { X } from 'lucide-react';
-import { type ReactElement, use } from 'react';
+import { type ReactElement, type ReactNode, use } from 'react';
 import { Button, optionsOf, Select } from '../../ui/index.ts';
 import { SqlEditor } from '../code/sql-editor.tsx';
 import { useEditing } from '../context.ts';
@@ -36,13 +36,14 @@ export function ExternalColumnChoice({ id, field, value, onChange }: ControlProp
   );
 }
 
-function SomeOf({
-  id,
-  field,
-  value,
-  names,
-  onChange,
-}: ControlProps & { readonly names: readonly string[] }): ReactElement {
+interface SomeOfProps extends ControlProps {
+  /** Those that exist. */
+  readonly names: readonly string[];
+  /** The list that adds one. */
+  readonly children: ReactNode;
+}
+
+function SomeOf({ field, value, names, children, onChange }: SomeOfProps): ReactElement {
   const chosen = namesIn(value);
   return (
     <div className={styles.chips}>
@@ -58,36 +59,63 @@ function SomeOf({
           <X size={12} aria-hidden />
         </Button>
       ))}
-      <Select
-        id={id}
-        aria-label={field.label}
-        className={styles.adder}
-        value=""
-        placeholder="Add…"
-        options={optionsOf(names.filter((name) => !chosen.includes(name)))}
-        onChange={(name) => onChange([...chosen, name])}
-      />
+      <div className={styles.adder}>{children}</div>
     </div>
   );
 }
 
 export const variableChoice =
   (purpose: VariableUse) =>
-  ({ id, field, value, onChange }: ControlProps): ReactElement => (
-    <VariableSelect id={id} label={field.label} value={String(value ?? '')} use={purpose} onChange={onChange} />
+  ({ id, isBare, field, value, onChange }: ControlProps): ReactElement => (
+    <VariableSelect
+      id={id}
+      label={field.label}
+      value={String(value ?? '')}
+      use={purpose}
+      mayBeNone={isBare}
+      onChange={onChange}
+    />
   );
 
-export const VariableChoices = (props: ControlProps): ReactElement => (
-  <SomeOf {...props} names={useVariableNames('read')} />
-);
+export const variableChoices = (purpose: VariableUse) =>
+  function VariableChoices(props: ControlProps): ReactElement {
+    const { id, field, value, onChange } = props;
+    const chosen = namesIn(value);
+    return (
+      <SomeOf {...props} names={useVariableNames(purpose)}>
+        <VariableSelect
+          id={id}
+          label={field.label}
+          value=""
+          use={purpose}
+          placeholder="Add…"
+          except={chosen}
+          onChange={(name) => onChange([...chosen, name])}
+        />
+      </SomeOf>
+    );
+  };
 
-export const ExternalColumnChoices = (props: ControlProps): ReactElement => (
-  <SomeOf {...props} names={useExternalNames()} />
-);
+export function ExternalColumnChoices(props: ControlProps): ReactElement {
+  const { id, field, value, onChange } = props;
+  const [names, chosen] = [useExternalNames(), namesIn(value)];
+  return (
+    <SomeOf {...props} names={names}>
+      <Select
+        id={id}
+        aria-label={field.label}
+        value=""
+        placeholder="Add…"
+        options={optionsOf(names.filter((name) => !chosen.includes(name)))}
+        onChange={(name) => onChange([...chosen, name])}
+      />
+    </SomeOf>
+  );
+}
 
 export function ParameterChoices({ value, onChange }: ControlProps): ReactElement {
-  const { sql = '', connectionKind = '' } = use(FieldScopeContext);
-  const markers = countMarkers(sql, connectionKindOf(connectionKind) ?? {});
+  const { sql = '', connection } = use(FieldScopeContext);
+  const markers = countMarkers(sql, connectionKindOf(connection?.kind ?? '') ?? {});
   const bound = Array.from({ length: markers }, (_, index) => namesIn(value)[index] ?? '');
   if (markers === 0) return <Remark help="Write ? in the query wherever a variable's value should go." />;
   return (
@@ -112,7 +140,7 @@ export function SqlField({ field, value, span, onChange }: ControlProps): ReactE
   return (
     <SqlEditor
       label={field.label}
-      connectionKind={use(FieldScopeContext).connectionKind}
+      connectionKind={use(FieldScopeContext).connection?.kind}
       value={String(value ?? '')}
       placeholder="Ctrl+Enter, or leaving the box, applies the text."
       span={span}

@@ -16,9 +16,10 @@ import {
   ExternalColumnChoices,
   ParameterChoices,
   SqlField,
-  VariableChoices,
   variableChoice,
+  variableChoices,
 } from './component-fields.tsx';
+import { ListField } from './list-fields.tsx';
 
 export type Editors = Readonly<Partial<Record<FieldEditor | FieldContent, ComponentType<ControlProps>>>>;
 
@@ -45,6 +46,7 @@ const builtInEditors: Editors = {
   table: TableBrowser,
   sql: SqlField,
   path: PathInput,
+  folder: PathInput,
   multiline: ({ field, value, onChange }) => (
     <CodeEditor label={field.label} value={String(value ?? '')} lines={3} onCommit={onChange} />
   ),
@@ -52,7 +54,11 @@ const builtInEditors: Editors = {
   variable: variableChoice('read'),
   countVariable: variableChoice('count'),
   objectVariable: variableChoice('resultSet'),
-  variables: VariableChoices,
+  writableVariable: variableChoice('write'),
+  anyVariable: variableChoice('readAny'),
+  variables: variableChoices('read'),
+  readableVariables: variableChoices('readAny'),
+  writableVariables: variableChoices('writeAny'),
   parameters: ParameterChoices,
   externalColumn: ExternalColumnChoice,
   externalColumns: ExternalColumnChoices,
@@ -65,6 +71,8 @@ const builtInEditors: Editors = {
 const narrowEditors: readonly (FieldEditor | FieldContent)[] = [
   'objectVariable',
   'countVariable',
+  'writableVariable',
+  'anyVariable',
   'characters',
   'variable',
   'externalColumn',
@@ -73,7 +81,7 @@ const narrowEditors: readonly (FieldEditor | FieldContent)[] = [
 
 export function isWide({ editor, holds, schema }: FieldEntry): boolean {
   const key = holds ?? editor;
-  return key ? !narrowEditors.includes(key) : schema instanceof z.ZodBoolean;
+  return key ? !narrowEditors.includes(key) : schema instanceof z.ZodBoolean || schema instanceof z.ZodArray;
 }
 
 /** What is not a number stays text, so that the schema can say what is wrong with it. */
@@ -89,6 +97,7 @@ export function FieldControl(props: ControlProps): ReactElement {
   const key = holds ?? editor;
   const Editor = key && (props.editors?.[key] ?? builtInEditors[key]);
   if (Editor) return <Editor {...props} />;
+  if (schema instanceof z.ZodArray) return <ListField {...props} Control={FieldControl} />;
   if (schema instanceof z.ZodBoolean) {
     return <Checkbox label={label} hideLabel={isBare} checked={value === true} onChange={onChange} />;
   }

@@ -1,5 +1,5 @@
 import type { ComponentAnalysis } from '@millrace/shared/analysis';
-import type { Id } from '@millrace/shared/document';
+import type { Connection, Id } from '@millrace/shared/document';
 import { fieldsOf } from '@millrace/shared/fields';
 import { createContext } from 'react';
 
@@ -7,7 +7,7 @@ import { createContext } from 'react';
 interface FieldScope {
   /** The task whose variables are offered. */
   readonly taskId?: Id;
-  readonly connectionKind?: string;
+  readonly connection?: Connection;
   /** The text whose `?` markers take parameters. */
   readonly sql?: string;
 }
@@ -17,5 +17,5 @@ export const FieldScopeContext = createContext<FieldScope>({});
 export function fieldScopeOf({ definition, view }: ComponentAnalysis): FieldScope {
   const sqlField = fieldsOf(definition.properties).find(({ editor }) => editor === 'sql');
   const sql = sqlField && String(view.properties[sqlField.name] ?? '');
-  return { taskId: view.surroundings.flowId, connectionKind: view.connection?.kind, sql };
+  return { taskId: view.surroundings.flowId, connection: view.connection, sql };
 }

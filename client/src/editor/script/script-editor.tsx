@@ -1,33 +1,41 @@
 import { EditorView } from '@codemirror/view';
-import type { ComponentAnalysis, Place } from '@millrace/shared/analysis';
-import { type ScriptView, scriptDeclarations } from '@millrace/shared/components/script';
+import type { Place } from '@millrace/shared/analysis';
 import clsx from 'clsx';
 import { Maximize2, Minimize2 } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
 import { Button } from '../../ui/index.ts';
 import { CodeEditor } from '../code/code-editor.tsx';
-import { useEditing } from '../context.ts';
-import { type InputColumns, inputColumnsOf } from './input-columns.ts';
+import type { InputColumns } from './input-columns.ts';
 import { scriptLanguage } from './language.ts';
 import styles from './script.module.css';
 
 export interface ScriptEditorProps {
-  readonly analysis: ComponentAnalysis;
+  /** The name of its component or task. */
+  readonly owner: string;
+  /** The text of a .d.ts file with its globals. */
+  readonly declarations: string;
+  readonly inputColumns?: InputColumns;
   readonly value: string;
   /** Is selected and scrolled to, each time it is a new object. */
   readonly span?: Place['span'];
   onChange(value: string): void;
 }
 
-export function ScriptEditor({ analysis, value, span, onChange }: ScriptEditorProps): ReactElement {
-  const { change } = useEditing();
+const noColumns: InputColumns = { columns: [], mayBeWritten: false };
+
+export function ScriptEditor({
+  owner,
+  declarations,
+  inputColumns = noColumns,
+  value,
+  span,
+  onChange,
+}: ScriptEditorProps): ReactElement {
   const [isLarge, setIsLarge] = useState(false);
-  const view = analysis.view as ScriptView;
-  const declarations = useMemo(() => scriptDeclarations(view), [view]);
-  const columns = useRef<InputColumns>({ columns: [], mayBeWritten: false });
+  const columns = useRef(inputColumns);
   useEffect(() => {
-    columns.current = inputColumnsOf(view, change);
-  }, [view, change]);
+    columns.current = inputColumns;
+  }, [inputColumns]);
   // Every pause in the typing gives a new view, and new extensions would close the list of completions.
   const extensions = useMemo(
     () => [scriptLanguage(declarations, () => columns.current), EditorView.lineWrapping],
@@ -44,7 +52,7 @@ export function ScriptEditor({ analysis, value, span, onChange }: ScriptEditorPr
   return (
     <section className={clsx(styles.editor, isLarge && styles.large)} aria-label="Script editor" onKeyDown={handleKey}>
       <div className={styles.bar}>
-        {isLarge && <strong>{view.component.name}</strong>}
+        {isLarge && <strong>{owner}</strong>}
         <span className={styles.hint}>TypeScript · Ctrl+Space completes</span>
         <Button
           variant="ghost"

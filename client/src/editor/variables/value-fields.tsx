@@ -27,7 +27,10 @@ export const exampleOf = (type: DataType): string | undefined => examples[family
 /** The three things that a variable can hold, each with the settings that make it so. */
 export const contents = {
   value: { label: 'A value', settings: { expression: undefined, isObject: undefined } },
-  computed: { label: 'The result of an expression', settings: { expression: '', isObject: undefined } },
+  computed: {
+    label: 'The result of an expression',
+    settings: { expression: '', isObject: undefined, fromCaller: undefined, raisesChangedEvent: undefined },
+  },
   object: {
     label: 'A result set (Object)',
     settings: { expression: undefined, isObject: true, type: unboundedText, value: null },
@@ -78,7 +81,9 @@ export function ValueFields({ draft, update }: DraftProps): ReactElement {
   const scope = useScope(draft.scope);
   const { expression, isObject, sensitive } = draft;
   if (isObject)
-    return <Remark help="An Execute SQL task fills it with its full result set, for a Foreach Row to read." />;
+    return (
+      <Remark help="An Execute SQL task, a Recordset Destination or a script fills it, for a loop or a script to read." />
+    );
   return (
     <>
       <TypeForm type={draft.type} onChange={(type) => update({ type })} />

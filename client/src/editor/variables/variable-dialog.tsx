@@ -55,6 +55,28 @@ const ParameterFlags = ({ draft, update }: DraftProps): ReactElement => (
   </>
 );
 
+const VariableFlags = ({ draft, update }: DraftProps): ReactElement => (
+  <>
+    {!draft.isObject && (
+      <Checkbox
+        label="Read-only"
+        checked={Boolean(draft.readOnly)}
+        onChange={(isOn) => update({ readOnly: isOn || undefined })}
+      />
+    )}
+    <Checkbox
+      label="Use the calling package's variable of this name, if it has one"
+      checked={Boolean(draft.fromCaller)}
+      onChange={(isOn) => update({ fromCaller: isOn || undefined })}
+    />
+    <Checkbox
+      label="Raise OnVariableValueChanged when it changes"
+      checked={Boolean(draft.raisesChangedEvent)}
+      onChange={(isOn) => update({ raisesChangedEvent: isOn || undefined })}
+    />
+  </>
+);
+
 export function VariableDialog({ existing, start, onCreated, onClose }: Props): ReactElement {
   const [home, setHome] = useState(existing?.home ?? variableHome);
   const [draft, setDraft] = useState(existing?.variable ?? { ...blank, ...start });
@@ -119,13 +141,7 @@ export function VariableDialog({ existing, start, onCreated, onClose }: Props): 
       </div>
       <ValueFields draft={draft} update={update} />
       {home !== variableHome && <ParameterFlags draft={draft} update={update} />}
-      {home === variableHome && !draft.isObject && draft.expression === undefined && (
-        <Checkbox
-          label="Read-only"
-          checked={Boolean(draft.readOnly)}
-          onChange={(isOn) => update({ readOnly: isOn || undefined })}
-        />
-      )}
+      {home === variableHome && draft.expression === undefined && <VariableFlags draft={draft} update={update} />}
       <TextField
         label="Description"
         value={draft.description ?? ''}

@@ -1,4 +1,4 @@
-import { variablesInScope } from '@millrace/shared/document';
+import { type VisibleVariable, variablesInScope } from '@millrace/shared/document';
 import { dt } from '@millrace/shared/types';
 import { type ReactElement, useContext, useState } from 'react';
 import { useDocument } from '../../state/index.ts';
@@ -9,27 +9,37 @@ import { useScope } from './use-scope.ts';
 import { contents } from './value-fields.tsx';
 import { VariableDialog } from './variable-dialog.tsx';
 
-/** What a setting does with its variable, and so what a new one starts as. */
-const starts = {
-  read: {},
-  write: {},
-  count: { type: dt('DT_I8'), value: '0' },
-  resultSet: contents.object.settings,
-} satisfies Record<string, Partial<Declared>>;
+interface Purpose {
+  /** Which of the variables that hold one value fit. */
+  readonly values?: 'readable' | 'writable';
+  readonly takesObjects?: boolean;
+  /** What a new variable starts as. */
+  readonly start?: Partial<Declared>;
+}
 
-export type VariableUse = keyof typeof starts;
+/** What a setting does with its variable. */
+const purposes = {
+  read: { values: 'readable' },
+  write: { values: 'writable' },
+  readAny: { values: 'readable', takesObjects: true },
+  writeAny: { values: 'writable', takesObjects: true },
+  count: { values: 'writable', start: { type: dt('DT_I8'), value: '0' } },
+  resultSet: { takesObjects: true, start: contents.object.settings },
+} satisfies Record<string, Purpose>;
 
-/** The package's own come first. */
+export type VariableUse = keyof typeof purposes;
+
+/** The package's own come first, and then those of the event that is handled. */
 export function useVariableNames(use: VariableUse): string[] {
   const { taskId } = useContext(FieldScopeContext);
   const { variables } = useScope(taskId);
   const declared = variablesInScope(useDocument(), taskId);
-  const isSystem = (name: string): number => Number(name.startsWith('System::'));
-  const names =
-    use === 'resultSet'
-      ? [...declared].flatMap(([name, { isObject }]) => (isObject ? [name] : []))
-      : variables.flatMap(({ name, writable }) => (writable || use === 'read' ? [name] : []));
-  return names.sort((a, b) => isSystem(a) - isSystem(b));
+  const { values, takesObjects }: Purpose = purposes[use];
+  const rankOf = ({ name, isGivenLater }: VisibleVariable): number =>
+    name.startsWith('System::') ? 2 - Number(Boolean(isGivenLater)) : 0;
+  const fitting = variables.filter(({ writable }) => values === 'readable' || (values === 'writable' && writable));
+  const objects = [...declared].flatMap(([name, { isObject }]) => (isObject && takesObjects ? [name] : []));
+  return [...objects, ...fitting.sort((a, b) => rankOf(a) - rankOf(b)).map(({ name }) => name)];
 }
 
 interface Props {
@@ -37,6 +47,11 @@ interface Props {
   readonly label: string;
   readonly value: string;
   readonly use: VariableUse;
+  readonly placeholder?: string;
+  /** Names that are not offered. */
+  readonly except?: readonly string[];
+  /** The choice can be taken back. */
+  readonly mayBeNone?: boolean;
   onChange(name: string): void;
 }
 
@@ -44,20 +59,26 @@ interface Props {
 const another = 'new';
 
 /** Offers the variables that fit, and makes a new one without leaving the editor. */
-export function VariableSelect({ id, label, value, use, onChange }: Props): ReactElement {
+export function VariableSelect(props: Props): ReactElement {
+  const { id, label, value, use, placeholder = 'Choose a variable…', except = [], mayBeNone, onChange } = props;
+  const { start }: Purpose = purposes[use];
   const [isCreating, setIsCreating] = useState(false);
-  const options = optionsOf(useVariableNames(use));
+  const options = optionsOf(useVariableNames(use).filter((name) => !except.includes(name)));
   return (
     <>
       <Select
         id={id}
         aria-label={label}
         value={value}
-        placeholder={value || 'Choose a variable…'}
-        options={[...options, { value: another, label: 'New variable…' }]}
+        placeholder={value || placeholder}
+        options={[
+          ...(mayBeNone ? [{ value: '', label: 'None' }] : []),
+          { value: another, label: 'New variable…' },
+          ...options,
+        ]}
         onChange={(chosen) => (chosen === another ? setIsCreating(true) : onChange(chosen))}
       />
-      {isCreating && <VariableDialog start={starts[use]} onCreated={onChange} onClose={() => setIsCreating(false)} />}
+      {isCreating && <VariableDialog start={start} onCreated={onChange} onClose={() => setIsCreating(false)} />}
     </>
   );
 }

@@ -1,10 +1,12 @@
 import { type Formula, resultOf } from '@millrace/shared/analysis';
+import { eventVariablesAt, type Id } from '@millrace/shared/document';
 import { formatType } from '@millrace/shared/types';
 import { KeyRound, type LucideIcon, Plus, SlidersHorizontal, SquareFunction, Table2, Variable } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { optionsForTasks } from '../../control/wording.ts';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { optionsForTasks, titleOfHandler } from '../../control/wording.ts';
 import { useDesigner, useDocument } from '../../state/index.ts';
 import { Button } from '../../ui/index.ts';
+import list from '../controls/declaration-list.module.css';
 import { DeclarationList } from '../controls/declaration-list.tsx';
 import { entriesOf, homes, type VariableEntry, variableHome } from './homes.ts';
 import { VariableDialog } from './variable-dialog.tsx';
@@ -27,11 +29,32 @@ function summaryOf(
   return { icon: home === variableHome ? Variable : SlidersHorizontal, detail: `${type} = ${shown(value)}` };
 }
 
+/** What the event tells the handler that is shown. */
+function EventVariables({ handler }: { readonly handler: Id }): ReactNode {
+  const document = useDocument();
+  const title = `Given to ${titleOfHandler(document, handler)}`;
+  return (
+    <section className={list.group} aria-label={title}>
+      <h3>{title}</h3>
+      <p className={styles.given}>
+        {Object.entries(eventVariablesAt(document, handler))
+          .sort(([a], [b]) => a.localeCompare(b))
+          .map(([name, type]) => (
+            <code key={name} title={formatType(type)}>
+              System::{name}
+            </code>
+          ))}
+      </p>
+    </section>
+  );
+}
+
 export function VariablesPanel(): ReactElement {
   const document = useDocument();
   const workspace = useDesigner(({ environment }) => environment.workspace);
   const formulas = useDesigner(({ analysis }) => analysis.formulas);
   const asked = useDesigner(({ focus }) => focus?.variable);
+  const handler = useDesigner(({ handlerId }) => handlerId);
   const [dialog, setDialog] = useState<{ existing?: VariableEntry }>();
   const entries = entriesOf(document, workspace);
   const scopes = optionsForTasks(document, [...new Set(entries.flatMap(({ variable }) => variable.scope ?? []))]);
@@ -51,12 +74,13 @@ export function VariablesPanel(): ReactElement {
       <Button icon={Plus} onClick={() => setDialog({})}>
         New variable…
       </Button>
-      {entries.length === 0 ? (
+      {entries.length === 0 && !handler ? (
         <p>
           Expressions, scripts and queries can read variables. A parameter is one that is given when the package is run.
         </p>
       ) : (
         <div className={styles.groups}>
+          {handler && <EventVariables handler={handler} />}
           {groups.map(({ title, home, scope }) => (
             <DeclarationList
               key={scope ?? home.namespace}
