@@ -33,10 +33,26 @@ export class Tasks {
 
   /** Drags from the toolbox to a point of the window, or into a container, and names the task. */
   async add(title: string, name: string, at: { x: number; y: number } | string) {
-    const { page, canvas } = this.#designer;
-    const tool = page.getByRole('list', { name: 'Tasks' }).getByRole('button', { name: title, exact: true });
-    await drag(tool, typeof at === 'string' ? await this.inside(at) : at);
+    await drag(this.#tool(title), typeof at === 'string' ? await this.inside(at) : at);
     await expect(this.node(title)).toBeFocused();
+    await this.#rename(name);
+  }
+
+  /** Double-clicks in the toolbox. The task follows the selected one, or goes into it if that is an empty container. */
+  async addNext(title: string, name: string) {
+    await this.#tool(title).dblclick();
+    await this.node(title).focus();
+    await this.#rename(name);
+  }
+
+  #tool(title: string) {
+    return this.#designer.page
+      .getByRole('list', { name: 'Tasks', exact: true })
+      .getByRole('button', { name: title, exact: true });
+  }
+
+  async #rename(name: string) {
+    const { page, canvas } = this.#designer;
     await page.keyboard.press('F2');
     await canvas.getByRole('textbox', { name: 'Task name' }).fill(name);
     await page.keyboard.press('Enter');

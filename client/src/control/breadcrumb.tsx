@@ -85,7 +85,7 @@ export function Breadcrumb(): ReactElement {
           <Canvas handler={handler} isShown={isShown(handler)} />
         </Fragment>
       ))}
-      <Flows flowId={flowId} />
+      {(flowId !== undefined || handlers.length === 0) && <Flows flowId={flowId} />}
     </nav>
   );
 }

@@ -28,7 +28,7 @@ export function HandlerBadge({ owner }: { readonly owner: Id | undefined }): Rea
       onDoubleClick={(event) => event.stopPropagation()}
     >
       <Icon size={10} strokeWidth={2.5} aria-hidden />
-      {ids.length === 1 ? events : counted(ids.length, 'handler')}
+      <span>{ids.length === 1 ? events : counted(ids.length, 'handler')}</span>
     </button>
   );
 }

@@ -1,5 +1,5 @@
 import { file } from '../connections/index.ts';
-import type { Component, Task } from '../document/index.ts';
+import type { Component, Json, Task } from '../document/index.ts';
 import { connectionOf, definitionOf } from './environment.ts';
 import type { Formulas } from './formulas.ts';
 
@@ -15,6 +15,9 @@ export interface FileUsers {
   readonly isWritten: boolean;
 }
 
+/** A shared connection's path starts at the workspace, and any other at the package. */
+export const pathKey = (path: Json, isShared = false): string => JSON.stringify([path, isShared]);
+
 /** Equal for components that plainly use one file: by one connection, or by one path. */
 export function fileKeyOf(
   { document, environment }: Formulas,
@@ -23,7 +26,7 @@ export function fileKeyOf(
   const connection = connectionOf(document, environment, id);
   if (connection?.kind !== file.kind) return undefined;
   const { settings, shared, propertyExpressions } = connection;
-  return settings.path && !propertyExpressions ? JSON.stringify([settings.path, Boolean(shared)]) : id;
+  return settings.path && !propertyExpressions ? pathKey(settings.path, shared) : id;
 }
 
 /** Undefined for a component that has no file. */

@@ -5,7 +5,7 @@ import { fieldsInForce, parseSettings } from '../fields/index.ts';
 import { formatTableName, type TableName, tableNameSchema } from '../metadata/index.ts';
 import { taskDefinitionOf } from '../tasks/index.ts';
 import { connectionOf, definitionOf } from './environment.ts';
-import { fileKeyOf } from './file-users.ts';
+import { fileKeyOf, pathKey } from './file-users.ts';
 import type { Formulas } from './formulas.ts';
 
 /** What a task does with a file, a table or a variable. To change what is there is both to read and to write it. */
@@ -71,10 +71,12 @@ type User = Pick<Task, 'connection' | 'properties' | 'propertyExpressions'>;
 function usesOf(formulas: Formulas, user: User, schema: z.ZodObject, access: Access): Use[] {
   const { connection = '', propertyExpressions = {} } = user;
   const values = parseSettings(schema, user.properties).values as Properties;
-  const inSettings = fieldsInForce(schema, values).flatMap(({ name, editor, holds }) => {
+  const inSettings = fieldsInForce(schema, values).flatMap(({ name, editor, holds, access: accessOf }) => {
+    const ofFile = { reading, adding, changing }[accessOf?.(values) ?? 'reading'];
     if (name in propertyExpressions) return [];
     if (editor === 'sql') return usesInSql(formulas, connection, String(values[name] ?? ''));
-    if (holds === 'fileConnection') return useOfFile(formulas, String(values[name]), reading);
+    if (holds === 'fileConnection') return useOfFile(formulas, String(values[name]), ofFile);
+    if (editor === 'path' && values[name]) return { key: pathKey(values[name]), name: String(values[name]), ...ofFile };
     const table = editor === 'table' && tableNameSchema.safeParse(values[name]).data;
     return table ? useOfTable(connection, table, access) : [];
   });

@@ -17,6 +17,7 @@ import { connectionFault } from './environment.ts';
 import { type Formulas, resultOf, setBy } from './formulas.ts';
 import type { ScopeId, Scopes } from './scopes.ts';
 import { isUnsettled, signsIn } from './timing.ts';
+import { createVariableFixes } from './variable-fixes.ts';
 
 /** Reports a mistake in an expression that decides something. */
 export function checkCondition(scopes: Scopes, text: string, scope: ScopeId, report: Report, at: Place): void {
@@ -149,6 +150,7 @@ export class TaskView<Values = Record<string, unknown>> {
       variablesInScope(this.#formulas.document, this.id).has(name) || this.#formulas.named([name], this.id).length > 0;
     const cause = exists ? otherwise : 'does not exist here. Add it, or choose another';
     const message = name === '' ? 'Choose a variable.' : `${name} ${cause}.`;
-    this.report.error(exists ? 'variable-type' : 'variable-missing', message, { at: { property } });
+    const fixes = exists ? [] : createVariableFixes(this, property, name);
+    this.report.error(exists ? 'variable-type' : 'variable-missing', message, { at: { property }, fixes });
   }
 }

@@ -21,7 +21,7 @@ export function createVariableFixes(
 ): Fix[] {
   const field = fieldsOf(definition.properties).find((each) => each.name === property);
   const [, given] = /^User::(.+)$/.exec(name) ?? [];
-  if (!field || (name !== '' && given === undefined)) return [];
+  if (!field || field.holds === 'assignment' || (name !== '' && given === undefined)) return [];
   const isObject = field.holds === 'objectVariable';
   const holds = isObject ? { isObject, value: null } : { value: '' };
   return [

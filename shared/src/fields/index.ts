@@ -67,6 +67,8 @@ interface Field {
   readonly families?: readonly ConnectionFamily[];
   /** What one member of a list is called: "argument". */
   readonly item?: string;
+  /** What a task does with the file that this names, given its settings. It only reads it, unless this says otherwise. */
+  readonly access?: (values: Properties) => 'reading' | 'adding' | 'changing';
   /** The settings that an expression's or a configuration's text stands for. Undefined for text that it cannot take. */
   readonly fromText?: (text: string) => Properties | undefined;
   /** For a task's script: the text of a .d.ts file with the globals that it can use. */

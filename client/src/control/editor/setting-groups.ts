@@ -76,7 +76,7 @@ const forcedOutcome = field(z.enum(['none', 'success', 'failure', 'completion'])
 
 const maxErrors = field(z.int().min(0).default(1), {
   label: 'Most errors',
-  help: 'It fails at this many errors within it. 0 sets no limit.',
+  help: 'It fails at this many. 0 sets no limit.',
 });
 
 export const outcomeOfTask = plain({ forcedOutcome });
@@ -93,7 +93,7 @@ export const retry = compound(
   z.object({
     isRetried: field(z.boolean().default(false), {
       label: 'If it fails, try again',
-      help: 'Not once it has saved something.',
+      help: 'A task that has already saved something is not tried again.',
     }),
     retryTimes: field(z.int().min(1).max(1000).default(3), { label: 'Times to try again', when: isRetried }),
     retrySeconds: field(z.number().min(0).max(86_400).default(10), { label: 'Seconds between tries', when: isRetried }),

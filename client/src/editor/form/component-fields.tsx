@@ -66,13 +66,13 @@ function SomeOf({ field, value, names, children, onChange }: SomeOfProps): React
 
 export const variableChoice =
   (purpose: VariableUse) =>
-  ({ id, isBare, field, value, onChange }: ControlProps): ReactElement => (
+  ({ id, field, value, onChange }: ControlProps): ReactElement => (
     <VariableSelect
       id={id}
       label={field.label}
       value={String(value ?? '')}
       use={purpose}
-      mayBeNone={isBare}
+      mayBeNone
       onChange={onChange}
     />
   );

@@ -72,7 +72,7 @@ export function VariableSelect(props: Props): ReactElement {
         value={value}
         placeholder={value || placeholder}
         options={[
-          ...(mayBeNone ? [{ value: '', label: 'None' }] : []),
+          ...(mayBeNone && value ? [{ value: '', label: 'None' }] : []),
           { value: another, label: 'New variable…' },
           ...options,
         ]}
