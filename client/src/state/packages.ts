@@ -5,7 +5,7 @@ import { create } from 'zustand';
 import { toast } from '../ui/toast.tsx';
 import { call, hasStatus, messageOf } from './api.ts';
 import { awaitColumns, forgetAwaitedColumns, hasNoColumns } from './discovery.ts';
-import { draftsOf } from './drafts.ts';
+import { draftsOf, rereadDrafts } from './drafts.ts';
 import { loadRuns } from './runs.ts';
 import { beginSaving, discardEdits, endSaving, type OnDisk, saveNow, useSaving } from './saving.ts';
 import { updateModel, useDesigner } from './store.ts';
@@ -62,6 +62,7 @@ export async function openPackage(file: string | undefined): Promise<void> {
   useOpening.setState({ isLoading: true });
   await saveNow();
   const { onDisk, failure, isGone }: Opened = file === undefined ? {} : await fetchPackage(file);
+  if (file !== undefined) await rereadDrafts(file, useDesigner.getState().environment.workspace);
   // The earlier package could still be edited, or a failed save of it tried again, while this one was fetched.
   await saveNow();
   if (opening !== latestOpening) return;

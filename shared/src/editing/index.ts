@@ -1,3 +1,4 @@
+export { withProperty } from './checked-values.ts';
 export * from './column-memory.ts';
 export * from './component-editor.ts';
 export * from './history.ts';
