@@ -9,7 +9,7 @@ import { faces } from '../canvas/faces.ts';
 import { NameInput, ProblemCounts, RunPill } from '../canvas/index.ts';
 import { statusNames } from '../panels/run-state.tsx';
 import { edit, shownRun, useDesigner, useRuns } from '../state/index.ts';
-import { ComponentIcon, counted, formatDuration } from '../ui/index.ts';
+import { ComponentIcon, counted, formatCount, formatDuration } from '../ui/index.ts';
 import styles from './control.module.css';
 import type { ShapeElement } from './elements.ts';
 import { HandlerBadge } from './handler-badge.tsx';
@@ -24,13 +24,21 @@ function subtitleOf(task: Task, own: string | undefined): string | undefined {
 }
 
 function TaskRunBadge({ id }: { readonly id: Id }): ReactNode {
-  const { state, starts, milliseconds, message } = useRuns(useShallow((runs) => ({ ...shownRun(runs)?.tasks[id] })));
+  const {
+    state,
+    starts = 1,
+    failures,
+    milliseconds,
+    message,
+  } = useRuns(useShallow((runs) => ({ ...shownRun(runs)?.tasks[id] })));
   if (state === undefined || state === 'disabled') return null;
   const text = state === 'succeeded' ? formatDuration(milliseconds ?? 0) : statusNames[state];
+  const times = counted(starts, 'time');
+  const repeated =
+    state === 'failed' && failures ? `Failed ${formatCount(failures)} of ${times}` : `${text} · ${times}`;
   return (
     <RunPill state={state} title={[statusNames[state], message].filter(Boolean).join(': ')}>
-      {text}
-      {starts !== undefined && starts > 1 && ` · ${counted(starts, 'time')}`}
+      {starts > 1 ? repeated : text}
     </RunPill>
   );
 }

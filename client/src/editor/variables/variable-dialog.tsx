@@ -65,7 +65,7 @@ const VariableFlags = ({ draft, update }: DraftProps): ReactElement => (
       />
     )}
     <Checkbox
-      label="Use the calling package's variable of this name, if it has one"
+      label="Share it with a calling package that has it too"
       checked={Boolean(draft.fromCaller)}
       onChange={(isOn) => update({ fromCaller: isOn || undefined })}
     />
