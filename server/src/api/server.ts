@@ -6,6 +6,7 @@ import helmet from 'helmet';
 import { installationFolder } from '../installation.ts';
 import { StatusError, UserError } from '../user-error.ts';
 import type { Workspace } from '../workspace/index.ts';
+import { configurationRouter } from './configurations.ts';
 import { connectionRouter } from './connections.ts';
 import { answerErrors } from './errors.ts';
 import { fileRouter } from './files.ts';
@@ -63,6 +64,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const routers = [
     packageRouter,
     connectionRouter,
+    configurationRouter,
     hostRouter,
     searchRouter,
     fileRouter,

@@ -1,19 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, sep, win32 } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { sep, win32 } from 'node:path';
 import { importLimits, parseConfigurationFile } from '@millrace/shared/dtsx';
 import type { Access } from '../access.ts';
 import { decodeUnicode } from '../unicode.ts';
 import { messageOf, UserError } from '../user-error.ts';
+import { inAnyCase } from './any-case.ts';
 import { MissingSource } from './environment.ts';
-
-/** The path as the disk spells it, since Windows minds no letter case. Undefined unless it means exactly one file. */
-export function inAnyCase(path: string): string | undefined {
-  if (existsSync(path)) return path;
-  const folder = dirname(path) === path ? undefined : inAnyCase(dirname(path));
-  if (!folder || !statSync(folder).isDirectory()) return undefined;
-  const [name, other] = readdirSync(folder).filter((each) => each.toLowerCase() === basename(path).toLowerCase());
-  return name && !other ? join(folder, name) : undefined;
-}
 
 function bytesOf(path: string, access: Access): Buffer | undefined {
   const confined = (given: string): string => access.resolvePath({ name: path, kind: 'file', settings: {} }, given);

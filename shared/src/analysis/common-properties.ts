@@ -73,7 +73,7 @@ export const namesConnection = ({ name, holds }: FieldEntry): boolean =>
 
 /** Its value is the name of a variable or a connection. */
 export const isReference = (field: FieldEntry): boolean =>
-  namesConnection(field) || field.editor === 'variable' || field.holds === 'writableVariable';
+  namesConnection(field) || field.editor === 'variable' || /Variable$/.test(field.holds ?? '');
 
 /** What a task uses, and how long a session lasts, cannot change once the package has been checked. */
 export const isFixedForRun = (field: FieldEntry): boolean =>

@@ -1,3 +1,4 @@
+export * from './configurations.ts';
 export * from './connections.ts';
 export * from './files.ts';
 export * from './generator.ts';
