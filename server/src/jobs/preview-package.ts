@@ -50,7 +50,11 @@ async function preview(
   const designed = analysis.components.get(componentId)?.outputs.get(output);
   if (!relation || !designed) throw new UserError(whyUnplanned(analysis, flow, componentId));
 
+  // A configuration may have put a password in a variable, which no row may show.
+  const configured = secretsOf(scope);
   const variables = flowVariables(analysis, flowId, systemValues(document, flowId, execution));
+  for (const [name, { type, value }] of variables)
+    variables.set(name, { type, value: value && configured.redact(value) });
   const access = secrets.guard(accessFor(scope), passwords);
   const request = { relation, rows, variables, now: execution.startedAt, signal, access };
   const from = (sourceRows: number): ReturnType<typeof previewFlow> =>
@@ -60,7 +64,7 @@ async function preview(
   return { ...result, columns: designed.columns.map(({ name, type }) => ({ name, type })) };
 }
 
-/** No failure repeats a secret, and no row one that a configuration gave. */
+/** No failure repeats a secret. */
 export async function previewPackage(
   given: PreviewJob,
   workbenches: Workbenches,
@@ -68,9 +72,8 @@ export async function previewPackage(
 ): Promise<Preview> {
   const job = await configureRequest(given, { signal });
   if (job.refusal) throw new UserError(job.refusal);
-  const [configured, all] = [secretsOf(job.scope), secretsOf(job.scope)];
-  const result = await preview(job, workbenches, signal, all).catch((error: unknown) => {
-    throw new UserError(all.redact(messageOf(error)));
+  const secrets = secretsOf(job.scope);
+  return preview(job, workbenches, signal, secrets).catch((error: unknown) => {
+    throw new UserError(secrets.redact(messageOf(error)));
   });
-  return { ...result, rows: result.rows.map((row) => row.map((value) => value && configured.redact(value))) };
 }
