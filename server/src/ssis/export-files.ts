@@ -6,7 +6,7 @@ import { packageFilesIn, refuseFileAsFolder } from '../workspace/document-files.
 import { type OpenedPackage, openPackage } from '../workspace/index.ts';
 import { exportToSsis } from './export-package.ts';
 import { type Failure, failureOf } from './failure.ts';
-import { clashesAmong, reachingSameFiles, writeFiles } from './output.ts';
+import { clashesAmong, reachingSameFiles, withSameFiles, writeFiles } from './output.ts';
 import { withoutExtension } from './source-file.ts';
 
 interface Job {
@@ -32,8 +32,8 @@ export function filesFor(
   target: string,
 ): { texts: Map<string, string>; notes: string[]; refusals: string[] } {
   const [folder, { workspace }] = [dirname(target), environment];
-  const own = reachingSameFiles(document.connections, scope.file ? dirname(scope.file) : scope.root, folder);
-  const { files, ...words } = exportToSsis({ ...document, connections: own }, basename(target, '.dtsx'), {
+  const own = withSameFiles(document, scope.file ? dirname(scope.file) : scope.root, folder);
+  const { files, ...words } = exportToSsis(own, basename(target, '.dtsx'), {
     ...environment,
     workspace: { ...workspace, connections: reachingSameFiles(workspace.connections, scope.root, folder) },
   });

@@ -13,7 +13,7 @@ import {
 } from '../workspace/document-files.ts';
 import { failureOf } from './failure.ts';
 import { callingCopies, pathBeside } from './keep-both.ts';
-import { clashesAmong, reachingSameFiles, writeFiles } from './output.ts';
+import { clashesAmong, reachingSameFiles, withSameFiles, writeFiles } from './output.ts';
 import type { Project } from './projects.ts';
 import { type Callers, readCallers, readPackage, readShared, type Shared } from './read-project.ts';
 import { importReport } from './report.ts';
@@ -74,7 +74,7 @@ function importFile(
   const aliased = withParameterNames(read, workspace.parameters, aliases.parameters);
   // A package that is there already, and that the user was not asked about, goes on calling what it did.
   const named = clash && !choice ? aliased : callingCopies(aliased, target, copies);
-  const document = { ...named, connections: reachingSameFiles(named.connections, file.folder, dirname(target)) };
+  const document = withSameFiles(named, file.folder, dirname(target));
   const analysis = analyze(document, createEnvironment({ workspace }));
   writeFiles(new Map([[target, serialize(document)]]), choice === 'replace', destination.show);
 

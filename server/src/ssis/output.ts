@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve, win32 } from 'node:path';
-import { type Connection, groupedBy, type Id } from '@millrace/shared/document';
+import { type Connection, groupedBy, type Id, type PackageDocument } from '@millrace/shared/document';
 import { portablePath } from '../portable-path.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
@@ -53,19 +53,31 @@ export function writeFiles(
   }
 }
 
+/** A relative path as it must read in another folder, if what it leads to exists. */
+function reaching(path: string, from: string | undefined, to: string): string {
+  if (from === undefined || resolve(from) === resolve(to) || path === '' || win32.isAbsolute(path)) return path;
+  const real = resolve(from, path.replaceAll('\\', '/'));
+  return existsSync(real.replace(/[^\\/]*[*?].*/, '')) ? portablePath(to, real) : path;
+}
+
 /** The connections as they must read in another folder, for their relative paths to reach the files that exist. */
 export function reachingSameFiles(
   connections: Record<Id, Connection>,
   from: string | undefined,
   to: string,
 ): Record<Id, Connection> {
-  if (from === undefined || resolve(from) === resolve(to)) return connections;
-  const rebased = (connection: Connection): Connection => {
-    const { path } = connection.settings;
-    if (typeof path !== 'string' || path === '' || win32.isAbsolute(path)) return connection;
-    const real = resolve(from, path.replaceAll('\\', '/'));
-    if (!existsSync(real.replace(/[^\\/]*[*?].*/, ''))) return connection;
-    return { ...connection, settings: { ...connection.settings, path: portablePath(to, real) } };
-  };
+  const rebased = ({ settings, ...connection }: Connection): Connection => ({
+    ...connection,
+    settings: typeof settings.path === 'string' ? { ...settings, path: reaching(settings.path, from, to) } : settings,
+  });
   return Object.fromEntries(Object.entries(connections).map(([id, connection]) => [id, rebased(connection)]));
 }
+
+/** The same for a package's connections and configuration files. */
+export const withSameFiles = (document: PackageDocument, from: string | undefined, to: string): PackageDocument => ({
+  ...document,
+  connections: reachingSameFiles(document.connections, from, to),
+  configurations: document.configurations?.map((each) =>
+    each.kind === 'file' && !each.indirect ? { ...each, source: reaching(each.source, from, to) } : each,
+  ),
+});

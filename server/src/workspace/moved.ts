@@ -13,13 +13,15 @@ export const isPathField = ({ editor, holds }: FieldEntry): boolean =>
 export function moved(document: PackageDocument, from: string, to: string): PackageDocument {
   if (from === to) return document;
 
+  // Windows' rule covers both kinds of absolute path, and a package from SSIS has its kind on every system.
+  const reaching = (path: string): string =>
+    path === '' || win32.isAbsolute(path) ? path : portablePath(to, resolve(from, path)) || '.';
+
   function rebased(properties: Properties, schema: z.ZodObject | undefined): Properties {
     const result = { ...properties };
     for (const { name } of schema ? fieldsOf(schema).filter(isPathField) : []) {
       const path = properties[name];
-      // Windows' rule covers both kinds of absolute path, and a package from SSIS has its kind on every system.
-      if (typeof path !== 'string' || path === '' || win32.isAbsolute(path)) continue;
-      result[name] = portablePath(to, resolve(from, path)) || '.';
+      if (typeof path === 'string') result[name] = reaching(path);
     }
     return result;
   }
@@ -32,5 +34,14 @@ export function moved(document: PackageDocument, from: string, to: string): Pack
     id,
     task.properties ? { ...task, properties: rebased(task.properties, taskDefinitionOf(task.kind).properties) } : task,
   ]);
-  return { ...document, connections: Object.fromEntries(connections), tasks: Object.fromEntries(tasks) };
+  const { configurations, checkpoints } = document;
+  return {
+    ...document,
+    connections: Object.fromEntries(connections),
+    tasks: Object.fromEntries(tasks),
+    configurations: configurations?.map((each) =>
+      each.kind === 'file' && !each.indirect ? { ...each, source: reaching(each.source) } : each,
+    ),
+    checkpoints: checkpoints && { ...checkpoints, file: reaching(checkpoints.file) },
+  };
 }

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { validateFile } from '../../src/preflight/validate-files.ts';
 import { exportFiles, folderDestination, importProjects, projectsAt } from '../../src/ssis/index.ts';
 import { accessFor, openPackage } from '../../src/workspace/index.ts';
-import { component, flowPackage, source } from '../dtsx/fixtures.ts';
+import { component, dts, flowPackage, packageOf, source, task, variable } from '../dtsx/fixtures.ts';
 import { Designer } from '../transforms/designer.ts';
 import { conmgr, dtsx, folderWith, zipOf } from './files.ts';
 
@@ -37,6 +37,36 @@ describe('a project folder', () => {
     });
     expect(folder.list('out')).toEqual(['Load/A.mill.json', 'Load/old/B.mill.json', 'millrace.json']);
     expect(await validateFile(folder.path('out/Load/old/B.mill.json'), { offline: true })).toEqual([]);
+  });
+
+  it('gives a called package the variables of its caller, and keeps a configuration file within reach', async () => {
+    const call =
+      '<ExecutePackageTask><UseProjectReference>True</UseProjectReference><PackageName>Child.dtsx</PackageName></ExecutePackageTask>';
+    const only = (type, data) => dts('Executables', {}, task('Only', type, dts('ObjectData', {}, data)));
+    const configuration = dts('Configuration', {
+      ObjectName: 'Site',
+      ConfigurationType: 1,
+      ConfigurationString: 'site.dtsConfig',
+    });
+    const folder = folderWith({
+      'in/site.dtsConfig': '<DTSConfiguration />',
+      'in/Child.dtsx': packageOf([
+        only('Microsoft.ExpressionTask', '<ExpressionTask Expression="@[User::Rows] = 1"/>'),
+      ]),
+      'in/Main.dtsx': packageOf(
+        [
+          dts('Configurations', {}, configuration),
+          dts('Variables', {}, variable('Rows', 3, 0)),
+          only('Microsoft.ExecutePackageTask', call),
+        ],
+        { EnableConfig: 'True' },
+      ),
+    });
+    expect(await imported(folder, ['in'])).toEqual({ 'in/Child.dtsx': [], 'in/Main.dtsx': [] });
+    expect(await validateFile(folder.path('out/Child.mill.json'), { offline: true })).toEqual([]);
+    expect(JSON.parse(folder.read('out/Main.mill.json')).configurations).toMatchObject([
+      { source: '../in/site.dtsConfig' },
+    ]);
   });
 
   it('is a workspace of its own among several, and is never mixed with another', async () => {
