@@ -2,7 +2,8 @@ import type { Properties } from '@millrace/shared/document';
 import type { DescribedColumn, Description, Subject, TableName } from '@millrace/shared/metadata';
 import type { TypedValue, Value } from '@millrace/shared/types';
 import type { Row, RowStream } from '../rows/row-stream.ts';
-import type { Ask, Locking } from './coordination.ts';
+import type { Ask, Locking, TwoPhase } from './coordination.ts';
+import type { Sharing } from './sharing.ts';
 
 export type DatabaseSubject = Exclude<Subject, { kind: 'file' }>;
 
@@ -66,6 +67,8 @@ export interface BatchRequest extends TimedRequest {
   readonly isProcedure?: boolean;
   /** How many rows of the result are wanted. The others are read and let go. */
   readonly mostRows: number;
+  /** Where a query can write through a view, it throws a `WriteRefusal` rather than do so. */
+  readonly isReadOnly?: boolean;
 }
 
 export interface ResultSet {
@@ -109,10 +112,12 @@ export interface Session {
   readonly commits: number;
   /** Absent for a database that is a file. */
   readonly locking?: Locking;
-  /** For `locking`. */
+  readonly twoPhase?: TwoPhase;
+  readonly sharing: Sharing;
+  /** For `locking` and `twoPhase`. */
   readonly ask: Ask;
   /** Stops the statement under way, on the server too. After that the session can only be closed. */
-  cancel(): Promise<void>;
+  cancel(reason?: string): Promise<void>;
   /** Rolls back whatever was not committed. */
   close(): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { TableName } from '@millrace/shared/metadata';
 import type { Row } from '../rows/row-stream.ts';
+import type { Fate } from './sharing.ts';
 
 /** Runs SQL, with text for its `?` markers, and gives the rows of its first result. */
 export type Ask = (sql: string, ...values: string[]) => Promise<readonly Row[]>;
@@ -35,6 +36,25 @@ export interface Locking {
   release(ask: Ask, names: readonly string[]): Promise<void>;
   /** Makes the statements of the open transaction fail, rather than wait longer for a lock on rows. */
   limitWaits(ask: Ask, seconds: number): Promise<void>;
+  /** What `blockersOf` calls this session, and whether its login may see whom it waits for. */
+  whoAmI(ask: Ask): Promise<{ readonly id: string; readonly seesBlockers: boolean }>;
+  /** The sessions for whose locks another is waiting. */
+  blockersOf(ask: Ask, id: string): Promise<string[]>;
+}
+
+/** A prepared transaction keeps its locks and outlives its session, until some session finishes it by name. */
+export interface TwoPhase {
+  isOffered(ask: Ask): Promise<boolean>;
+  /** The open transaction is going to be prepared, so loads must do nothing that would prevent that. */
+  expect(): void;
+  /** Stands for the open transaction. */
+  reference(ask: Ask): Promise<string>;
+  /** Undefined if the transaction was not this server's, or the server no longer knows. */
+  outcomeOf(ask: Ask, reference: string): Promise<Fate | undefined>;
+  prepareSql(name: string): string;
+  finishSql(name: string, fate: Exclude<Fate, 'open'>): string;
+  /** The names of those in this database. */
+  prepared(ask: Ask): Promise<string[]>;
 }
 
 /** Finds out on a new connection how a transaction ended. Undefined if the server cannot say. */
@@ -44,6 +64,7 @@ export type Receipt = () => Promise<'committed' | 'aborted' | undefined>;
 export interface Coordination {
   /** Absent for a database that is a file, which is locked as one. */
   readonly locking?: Locking;
+  readonly twoPhase?: TwoPhase;
   /** For the open transaction, in case the reply to its COMMIT is lost. */
   receipt?(): Promise<Receipt>;
 }

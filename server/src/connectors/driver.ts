@@ -15,6 +15,7 @@ import type {
   RowsRequest,
 } from './connector.ts';
 import type { Coordination } from './coordination.ts';
+import type { Sharing } from './sharing.ts';
 import type { Quoting } from './sql.ts';
 
 /** SSIS's ErrorCode for each reason why a database turns a row down. */
@@ -86,6 +87,7 @@ export interface Driver extends Coordination {
   /** Its statements for transactions, and for the one savepoint that is ever open. */
   readonly control: Readonly<Record<'begin' | 'commit' | 'save' | 'release' | 'undo', string | undefined>>;
   readonly quote: Quoting;
+  readonly sharing: Sharing;
   /**
    * A query for the schema, table and first column of each foreign key with an ON DELETE action, from another table
    * to the one whose quoted name is its parameter.

@@ -15,6 +15,9 @@ export const isTimeout = (error: unknown): boolean => error instanceof Interrupt
 /** The database may have made a change, or may not. */
 export class UnknownOutcome extends UserError {}
 
+/** A statement would have written, where only reading is allowed. */
+export class WriteRefusal extends UserError {}
+
 /** The statement was sent, and the server's own word on it never came. */
 export const isUnanswered = (error: unknown): boolean =>
   error instanceof Interruption || error instanceof ConnectionError;

@@ -3,7 +3,7 @@ import { unboundedText } from '@millrace/shared/types';
 import { ConnectionError, messageOf, UserError } from '../user-error.ts';
 import { within } from '../within.ts';
 import { withUniqueNames } from './columns.ts';
-import type { BatchParameter, DatabaseSubject, Session } from './connector.ts';
+import type { BatchParameter, BatchResult, DatabaseSubject, Session } from './connector.ts';
 import type { Driver } from './driver.ts';
 import { type LoadedTables, loadRows } from './load-rows.ts';
 import { isTimeout, isUnanswered, UnknownOutcome } from './outcome.ts';
@@ -12,6 +12,8 @@ import { Watch } from './watch.ts';
 
 /** For Millrace's own questions, which wait for no lock, so that only a silent server takes so long. */
 const askingSeconds = 30;
+/** For keeping a session, which is not worth a long wait. */
+const idleSeconds = 3;
 const closingMilliseconds = 1500;
 
 const textParameter = (value: string): BatchParameter => ({ type: unboundedText, value, direction: 'input' });
@@ -31,6 +33,13 @@ export function sessionOn(driver: Driver): Session {
     watch.run(work, askingSeconds).catch((error: unknown) => {
       throw isTimeout(error) ? new ConnectionError(`The database did not answer within ${askingSeconds} s.`) : error;
     });
+  const batch = (work: () => Promise<BatchResult>, timeout?: number): Promise<BatchResult> =>
+    watch.run(work, timeout).catch((error: unknown) => {
+      if (!isUnanswered(error)) throw error;
+      const advice = 'Some or all of the SQL may have taken effect, so look before you run it again.';
+      throw new UnknownOutcome(`${messageOf(error)} ${advice}`, { cause: error });
+    });
+  const { sharing } = driver;
   return {
     listTables: () => watch.run(() => driver.listTables()),
     async describe(subject, timeout) {
@@ -51,14 +60,10 @@ export function sessionOn(driver: Driver): Session {
     load: (request) => loadRows(driver, watch, request, loaded),
     runForEachRow: (request) => runForEachRow(driver, watch, request),
     execute: (sql) => watch.run(() => driver.execute(sql)),
-    runBatch: (request) =>
-      watch
-        .run(() => driver.runBatch(request), request.timeout)
-        .catch((error: unknown) => {
-          if (!isUnanswered(error)) throw error;
-          const advice = 'Some or all of the SQL may have taken effect, so look before you run it again.';
-          throw new UnknownOutcome(`${messageOf(error)} ${advice}`, { cause: error });
-        }),
+    runBatch(request) {
+      const work = (): Promise<BatchResult> => driver.runBatch(request);
+      return request.isReadOnly ? watch.run(work, request.timeout) : batch(work, request.timeout);
+    },
     checkSyntax: (request) => watch.run(async () => driver.checkSyntax?.(request), request.timeout),
     isInTransaction: () => asking(() => driver.isInTransaction()),
     begin(timeout) {
@@ -70,11 +75,28 @@ export function sessionOn(driver: Driver): Session {
       return watch.commits;
     },
     locking: driver.locking,
+    twoPhase: driver.twoPhase,
+    sharing: {
+      reset: () => watch.run(() => sharing.reset(), idleSeconds),
+      isUsable: () => watch.run(() => sharing.isUsable(), idleSeconds),
+      begin: (options) => asking(() => sharing.begin(options)),
+      rollback: () => watch.run(() => sharing.rollback()),
+      savepoint(step) {
+        loaded.clear();
+        return watch.run(() => sharing.savepoint(step));
+      },
+      runNested: (request) => watch.run(() => sharing.runNested(request), request.timeout),
+      async follow(request) {
+        const fate = await asking(() => sharing.follow(request));
+        return () => asking(fate);
+      },
+      saves: sharing.saves,
+    },
     async ask(sql, ...values) {
       const request = { sql, parameters: values.map(textParameter), mostRows: Infinity };
       return (await asking(() => driver.runBatch(request))).result?.rows ?? [];
     },
-    cancel: () => watch.stop('The statement was cancelled.'),
+    cancel: (reason = 'The statement was cancelled.') => watch.stop(reason),
     close: () => within(closingMilliseconds, driver.close()),
   };
 }

@@ -1,7 +1,6 @@
 import { convert, type FlowPlan, literal, type Relation } from '@millrace/shared/plan';
 import { type TypedValue, unboundedText } from '@millrace/shared/types';
 import { explainFullDisk } from '../disk/full-disk.ts';
-import type { Target } from '../turns/index.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { FlowCompiler } from './compile/compile-flow.ts';
 import { Names } from './compile/names.ts';
@@ -24,7 +23,7 @@ export interface FlowOptions extends FlowContext, Pick<Flow, 'preview'> {
   onCommit?(): void;
 }
 
-function blame(component: Component, error: unknown): FlowError {
+export function blame(component: Component, error: unknown): FlowError {
   if (error instanceof FlowError) return error;
   const message = messageOf(explainFullDisk(error));
   const reason = message.startsWith('Out of Memory Error')
@@ -71,16 +70,6 @@ async function variablesAfter(flow: Flow): Promise<Map<string, TypedValue>> {
   return variables;
 }
 
-const targetsOf = ({ relations }: FlowPlan, { access }: Flow): Target[] =>
-  relations.flatMap((relation) => {
-    if (relation.op !== 'write' && relation.op !== 'command') return [];
-    const { component, connection, subject } = relation;
-    const onFailure = (error: unknown): never => {
-      throw blame(component, error);
-    };
-    return { connection, subject, access, onFailure };
-  });
-
 /** Runs a data flow, all or nothing, and gives the variables as it leaves them. A cancel throws the signal's reason. */
 export async function executeFlow(plan: FlowPlan, options: FlowOptions): Promise<ReadonlyMap<string, TypedValue>> {
   const transaction = new FlowTransaction(options);
@@ -97,19 +86,15 @@ export async function executeFlow(plan: FlowPlan, options: FlowOptions): Promise
     const { component } = relation;
     flow.stages.push({ component, activity: 'Collecting rows', prepare: () => prepare(compiled.rowsOf(relation)) });
   }
-  async function run(): Promise<ReadonlyMap<string, TypedValue>> {
-    try {
-      await runStages(flow);
-      const variables = await variablesAfter(flow);
-      await transaction.prepare();
-      flow.signal.throwIfAborted();
-      options.onCommit?.();
-      await transaction.commit();
-      return variables;
-    } finally {
-      await transaction.close();
-    }
+  try {
+    await runStages(flow);
+    const variables = await variablesAfter(flow);
+    await transaction.prepare();
+    flow.signal.throwIfAborted();
+    options.onCommit?.();
+    await transaction.commit();
+    return variables;
+  } finally {
+    await transaction.close();
   }
-  // The turn starts before the first read, since what is written may depend on what the target holds.
-  return flow.turns?.during(targetsOf(plan, flow), (text) => flow.observer.waiting(text), run) ?? run();
 }

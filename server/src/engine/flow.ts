@@ -3,7 +3,7 @@ import type { LeftOut } from '@millrace/shared/runs';
 import type { TypedValue, Value } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
 import type { ResultSet } from '../connectors/connector.ts';
-import type { Turns } from '../turns/index.ts';
+import type { Lent } from '../connectors/lending.ts';
 import { UserError } from '../user-error.ts';
 import type { Names } from './compile/names.ts';
 import type { Origins } from './compile/origins.ts';
@@ -52,10 +52,10 @@ export interface FlowObserver {
   /** The rows that have so far passed between the engine and a database or script, in this stage. */
   streamed(rows: number): void;
   stageEnded(component: Component): void;
-  /** Another run has one of its targets. */
-  waiting(text: string): void;
   /** Does work that changes `target` for good. `hasSaved` says whether it did, where its success does not. */
   saving<Result>(target: string, work: () => Promise<Result>, hasSaved?: () => boolean): Promise<Result>;
+  /** What the component has written stands only if this transaction, which outlasts the flow, commits. */
+  enlisted?(component: Component, transaction: string): void;
   counted(relation: Relation, rows: number): void;
   redirected(component: Component, rows: number, first: readonly Fault[]): void;
   /** Rows that were dropped or skipped. Reports of one kind are added up, and one of no rows is ignored. */
@@ -86,8 +86,8 @@ export interface FlowContext {
   readonly now: Date;
   readonly signal: AbortSignal;
   readonly observer: FlowObserver;
-  /** Absent where nothing is written that another run could write. */
-  readonly turns?: Turns;
+  /** Absent outside a run, where the flow opens its own sessions and takes no locks. */
+  readonly lent?: Lent;
 }
 
 /** What the stages of one data flow share. */

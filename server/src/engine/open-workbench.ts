@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { Scratch } from '../disk/scratch.ts';
@@ -23,21 +24,19 @@ export async function limitMemory(workbench: Workbench, limit: string): Promise<
   });
 }
 
-export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOptions = {}): Promise<Workbench> {
-  const scratch = await Scratch.create(parent);
-  const { folder } = scratch;
-  const instance = await DuckDBInstance.create(':memory:', {
-    autoinstall_known_extensions: 'false',
-    autoload_known_extensions: 'false',
-    // Packing short strings before a sort costs more than it saves. A long IN list would become a join, which does
-    // not keep the rows in order.
-    disabled_optimizers: 'compressed_materialization,in_clause',
-    max_expression_depth: '100000',
-    temp_directory: join(folder, 'spill'),
-  });
+interface Engine {
+  readonly instance: DuckDBInstance;
+  readonly scratch: Scratch;
+  /** For the names of files and databases. */
+  nextNumber(): number;
+}
+
+/** `clearUp` follows the closing of its connection, and is given the temporary files that it has named. */
+async function workbenchOn(engine: Engine, clearUp: (files: string[]) => Promise<void>): Promise<Workbench> {
+  const { instance, scratch, nextNumber } = engine;
   const connection = await instance.connect();
   const interruption = new AbortController();
-  let files = 0;
+  const files: string[] = [];
 
   const workbench: Workbench = {
     scratch,
@@ -64,7 +63,11 @@ export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOp
       const result = await connection.runAndReadAll(`SELECT '.' || CAST(COLUMNS(*) AS VARCHAR) FROM (${sql}\n)`);
       return result.getRows().map((row) => row.map((value) => (value === null ? null : String(value).slice(1))));
     },
-    tempFile: (extension) => join(folder, `${++files}.${extension.replace(/^\./, '')}`),
+    tempFile(extension) {
+      const path = join(scratch.folder, `${nextNumber()}.${extension.replace(/^\./, '')}`);
+      files.push(path);
+      return path;
+    },
     receive: (rows, columnNames) => spoolRows(rows, columnNames, workbench.tempFile('csv'), interruption.signal),
     async send(select) {
       const path = workbench.tempFile('csv');
@@ -81,15 +84,42 @@ export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOp
       interruption.abort();
       connection.interrupt();
     },
+    async openSibling() {
+      const database = `sibling_${nextNumber()}`;
+      const sibling = await workbenchOn(engine, async (own) => {
+        await connection.run(`DETACH DATABASE IF EXISTS ${database}`);
+        await Promise.all(own.map((path) => rm(path, { recursive: true, force: true })));
+      });
+      await sibling.run(`ATTACH ':memory:' AS ${database}; USE ${database}`);
+      return sibling;
+    },
     async close() {
       connection.closeSync();
-      instance.closeSync();
-      await scratch.remove();
+      await clearUp(files);
     },
   };
+  await workbench.run('SET enable_progress_bar = true; SET enable_progress_bar_print = false');
+  return workbench;
+}
 
-  await workbench.run(`SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian';
-    SET enable_progress_bar = true; SET enable_progress_bar_print = false`);
+export async function openWorkbench({ memoryLimit, folder: parent }: WorkbenchOptions = {}): Promise<Workbench> {
+  const scratch = await Scratch.create(parent);
+  const { folder } = scratch;
+  const instance = await DuckDBInstance.create(':memory:', {
+    autoinstall_known_extensions: 'false',
+    autoload_known_extensions: 'false',
+    // Packing short strings before a sort costs more than it saves. A long IN list would become a join, which does
+    // not keep the rows in order.
+    disabled_optimizers: 'compressed_materialization,in_clause',
+    max_expression_depth: '100000',
+    temp_directory: join(folder, 'spill'),
+  });
+  let count = 0;
+  const workbench = await workbenchOn({ instance, scratch, nextNumber: () => ++count }, () => {
+    instance.closeSync();
+    return scratch.remove();
+  });
+  await workbench.run(`SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'`);
   if (memoryLimit !== undefined) {
     await limitMemory(workbench, memoryLimit).catch(async (error: unknown) => {
       await workbench.close();

@@ -20,5 +20,7 @@ export interface Workbench {
   progress(): number | undefined;
   /** Makes the statement under way throw, and every later one. */
   interrupt(): void;
+  /** Another, with tables and files of its own, under the same memory limit. It must be closed before this one is. */
+  openSibling(): Promise<Workbench>;
   close(): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import type { Answer, Description, Question } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
 import { cancellable, openSession, type Session } from '../connectors/index.ts';
+import type { Inspect } from '../connectors/lending.ts';
 import { describeFile } from '../formats/index.ts';
 import { ConnectionError, UserError } from '../user-error.ts';
 
@@ -10,10 +11,12 @@ export const longestWait = 30;
 /** Answers the model's questions, with one session for each connection. It must be closed. */
 class Describer {
   readonly #access: Access;
+  readonly #inspect: Inspect | undefined;
   readonly #sessions = new Map<string, Promise<Session>>();
 
-  constructor(access: Access) {
+  constructor(access: Access, inspect: Inspect | undefined) {
     this.#access = access;
+    this.#inspect = inspect;
   }
 
   /**
@@ -36,12 +39,15 @@ class Describer {
 
   async #describe({ connection, subject }: Question, timeout: number, signal?: AbortSignal): Promise<Description> {
     if (subject.kind === 'file') return describeFile(connection, subject, this.#access);
+    const describe = (session: Session): Promise<Description> =>
+      cancellable(session, signal, () => session.describe(subject, timeout));
+    if (this.#inspect) return this.#inspect(connection, this.#access, describe);
     const key = JSON.stringify(connection);
     const opening = this.#sessions.get(key) ?? openSession(connection, this.#access, { signal });
     this.#sessions.set(key, opening);
     const session = await opening;
     try {
-      return await cancellable(session, signal, () => session.describe(subject, timeout));
+      return await describe(session);
     } catch (error) {
       // A session that has timed out can only be closed, so the next question gets a new one.
       this.#sessions.delete(key);
@@ -51,11 +57,13 @@ class Describer {
   }
 }
 
+/** Within a run, `inspect` lends the sessions, so that temporary tables and uncommitted changes are seen. */
 export async function withDescriber<Result>(
   access: Access,
   use: (describer: Describer) => Promise<Result>,
+  inspect?: Inspect,
 ): Promise<Result> {
-  const describer = new Describer(access);
+  const describer = new Describer(access, inspect);
   try {
     return await use(describer);
   } finally {

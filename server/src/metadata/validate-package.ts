@@ -1,6 +1,7 @@
 import { type Analysis, analyze, type ComponentAnalysis, type Environment } from '@millrace/shared/analysis';
 import type { PackageDocument } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
+import type { Inspect } from '../connectors/lending.ts';
 import { longestWait, withDescriber } from './describer.ts';
 
 /**
@@ -13,18 +14,24 @@ export function answerQuestions(
   access: Access,
   signal?: AbortSignal,
   usualTimeout = 0,
+  inspect?: Inspect,
 ): Promise<Environment> {
-  return withDescriber(access, async (describer) => {
-    const answers = new Map(environment.answers);
-    for (const { component, question, questionKey, target, view } of components) {
-      if (target && !answers.has(target.key)) answers.set(target.key, await describer.answer(target.question, signal));
-      if (!question || !questionKey || answers.has(questionKey) || component.validateExternalMetadata === false)
-        continue;
-      const timeout = Number(view.properties.commandTimeout) || usualTimeout;
-      answers.set(questionKey, await describer.answer(question, signal, timeout));
-    }
-    return { ...environment, answers };
-  });
+  return withDescriber(
+    access,
+    async (describer) => {
+      const answers = new Map(environment.answers);
+      for (const { component, question, questionKey, target, view } of components) {
+        if (target && !answers.has(target.key))
+          answers.set(target.key, await describer.answer(target.question, signal));
+        if (!question || !questionKey || answers.has(questionKey) || component.validateExternalMetadata === false)
+          continue;
+        const timeout = Number(view.properties.commandTimeout) || usualTimeout;
+        answers.set(questionKey, await describer.answer(question, signal, timeout));
+      }
+      return { ...environment, answers };
+    },
+    inspect,
+  );
 }
 
 export const enabledComponents = ({ components, tasks }: Analysis): ComponentAnalysis[] =>

@@ -10,10 +10,15 @@ export class Workbenches {
     this.#ready.catch(() => {});
   }
 
-  async use<Result>(work: (workbench: Workbench) => Promise<Result>): Promise<Result> {
+  /** Whoever takes one closes it. */
+  take(): Promise<Workbench> {
     const opening = this.#ready ?? openWorkbench();
     this.#ready = undefined;
-    const workbench = await opening;
+    return opening;
+  }
+
+  async use<Result>(work: (workbench: Workbench) => Promise<Result>): Promise<Result> {
+    const workbench = await this.take();
     try {
       return await work(workbench);
     } finally {

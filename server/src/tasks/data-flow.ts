@@ -1,11 +1,11 @@
 import { type Analysis, analyzeAtStart, planFlow } from '@millrace/shared/analysis';
 import { withVerbatimCopies } from '@millrace/shared/plan';
 import { dataFlow } from '@millrace/shared/tasks';
-import { executeFlow } from '../engine/execute-flow.ts';
 import { refuseIfInvalid } from '../invalid-package.ts';
 import { answerQuestions } from '../metadata/index.ts';
 import { flowVariables } from '../variables/system.ts';
 import { FlowReporter } from './flow-reporter.ts';
+import { runPlan } from './run-plan.ts';
 import { defineRunner, type TaskContext } from './runner.ts';
 import { spareSources } from './spare-sources.ts';
 
@@ -14,7 +14,14 @@ async function validate({ id, task, known, resources, emit, signal }: TaskContex
   const { document } = known.formulas;
   const before = { ...known.formulas.environment, answers: known.answers };
   const { components } = analyzeAtStart(document, before, id);
-  const environment = await answerQuestions(before, components.values(), resources.access, signal);
+  const environment = await answerQuestions(
+    before,
+    components.values(),
+    resources.access,
+    signal,
+    0,
+    resources.inspect,
+  );
   const analysis = analyzeAtStart(document, environment, id);
   refuseIfInvalid(analysis, task);
   for (const { status, message, place } of analysis.diagnostics)
@@ -23,8 +30,7 @@ async function validate({ id, task, known, resources, emit, signal }: TaskContex
 }
 
 export const dataFlowRunner = defineRunner(dataFlow, async (context) => {
-  const { id, task, known, variables, resources, emit, signal } = context;
-  const { access, turns } = resources;
+  const { id, task, known, variables, resources, emit } = context;
   const analysis = await validate(context);
   const plan = withVerbatimCopies(
     planFlow(known.formulas.document, analysis, id),
@@ -32,14 +38,9 @@ export const dataFlowRunner = defineRunner(dataFlow, async (context) => {
   );
   const before = flowVariables(analysis, id, variables.systemValues());
   const observer = new FlowReporter(emit, plan);
-  const onCommit = (): void => observer.committing();
   try {
-    await spareSources(plan, analysis, access);
-    const after = await resources.withWorkbench((workbench) =>
-      observer.following(workbench, () =>
-        executeFlow(plan, { access, signal, observer, onCommit, turns, workbench, variables: before, now: new Date() }),
-      ),
-    );
+    await spareSources(plan, analysis, resources.access);
+    const after = await runPlan(context, plan, observer, before);
     for (const [name, value] of after) if (value !== before.get(name)) await variables.write(name, value);
     for (const [name, rows] of observer.recordsets) variables.writeObject(name, { kind: 'resultSet', ...rows });
   } catch (error) {

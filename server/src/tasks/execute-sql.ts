@@ -3,23 +3,35 @@ import { counted } from '@millrace/shared/wording';
 import type * as z from 'zod';
 import {
   type BatchParameter,
+  type BatchRequest,
   type BatchResult,
   cancellable,
   type ResultSet,
   type Session,
 } from '../connectors/index.ts';
-import { UnknownOutcome } from '../connectors/outcome.ts';
-import { messageOf, UserError } from '../user-error.ts';
+import type { LentSession } from '../connectors/lending.ts';
+import { WriteRefusal } from '../connectors/outcome.ts';
+import { UserError } from '../user-error.ts';
 import { asText } from '../variables/evaluator.ts';
 import { bindColumns } from './bind-columns.ts';
 import { blockingLimitOf } from './blocking.ts';
 import { pathOf } from './paths.ts';
 import { defineRunner, type TaskContext } from './runner.ts';
-import { bareName, forEachBatch, isAllOrNothing, needsDatabaseAlone, readSqlFile, type Script } from './sql-script.ts';
+import { type Around, accountFor, plainly } from './sql-account.ts';
+import { isPlainQuery } from './sql-effects.ts';
+import {
+  bareName,
+  changesLogins,
+  forEachBatch,
+  needsDatabaseAlone,
+  needsNewSession,
+  readSqlFile,
+  type Script,
+} from './sql-script.ts';
 
 type Context = TaskContext<z.output<typeof executeSql.properties>>;
 
-const rowsKept = { none: 0, singleRow: 1, full: Infinity };
+const rowsKept = { none: 0, singleRow: 1, full: Infinity, xml: Infinity };
 
 async function sqlOf(context: Context): Promise<string> {
   const { sqlSource, sql, sqlVariable, sqlFile } = context.properties;
@@ -34,7 +46,7 @@ async function sqlOf(context: Context): Promise<string> {
 async function runBatch(
   context: Context,
   session: Session,
-  sql: string,
+  { sql, isReadOnly }: Pick<BatchRequest, 'sql' | 'isReadOnly'>,
   parameters: readonly SqlParameter[],
 ): Promise<BatchResult> {
   const { variables, properties } = context;
@@ -43,6 +55,7 @@ async function runBatch(
     bound.push({ name: bareName(name) || undefined, direction, ...(await variables.read(variable)) });
   return session.runBatch({
     sql,
+    isReadOnly,
     parameters: bound,
     isProcedure: properties.isStoredProcedure,
     mostRows: rowsKept[properties.resultSet],
@@ -50,27 +63,56 @@ async function runBatch(
   });
 }
 
-/** Gives the first result. A failure that may have left some of the work saved is an `UnknownOutcome`. */
-async function runScript(context: Context, session: Session, script: Script): Promise<ResultSet | undefined> {
-  let first: ResultSet | undefined;
-  let mayHaveSaved = false;
-  try {
-    await forEachBatch(script, async ({ text, repeats, parameters }) => {
-      mayHaveSaved ||= !isAllOrNothing(text, script);
-      for (let turn = 0; turn < repeats; turn++) {
-        const { result, outputs } = await runBatch(context, session, text, parameters);
-        mayHaveSaved = true;
-        first ??= result;
-        for (const [index, { variable }] of parameters.filter(({ direction }) => direction !== 'input').entries())
-          await context.variables.write(variable, asText(outputs[index] ?? null));
-      }
+async function runScript(
+  context: Context,
+  session: Session,
+  script: Script & Pick<BatchRequest, 'isReadOnly'>,
+  around: Around,
+): Promise<ResultSet[]> {
+  const results: ResultSet[] = [];
+  await forEachBatch(script, async ({ text: sql, repeats, parameters }) => {
+    for (let turn = 0; turn < repeats; turn++) {
+      const {
+        result,
+        later = [],
+        outputs,
+      } = await around(sql, () => runBatch(context, session, { ...script, sql }, parameters));
+      if (result) results.push(result, ...later);
+      for (const [index, { variable }] of parameters.filter(({ direction }) => direction !== 'input').entries())
+        await context.variables.write(variable, asText(outputs[index] ?? null));
+    }
+  });
+  return results;
+}
+
+/** A query saves nothing, so a retry or a restart may repeat it. Gives nothing if it turns out to write after all. */
+function query(context: Context, script: Script): Promise<ResultSet[] | undefined> {
+  const { resources, signal } = context;
+  const read = (session: Session): Promise<ResultSet[]> =>
+    cancellable(session, signal, () => runScript(context, session, { ...script, isReadOnly: true }, plainly));
+  return resources
+    .withSession(script.connection, read, { purpose: 'read', needsNewSession: needsNewSession(script) })
+    .catch((error: unknown) => {
+      if (error instanceof WriteRefusal || (error instanceof Error && error.cause instanceof WriteRefusal))
+        return undefined;
+      throw error;
     });
-    if (!(await session.isInTransaction())) return first;
-    throw new UserError(
-      'The SQL began a transaction and did not commit it, so it was rolled back. A transaction cannot span tasks.',
+}
+
+async function change(context: Context, script: Script): Promise<ResultSet[]> {
+  const { task, resources, emit, signal } = context;
+  const run = (session: LentSession): Promise<ResultSet[]> =>
+    accountFor({ session, script, emit, work: `the work of ${task.name}` }, (around) =>
+      cancellable(session, signal, () => runScript(context, session, script, around)),
     );
-  } catch (error) {
-    throw mayHaveSaved ? new UnknownOutcome(messageOf(error), { cause: error }) : error;
+  if (needsDatabaseAlone(script)) await resources.leaveDatabases();
+  try {
+    return await resources.withSession(script.connection, run, {
+      purpose: 'script',
+      needsNewSession: needsNewSession(script),
+    });
+  } finally {
+    if (needsDatabaseAlone(script) || changesLogins(script)) await resources.forgetSessions();
   }
 }
 
@@ -89,13 +131,10 @@ async function keepResult(context: Context, result: ResultSet | undefined): Prom
 }
 
 export const executeSqlRunner = defineRunner(executeSql, async (context) => {
-  const { task, properties, resources, emit, signal } = context;
+  const { task, properties, resources, emit } = context;
   const connection = resources.connection();
   const script = { ...properties, connection, sql: await sqlOf(context) };
-  if (needsDatabaseAlone(script)) await resources.turns.leaveDatabases();
-  const run = (session: Session): Promise<ResultSet | undefined> =>
-    cancellable(session, signal, () => runScript(context, session, script));
   emit.doing(task.name, { blockingLimit: blockingLimitOf({ connection, timeout: properties.commandTimeout }) });
-  const result = await emit.saving(`the work of ${task.name}`, () => resources.withSession(connection, run));
-  return keepResult(context, result);
+  const results = (isPlainQuery(script) && (await query(context, script))) || (await change(context, script));
+  return keepResult(context, results[0]);
 });

@@ -1,5 +1,5 @@
 import type { FlowPlan, Relation } from '@millrace/shared/plan';
-import type { Run } from '@millrace/shared/runs';
+import type { EventOf, Run } from '@millrace/shared/runs';
 import { dt, unboundedText } from '@millrace/shared/types';
 import type { ResultSet } from '../connectors/connector.ts';
 import { type Component, type Fault, FlowError, type FlowObserver, shorten } from '../engine/flow.ts';
@@ -44,6 +44,7 @@ export class FlowReporter implements FlowObserver {
   readonly #effects: readonly Relation[];
   #stage?: Stage;
   #hasNewCounts = false;
+  #provisional: EventOf<'rows'>['provisional'];
 
   constructor(emit: Emitter, plan: FlowPlan) {
     this.#emit = emit;
@@ -66,8 +67,8 @@ export class FlowReporter implements FlowObserver {
     this.#showProgress();
   }
 
-  waiting(text: string): void {
-    this.#emit.waiting(text);
+  enlisted({ id }: Component, transaction: string): void {
+    this.#provisional = { transaction, componentIds: [...(this.#provisional?.componentIds ?? []), id] };
   }
 
   saving<Result>(target: string, work: () => Promise<Result>, hasSaved?: () => boolean): Promise<Result> {
@@ -130,9 +131,10 @@ export class FlowReporter implements FlowObserver {
   /** `names` has every component of the flow, including those that only pass rows on. */
   committed(names: Readonly<Record<string, { name: string }>>): void {
     for (const [id, { name }] of Object.entries(names)) this.#entry({ id, name }).state = 'succeeded';
-    for (const effect of this.#effects)
-      if (effect.op === 'write') this.#entry(effect.component).rows = this.#counts.get(effect);
-    this.#showCounts(true);
+    const writes = this.#effects.filter(({ op }) => op === 'write');
+    for (const write of writes) this.#entry(write.component).rows = this.#counts.get(write);
+    const written = writes.reduce((sum, write) => sum + (this.#counts.get(write) ?? 0), 0);
+    this.#showCounts(true, writes.length > 0 ? { written, provisional: this.#provisional } : {});
   }
 
   /** Components that were still at work have achieved nothing, so only the one at fault is shown. */
@@ -151,12 +153,13 @@ export class FlowReporter implements FlowObserver {
     this.#emit.doing(text, { rows, percent, blockingLimit });
   }
 
-  #showCounts(isFinal: boolean): void {
+  #showCounts(isFinal: boolean, outcome: Pick<EventOf<'rows'>, 'written' | 'provisional'> = {}): void {
     this.#hasNewCounts = false;
     this.#emit.event({
       kind: 'rows',
       ...structuredClone({ paths: this.#paths, components: this.#components }),
       isFinal,
+      ...outcome,
     });
   }
 

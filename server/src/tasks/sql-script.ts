@@ -1,14 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import {
-  type ConnectionKind,
-  connectionKindOf,
-  countMarkers,
-  maskSql,
-  postgres,
-  sqlite,
-  sqlserver,
-} from '@millrace/shared/connections';
+import { type ConnectionKind, connectionKindOf, countMarkers, maskSql, sqlserver } from '@millrace/shared/connections';
 import type { SqlPrerequisite } from '@millrace/shared/metadata';
 import { markerMismatch, type SqlParameter } from '@millrace/shared/tasks';
 import { decodeUnicode } from '../unicode.ts';
@@ -46,12 +38,12 @@ function namesIn(code: string, { kind }: Partial<ConnectionKind>): Set<string> {
 export const needsDatabaseAlone = ({ sql }: Script): boolean =>
   /\b(drop|alter|restore)\s+database\b|\bcreate\s+database\b[^;]*\btemplate\b|\bsp_(detach_db|renamedb)\b/i.test(sql);
 
-/** Whether the database is sure to undo all of a batch that fails. SQL Server keeps each statement that succeeded. */
-export function isAllOrNothing(batch: string, { connection, isStoredProcedure }: Script): boolean {
-  if (connection.kind === sqlite.kind) return !/;\s*[^;\s]/.test(maskSql(batch, sqlite));
-  if (connection.kind !== postgres.kind || isStoredProcedure) return false;
-  return !/\bcommit\b|(^|;)\s*(end|call|do)\b/i.test(maskSql(batch, postgres));
-}
+/** Whether the SQL may change what a new session starts with, or who may sign in. */
+export const changesLogins = ({ sql }: Script): boolean => /\b(alter|drop)\s+(role|user|login|system)\b/i.test(sql);
+
+/** SQLite's counters of changes cannot be reset. */
+export const needsNewSession = ({ sql }: Script): boolean =>
+  /\b(last_insert_rowid|total_changes|changes)\s*\(/i.test(sql);
 
 /** The `?` markers take their parameters in order through all the batches. A failure says which batch it was. */
 export async function forEachBatch(script: Script, work: (batch: Batch) => Promise<void>): Promise<void> {

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { UserError } from '../user-error.ts';
 import type { Claim, Claimant, Obstacle } from './claim.ts';
 import { TableClaim } from './table-claim.ts';
@@ -34,10 +35,15 @@ async function takeAll(claims: Claims['all']): Promise<Obstacle | undefined> {
   return undefined;
 }
 
-/** Makes one run take turns with every other that writes the same files or tables, in any process. */
+/**
+ * Makes one run take turns with every other that writes the same files or tables, in any process. Within the run, a
+ * lock has any number of keepers, and lasts until the last lets go.
+ */
 export class Turns {
   readonly #claimant: Claimant;
-  readonly #held = new Set<Claim>();
+  readonly #held = new Map<Claim, Set<object>>();
+  /** Two tasks that reached for one lock at once would take each other for another run. */
+  readonly #taking = pLimit(1);
 
   constructor(claimant: Claimant) {
     this.#claimant = claimant;
@@ -49,30 +55,60 @@ export class Turns {
     onWait: (text: string) => void,
     work: () => Promise<Result>,
   ): Promise<Result> {
-    const claims = new Claims(this.#claimant, [...this.#held]);
+    const keeper = {};
     try {
-      await claims.gather(targets);
-      await this.#wait(claims, onWait);
-      for (const claim of claims.all.keys()) this.#held.add(claim);
+      await this.take(keeper, targets, onWait);
       return await work();
     } finally {
-      for (const claim of claims.all.keys()) this.#held.delete(claim);
-      await Promise.allSettled([...claims.all.keys()].map((claim) => claim.close()));
+      await this.release(keeper);
     }
   }
 
-  /** Throws if a lock has been lost along with its connection. Call it before saving anything. */
-  async confirm(): Promise<void> {
-    await Promise.all([...this.#held].map((claim) => claim.confirm()));
+  /** For a keeper that has none yet, and that must be released even if this fails. Gives the keys of each target's locks. */
+  async take(keeper: object, targets: readonly Target[], onWait: (text: string) => void): Promise<Claims['keys']> {
+    if (targets.length === 0) return new Map();
+    return this.#taking(async () => {
+      // None may go while it is being counted on.
+      for (const keepers of this.#held.values()) keepers.add(keeper);
+      const claims = new Claims(this.#claimant, [...this.#held.keys()]);
+      try {
+        await claims.gather(targets);
+        const needed = new Set([...claims.keys.values()].flat());
+        await this.release(keeper, ({ keys }) => !keys.some((key) => needed.has(key)));
+        await this.#wait(claims, onWait);
+      } catch (error) {
+        await Promise.allSettled([...claims.all.keys()].map((claim) => claim.close()));
+        throw error;
+      }
+      for (const claim of claims.all.keys()) this.#held.set(claim, new Set([keeper]));
+      return claims.keys;
+    });
+  }
+
+  /** Lets `heir` keep all that `keeper` has. */
+  share(keeper: object, heir: object): void {
+    for (const keepers of this.#held.values()) if (keepers.has(keeper)) keepers.add(heir);
+  }
+
+  async release(keeper: object, isMeant = (_: Claim): boolean => true): Promise<void> {
+    for (const [claim, keepers] of this.#held) if (isMeant(claim)) keepers.delete(keeper);
+    await this.#close((_, keepers) => keepers.size === 0);
+  }
+
+  /** Throws if one of the keeper's locks has been lost along with its connection. Call it before saving anything. */
+  async confirm(keeper: object): Promise<void> {
+    await Promise.all([...this.#held].map(([claim, keepers]) => keepers.has(keeper) && claim.confirm()));
   }
 
   /** Closes the sessions that hold locks on tables. Later work takes those that it needs afresh. */
-  async leaveDatabases(): Promise<void> {
-    for (const claim of this.#held) {
-      if (!(claim instanceof TableClaim)) continue;
-      this.#held.delete(claim);
-      await claim.close();
-    }
+  leaveDatabases(): Promise<void> {
+    return this.#close((claim) => claim instanceof TableClaim);
+  }
+
+  async #close(isDue: (claim: Claim, keepers: ReadonlySet<object>) => boolean): Promise<void> {
+    const due = [...this.#held].flatMap(([claim, keepers]) => (isDue(claim, keepers) ? claim : []));
+    for (const claim of due) this.#held.delete(claim);
+    await Promise.allSettled(due.map((claim) => claim.close()));
   }
 
   /** Only a run that holds some locks while it waits for others can be part of a deadlock. */
@@ -80,7 +116,7 @@ export class Turns {
     let obstacle = await takeAll(all);
     if (!obstacle) return;
     const announce = (isStalled: boolean): Promise<unknown> =>
-      Promise.all([...this.#held].map((claim) => claim.announce(isStalled)));
+      Promise.allSettled([...this.#held.keys()].map((claim) => claim.announce(isStalled)));
     const patience = jittered(stalledTries);
     let [stalls, told] = [0, ''];
     await announce(true);

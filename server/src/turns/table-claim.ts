@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { TableName } from '@millrace/shared/metadata';
 import { cancellable } from '../connectors/cancellable.ts';
 import type { Session } from '../connectors/connector.ts';
@@ -15,7 +14,8 @@ export class TableClaim implements Claim {
   readonly #locking: Locking;
   readonly #route: string;
   readonly #claimant: Claimant;
-  readonly #tables: TableName[] = [];
+  /** The keys of all the locks that stand for each table, whichever claim has them. */
+  readonly #tables = new Map<string, string[]>();
   /** By key. */
   readonly #locks = new Map<string, { readonly name: string; readonly target: string }>();
   readonly #heartbeat = setInterval(() => this.confirm().catch(() => {}), heartbeatMilliseconds).unref();
@@ -39,19 +39,22 @@ export class TableClaim implements Claim {
   }
 
   /** Spares a data flow a connection, when its run has locked the table under the very same name. */
-  covers(route: string, table: TableName): boolean {
-    return route === this.#route && this.#tables.some((each) => isDeepStrictEqual(each, table));
+  keysFor(route: string, { schema, name }: TableName): string[] | undefined {
+    return route === this.#route ? this.#tables.get(JSON.stringify([schema, name])) : undefined;
   }
 
-  /** `target` is what messages call the table. Only the locks whose key `isNew` are added. */
-  async add(table: TableName, target: string, isNew: (key: string) => boolean): Promise<void> {
+  /** `target` is what messages call the table. Only the locks whose key `isNew` are added, and all keys are given. */
+  async add(table: TableName, target: string, isNew: (key: string) => boolean): Promise<string[]> {
+    const keys: string[] = [];
     const { ask } = this.#session;
     const { database } = await this.#queued(() => this.#locking.identify(ask));
     for (const name of await this.#queued(() => this.#locking.namesOf(ask, table))) {
       const key = `${database} ${name}`;
+      keys.push(key);
       if (isNew(key)) this.#locks.set(key, { name, target });
     }
-    this.#tables.push(table);
+    this.#tables.set(JSON.stringify([table.schema, table.name]), keys);
+    return keys;
   }
 
   async take(): ReturnType<Claim['take']> {

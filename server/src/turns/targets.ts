@@ -1,6 +1,7 @@
 import { cache, sqlite } from '@millrace/shared/connections';
 import { formatTableName, type Question, type TableName } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
+import { routeOf } from '../connectors/route.ts';
 import type { Claim, Claimant } from './claim.ts';
 import { claimOnFile } from './file-claim.ts';
 import { TableClaim } from './table-claim.ts';
@@ -8,6 +9,8 @@ import { TableClaim } from './table-claim.ts';
 /** What a component changes. */
 export interface Target extends Question {
   readonly access: Access;
+  /** It only adds rows, which two transactions of one run can do side by side. */
+  readonly onlyAppends?: boolean;
   /** Hears why it cannot be locked. It throws, unless the run is to go on without the lock. */
   onFailure(error: unknown): void;
 }
@@ -16,6 +19,8 @@ export interface Target extends Question {
 export class Claims {
   /** Each with the first target that needed it. */
   readonly all = new Map<Claim, Target>();
+  /** Those of the locks that stand for each target, new or held. */
+  readonly keys = new Map<Target, readonly string[]>();
   readonly #claimant: Claimant;
   readonly #held: readonly Claim[];
   readonly #keys: Set<string>;
@@ -29,7 +34,7 @@ export class Claims {
   }
 
   async gather(targets: readonly Target[]): Promise<void> {
-    for (const target of targets) await this.#add(target).catch(target.onFailure);
+    for (const target of targets) this.keys.set(target, (await this.#add(target).catch(target.onFailure)) ?? []);
     for (const claim of this.all.keys()) {
       if (claim.keys.length > 0) continue;
       this.all.delete(claim);
@@ -37,26 +42,30 @@ export class Claims {
     }
   }
 
-  async #add(target: Target): Promise<void> {
+  async #add(target: Target): Promise<readonly string[] | undefined> {
     const { connection, subject, access } = target;
     const path = String(connection.settings.path ?? '');
     // Such a cache belongs to its run alone.
-    if (connection.kind === cache.kind && path === '') return;
+    if (connection.kind === cache.kind && path === '') return undefined;
     // SQLite has one writer for the whole database, so its lock is the file's.
     if (subject.kind === 'file' || connection.kind === sqlite.kind) {
       const claim = claimOnFile(access.resolvePath(connection, path), this.#claimant);
       if (claim.keys.every((key) => this.#isNew(key))) this.all.set(claim, target);
-    } else if (subject.kind === 'table') await this.#addTable(target, subject.table);
+      return claim.keys;
+    }
+    return subject.kind === 'table' ? this.#addTable(target, subject.table) : undefined;
   }
 
-  async #addTable(target: Target, table: TableName): Promise<void> {
-    const { kind, settings, secret, name } = target.connection;
-    const route = JSON.stringify([kind, settings, secret]);
-    if (this.#held.some((claim) => claim instanceof TableClaim && claim.covers(route, table))) return;
+  async #addTable(target: Target, table: TableName): Promise<readonly string[] | undefined> {
+    const route = routeOf(target.connection, target.access);
+    const known = this.#held
+      .map((claim) => (claim instanceof TableClaim ? claim.keysFor(route, table) : undefined))
+      .find((keys) => keys?.every((key) => this.#keys.has(key)));
+    if (known) return known;
     const opening = this.#databases.get(route) ?? this.#open(target, route);
     this.#databases.set(route, opening);
     const claim = await opening;
-    await claim?.add(table, `${formatTableName(table)} in ${name}`, (key) => this.#isNew(key));
+    return claim?.add(table, `${formatTableName(table)} in ${target.connection.name}`, (key) => this.#isNew(key));
   }
 
   async #open(target: Target, route: string): Promise<TableClaim | undefined> {

@@ -139,7 +139,8 @@ onDatabases(['postgres', 'sqlserver'], (target) => {
     const { pack, sql } = on(target);
     const slow = sql(target.slowQuery(50));
     const cancellation = new AbortController();
-    const hear = ({ kind }) => void (kind === 'committing' && setTimeout(() => cancellation.abort(), 500));
+    const hear = ({ activity }) =>
+      void (activity?.text === 'Execute SQL' && setTimeout(() => cancellation.abort(), 500));
     expect(await pack.start({ signal: cancellation.signal, hear })).toMatchObject({
       status: 'cancelled',
       states: { 'Execute SQL': 'cancelled' },

@@ -19,25 +19,52 @@ onEveryDatabase((target) => {
   });
 
   test('SQL that fails in its second batch is not recorded as saved', async () => {
-    expect(await run(target, 'SELECT 1\nGO\nSELECT * FROM nowhere')).toMatchObject(inDoubt);
+    const { name } = (await target.table('id int')).table;
+    expect(await run(target, `INSERT INTO "${name}" VALUES (1)\nGO\nSELECT * FROM nowhere`)).toMatchObject(inDoubt);
   });
 
-  test('nor is SQL that leaves its transaction open', async () => {
-    expect(await run(target, 'BEGIN TRANSACTION')).toMatchObject(inDoubt);
+  test('SQL that cannot have saved anything leaves no doubt', async () => {
+    const { sql: table } = await target.table('id int');
+    const guard = target.kind === 'sqlserver' ? 'SET XACT_ABORT ON;' : '';
+    for (const sql of [
+      'DELETE FROM nowhere; -- a; b',
+      'SELECT 1\nGO\nSELECT * FROM nowhere',
+      `BEGIN TRANSACTION; INSERT INTO ${table} VALUES (1)`,
+      `${guard} BEGIN TRANSACTION; INSERT INTO ${table} VALUES (1); DELETE FROM nowhere; COMMIT`,
+    ])
+      expect(await run(target, sql), sql).toMatchObject({ status: 'failed', saved: [], inDoubt: [] });
+    expect(await target.rows({ sql: table })).toEqual([]);
+  });
+
+  test('a plain query saves nothing', async () => {
+    const { sql: table } = await target.table('id int');
+    expect(await run(target, `SELECT count(*) FROM ${table}`)).toMatchObject({ status: 'succeeded', saved: [] });
+  });
+});
+
+onDatabases(['postgres'], (target) => {
+  test('a query that writes, through a function or a view, counts as saved', async () => {
+    await target.execute(`CREATE SEQUENCE tickets; CREATE VIEW ticket AS SELECT nextval('tickets')`);
+    for (const sql of [`SELECT nextval('tickets')`, 'SELECT * FROM ticket'])
+      expect(await run(target, sql), sql).toMatchObject({ status: 'succeeded', saved: ['the work of SQL'] });
+    expect(await target.query('SELECT last_value FROM tickets')).toEqual([['2']]);
+  });
+});
+
+onDatabases(['sqlite'], (target) => {
+  test('a statement that keeps some rows as it fails is in doubt', async () => {
+    const { sql: table } = await target.table('id int UNIQUE');
+    expect(await run(target, `INSERT OR FAIL INTO ${table} VALUES (1), (1)`)).toMatchObject(inDoubt);
   });
 });
 
 onDatabases(['postgres', 'sqlite'], (target) => {
-  test('a single statement that is refused leaves no doubt', async () => {
-    expect(await run(target, 'DELETE FROM nowhere; -- a; b')).toMatchObject({ status: 'failed', inDoubt: [] });
-  });
-
   test('SQL that fails on every turn of a loop is in doubt once', async () => {
     const pack = new RunnablePackage();
     pack.variable('i', dt('DT_I4'), '0');
     const parent = pack.task('forLoop', 'Loop', { condition: '@i < 3', step: '@i = @i + 1' });
     pack.edit.updateTask(parent, { maxErrors: 0 });
-    const sql = 'SELECT 1\nGO\nSELECT * FROM nowhere';
+    const sql = `INSERT INTO ${(await target.table('id int')).sql} VALUES (1)\nGO\nSELECT * FROM nowhere`;
     pack.task('executeSql', 'SQL', { parent, connection: pack.connect(target), sql });
     expect(await pack.start()).toMatchObject(inDoubt);
   });

@@ -248,7 +248,7 @@ export function ConnectionDialog({ families, isShared, choose, onClose, ...props
           )}
         </Labelled>
       </div>
-      {kind?.secretLabel && (
+      {kind?.secretLabel && kind.family === 'database' && (
         <div className={form.row}>
           <TextInput
             type="password"

@@ -53,6 +53,14 @@ function vetAuthentication(
   connection.once('authenticationSASLFinal', () => connection.off('authenticationOk', refuseUnbound));
 }
 
+/** What every session starts with. `milliseconds` limits the wait for each answer. */
+export async function applySessionSettings(client: Client, milliseconds?: number): Promise<void> {
+  const apply = (text: string): Promise<unknown> => client.query({ text, ...{ query_timeout: milliseconds } });
+  await apply(sessionSettings);
+  // Lets the server notice a killed run. Before version 14, and on Windows, it has no such setting.
+  await apply('SET client_connection_check_interval = 1000').catch(() => {});
+}
+
 async function openClient(config: ClientConfig, settings: Settings): Promise<Client> {
   const client = new pg.Client(config) as ConfiguredClient;
   // No value in the configuration can keep out PGOPTIONS, which could change the schema that a name refers to.
@@ -64,14 +72,10 @@ async function openClient(config: ClientConfig, settings: Settings): Promise<Cli
     refusal = new Error(reason);
     client.connection.stream.destroy();
   });
-  // pg's connect timeout ends with the sign-in, and the command timeout has yet to start.
-  const limit = { query_timeout: config.connectionTimeoutMillis };
-  const prepare = (text: string): Promise<unknown> => client.query({ text, ...limit });
   try {
     await client.connect();
-    await prepare(sessionSettings);
-    // Lets the server notice a killed run. Before version 14, and on Windows, it has no such setting.
-    await prepare('SET client_connection_check_interval = 1000').catch(() => {});
+    // pg's connect timeout ends with the sign-in, and the command timeout has yet to start.
+    await applySessionSettings(client, config.connectionTimeoutMillis);
     return client;
   } catch (error) {
     void client.end();

@@ -7,6 +7,7 @@ import { UserError } from '../../user-error.ts';
 import { within } from '../../within.ts';
 import { type Driver, RowRefusal } from '../driver.ts';
 import { connectionLost } from '../network.ts';
+import { WriteRefusal } from '../outcome.ts';
 import { doubleQuoted, standardControl } from '../sql.ts';
 import { runBatch } from './batch.ts';
 import { cancelStatement } from './cancel.ts';
@@ -15,8 +16,10 @@ import { actingKeysSql, describe, listTables, withPlaceholders } from './describ
 import { prepareLoad } from './loader.ts';
 import { readCsv } from './reader.ts';
 import { receiptFor } from './receipt.ts';
+import { isInTransaction, sharingOn } from './sharing.ts';
 import { checkSyntax } from './syntax.ts';
 import { locking } from './turns.ts';
+import { twoPhase } from './two-phase.ts';
 import { inputText } from './types.ts';
 
 /** By SQLSTATE, or by its class. A trigger's RAISE counts as a refusal, and so does a value too big for an index. */
@@ -31,6 +34,9 @@ const refusalKinds: Readonly<Record<string, RowRefusal['kind']>> = {
   P0: 'other',
 };
 
+/** A setting of the user's own stays defined, a library loaded and a seed sown. */
+const outlastsReset = /\bset\s+(\w+\s+)?"?\w+"?\.|set_config|setseed|\bload\s+'/i;
+
 /** What most often trips up SQL that was written for another database. */
 function adviceOn(code: string, message: string): string[] {
   if (code === '3F000') return ['Name another schema or none, or make it with CREATE SCHEMA.'];
@@ -42,6 +48,7 @@ function explainServerError({ code = '', message, detail, hint, column }: pg.Dat
   const text = [message, detail, hint].flatMap((part) => (part ? [asSentence(part)] : [])).join(' ');
   const kind = refusalKinds[code] ?? refusalKinds[code.slice(0, 2)];
   if (kind) return new RowRefusal(text, kind, column);
+  if (code === '25006') return new WriteRefusal(`PostgreSQL says: ${text}`);
   return new UserError([`PostgreSQL says: ${text}`, ...(hint ? [] : adviceOn(code, message))].join(' '));
 }
 
@@ -53,15 +60,25 @@ export async function connect(connection: Connection, access: Access): Promise<D
   });
   const cancel = (): Promise<void> => cancelStatement(client);
 
-  let commands = 0;
+  let [commands, willBePrepared, isResettable] = [0, false, true];
+  const sharing = sharingOn(client, () => {
+    willBePrepared = false;
+  });
   return {
     control: standardControl,
     quote: doubleQuoted,
+    sharing: { ...sharing, reset: async () => isResettable && sharing.reset() },
+    twoPhase: {
+      ...twoPhase,
+      expect() {
+        willBePrepared = true;
+      },
+    },
     actingKeysSql,
     listTables: () => listTables(client),
     describe: (subject) => describe(client, subject),
     read: (request) => rowStreamFromCsv(() => readCsv(client, request, cancel)),
-    prepareLoad: (load) => prepareLoad(client, load),
+    prepareLoad: (load) => prepareLoad(client, load, willBePrepared),
     async prepareCommand(sql, markers) {
       const statement = { name: `millrace_${++commands}`, text: withPlaceholders(sql, markers) };
       // A pooler's backend keeps the statements that its earlier clients prepared.
@@ -80,11 +97,16 @@ export async function connect(connection: Connection, access: Access): Promise<D
         throw new UserError('PostgreSQL rolled the transaction back, since a statement in it had failed.');
       }
     },
-    runBatch: (request) => runBatch(client, request),
+    async runBatch(request) {
+      isResettable &&= !outlastsReset.test(request.sql);
+      if (!request.isReadOnly || client.getTransactionStatus() !== 'I') return runBatch(client, request);
+      await client.query('BEGIN READ ONLY');
+      return runBatch(client, request).finally(() => client.query('ROLLBACK'));
+    },
     checkSyntax: (request) => checkSyntax(client, request),
     locking,
     receipt: () => receiptFor(client, async () => (await signIn(connection, access)).client),
-    isInTransaction: async () => client.getTransactionStatus() !== 'I',
+    isInTransaction: () => isInTransaction(client),
     explain(error) {
       const isServerError = error instanceof pg.DatabaseError;
       if (isLost || (isServerError && /^(08|57P)/.test(error.code ?? ''))) return connectionLost(server, error);

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { pipeline } from 'node:stream/promises';
 import { familyOf } from '@millrace/shared/types';
 import type { Client } from 'pg';
@@ -10,7 +11,9 @@ import { prepareExactnessCheck } from './exactness.ts';
 import { countStored, skippingOf } from './skipping.ts';
 import { inputText } from './types.ts';
 
-const stage = 'pg_temp.millrace_stage';
+/** A transaction that has used a temporary table cannot be prepared. No other session ever sees this ordinary one. */
+const stageBeside = ({ table: { schema } }: Load): string =>
+  quote.table({ schema, name: `millrace_stage_${randomBytes(8).toString('hex')}` });
 
 /** Text is read into money by the server's locale, where a point can be a thousands separator. */
 const isMoney = ({ nativeType }: LoadColumn): boolean => nativeType === 'money';
@@ -31,8 +34,9 @@ async function advanceSequence(client: Client, table: string, { name }: LoadColu
   }
 }
 
-export async function prepareLoad(client: Client, load: Load): Promise<Loader> {
+export async function prepareLoad(client: Client, load: Load, willBePrepared: boolean): Promise<Loader> {
   const { columns } = load;
+  const stage = willBePrepared ? stageBeside(load) : 'pg_temp.millrace_stage';
   const table = quote.table(load.table);
   if (load.tableLock) await client.query(`LOCK TABLE ${table} IN EXCLUSIVE MODE`);
   const updates = columns.some(({ isKey }) => isKey);

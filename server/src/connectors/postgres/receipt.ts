@@ -5,7 +5,7 @@ import type { Receipt } from '../coordination.ts';
 /** A server that has just lost its client needs a moment to finish the transaction, one way or the other. */
 const polling = { times: 20, milliseconds: 100 };
 
-const serverStart = 'extract(epoch FROM pg_postmaster_start_time())::text';
+export const serverStart = 'extract(epoch FROM pg_postmaster_start_time())::text';
 
 /** After a restart or a failover, the number may belong to another transaction. */
 const statusSql = `SELECT txid_status($1) AS status WHERE ${serverStart} = $2`;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type Ask, type Holder, holderIn, type Locking, noteOf } from '../coordination.ts';
 import { doubleQuoted as quote } from '../sql.ts';
+import { serverStart } from './receipt.ts';
 
 const keyOf = (name: string): string =>
   String(createHash('sha256').update(`millrace ${name}`).digest().readBigInt64BE());
@@ -60,4 +61,13 @@ export const locking: Locking = {
   announce: (ask, _, holder) => leaveNote(ask, holder),
   release: async (ask) => void (await ask('ROLLBACK')),
   limitWaits: async (ask, seconds) => void (await ask(`SET LOCAL lock_timeout = '${seconds}s'`)),
+
+  async whoAmI(ask) {
+    return { id: String((await ask(`SELECT pg_backend_pid() || ' ' || ${serverStart}`))[0]?.[0]), seesBlockers: true };
+  },
+
+  async blockersOf(ask, id) {
+    const sql = `SELECT pid || ' ' || ${serverStart} FROM unnest(pg_blocking_pids(${Number.parseInt(id, 10)})) AS pid`;
+    return (await ask(sql)).map(([blocker]) => String(blocker));
+  },
 };

@@ -1,27 +1,21 @@
 import { setImmediate } from 'node:timers/promises';
-import { countMarkers, maskSql, sqlite } from '@millrace/shared/connections';
+import { countMarkers, sqlite } from '@millrace/shared/connections';
 import type { Database } from 'libsql';
 import { messageOf, UserError } from '../../user-error.ts';
 import { isOutput, withMarkersOnly } from '../batch.ts';
 import type { BatchParameter, BatchRequest, BatchResult, ResultSet } from '../connector.ts';
+import { statementsOf } from '../statements.ts';
+import type { Ledger } from './ledger.ts';
 import { prepareStatement } from './results.ts';
 import { confined } from './statements.ts';
 import { writerFor } from './values.ts';
 
-/** A trigger's body has semicolons of its own, and ends at the first END that follows one. */
-const statement = /\s*create\s+(?:temp\w*\s+)?trigger\b[\s\S]*?;\s*end\b[^;]*|[^;]+/gi;
-
-const statementsOf = (sql: string): string[] =>
-  [...maskSql(sql, sqlite).matchAll(statement)].flatMap(({ 0: code, index }) =>
-    code.trim() === '' ? [] : sql.slice(index, index + code.length),
-  );
-
 /** Refuses what SQLite cannot do, or may not. */
-function divided(request: BatchRequest): { statements: string[]; parameters: BatchParameter[] } {
+function divided(request: BatchRequest): { statements: ReturnType<typeof statementsOf>; parameters: BatchParameter[] } {
   if (request.isProcedure || request.parameters.some(isOutput))
     throw new UserError('SQLite has no procedures or output parameters. Take the values from a single-row result.');
   const { sql, parameters } = withMarkersOnly(request.sql, request.parameters, sqlite);
-  return { statements: statementsOf(confined(sql)), parameters };
+  return { statements: statementsOf(confined(sql), sqlite), parameters };
 }
 
 /** SQLite gives every failure to prepare a statement the same code, so only the words tell these from a missing table. */
@@ -29,9 +23,9 @@ const syntaxError = /^(near .*: syntax error|incomplete input|unrecognized token
 
 /** Throws SQLite's error if a statement does not parse. A pragma is passed over, since preparing one can carry it out. */
 export function checkSyntax(database: Database, request: BatchRequest): void {
-  for (const text of divided(request).statements) {
+  for (const { text, code } of divided(request).statements) {
     try {
-      if (!/\bpragma\b/i.test(maskSql(text, sqlite))) database.prepare(text);
+      if (!/\bpragma\b/i.test(code)) database.prepare(text);
     } catch (error) {
       if (syntaxError.test(messageOf(error))) throw error;
     }
@@ -39,17 +33,24 @@ export function checkSyntax(database: Database, request: BatchRequest): void {
 }
 
 /** The signal is heard between statements, since nothing can stop one that is under way. */
-export async function runBatch(database: Database, request: BatchRequest, signal: AbortSignal): Promise<BatchResult> {
+export async function runBatch(
+  database: Database,
+  request: BatchRequest,
+  ledger: Ledger,
+  signal: AbortSignal,
+): Promise<BatchResult> {
   const { statements, parameters } = divided(request);
   const { mostRows } = request;
   const results: ResultSet[] = [];
-  for (const text of statements) {
+  for (const { text, code } of statements) {
     const values = parameters
       .splice(0, countMarkers(text, sqlite))
       .map(({ type, value }) => writerFor({ type })(value));
-    const { names, run } = prepareStatement(database, text, results[0] && mostRows < Infinity ? 0 : mostRows);
-    const rows = run(values);
-    if (names.length > 0) results.push({ names, rows });
+    ledger.run(code, () => {
+      const { names, run } = prepareStatement(database, text, results[0] && mostRows < Infinity ? 0 : mostRows);
+      const rows = run(values);
+      if (names.length > 0) results.push({ names, rows });
+    });
     await setImmediate();
     signal.throwIfAborted();
   }

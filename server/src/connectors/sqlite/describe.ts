@@ -35,8 +35,10 @@ export function listTables(database: Database): ListedTable[] {
 function describeTable(database: Database, table: TableName): DescribedColumn[] {
   const sql = `SELECT *, EXISTS (SELECT 1 FROM pragma_index_list(?1, ?2) WHERE origin = 'pk') AS keyIsIndexed
     FROM pragma_table_xinfo(?1, ?2) WHERE hidden <> 1 ORDER BY cid`;
-  const isMain = (table.schema || 'main').toLowerCase() === 'main';
-  const columns = isMain ? (database.prepare(sql).all([table.name, 'main']) as ColumnInfo[]) : [];
+  // As in SQL, a bare name finds a temporary table first.
+  const schema = table.schema?.toLowerCase() || null;
+  const isKnown = schema === null || schema === 'main' || schema === 'temp';
+  const columns = isKnown ? (database.prepare(sql).all([table.name, schema]) as ColumnInfo[]) : [];
   if (columns.length === 0) throw missingTable(table);
   return columns.map(({ name, type, notnull, dflt_value, pk, hidden, keyIsIndexed }) => {
     const isRowid = pk > 0 && !keyIsIndexed;

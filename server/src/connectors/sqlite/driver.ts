@@ -13,9 +13,11 @@ import { settingsOf } from '../settings.ts';
 import { doubleQuoted as quote, standardControl } from '../sql.ts';
 import { checkSyntax, runBatch } from './batch.ts';
 import { actingKeysSql, describe, listTables } from './describe.ts';
+import { Ledger } from './ledger.ts';
 import { prepareLoad } from './loader.ts';
 import { readBatches } from './reader.ts';
 import { prepareStatement } from './results.ts';
+import { sharingOn } from './sharing.ts';
 import { confined, singleStatement, wayOutIn } from './statements.ts';
 import { refuseUnreadableNames, virtualTableSql } from './text.ts';
 import { writerFor } from './values.ts';
@@ -40,6 +42,7 @@ function explain(error: unknown, file: string): unknown {
   if (code === codes.busy) {
     return new UserError(
       'The database file is locked by another program or connection. Let that finish, and try again.',
+      { cause: error },
     );
   }
   return new UserError(`SQLite says: ${message}`);
@@ -81,15 +84,19 @@ function open(connection: Connection, access: Access, { create }: OpenOptions): 
 export function connect(connection: Connection, access: Access, options: OpenOptions): Driver {
   const database = open(connection, access, options);
   const cancellation = new AbortController();
+  const file = access.resolvePath(connection, settingsOf(sqlite, connection).path);
+  const ledger = new Ledger(database);
   return {
     control: { ...standardControl, begin: 'BEGIN IMMEDIATE' },
     quote,
+    sharing: sharingOn(database, file, ledger, cancellation.signal),
     actingKeysSql,
     listTables: async () => listTables(database),
     describe: async (subject) => describe(database, subject),
     read: (request) => rowStreamFromBatches(() => readBatches(database, request)),
     prepareLoad: async (load) => prepareLoad(database, load),
     async prepareCommand(sql, markers) {
+      ledger.notice(sql);
       const statement = prepareStatement(database, singleStatement(sql), 0);
       const writers = markers.map(({ type }) => writerFor({ type }));
       return async (row) => {
@@ -98,10 +105,10 @@ export function connect(connection: Connection, access: Access, options: OpenOpt
       };
     },
     execute: async (sql) => void database.exec(confined(sql)),
-    runBatch: (request) => runBatch(database, request, cancellation.signal),
+    runBatch: (request) => runBatch(database, request, ledger, cancellation.signal),
     checkSyntax: async (request) => checkSyntax(database, request),
     isInTransaction: async () => database.inTransaction,
-    explain: (error) => explain(error, access.resolvePath(connection, settingsOf(sqlite, connection).path)),
+    explain: (error) => explain(error, file),
     cancel: async () => cancellation.abort(),
     async close() {
       if (!database.open) return;

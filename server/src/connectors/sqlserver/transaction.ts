@@ -46,8 +46,14 @@ export class Transaction {
     if (sql === control.undo) return this.#undo();
     if (sql === control.begin) return this.#begin();
     if (sql !== control.commit) return this.repeat(statement, [[sql]]);
-    this.#forget();
+    this.end();
     await run(this.#connection, { sql });
+  }
+
+  /** Call it when the transaction ends by other means. One that spans tasks has no journal, and is never repeated. */
+  end(): void {
+    this.#forget();
+    this.#savepoints = 'unused';
   }
 
   /** Stores rows. With `isLastTry`, a refusal ends the load, so it is not worth repeating the transaction for. */
@@ -107,7 +113,7 @@ export class Transaction {
     const [connection, journal] = [this.#connection, this.#journal];
     if (!journal) {
       throw new UserError(
-        'SQL Server must start this transaction again, but the flow has already read from it. Split the data flow in two.',
+        'SQL Server must start this transaction again, but it has already been read from, or spans tasks. Give this load a data flow and a transaction of its own.',
       );
     }
     await run(connection, { sql: 'IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION' });

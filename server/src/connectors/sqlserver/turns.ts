@@ -32,6 +32,10 @@ async function nameOfHolder(ask: Ask, resource: string): Promise<string | undefi
   return (await ask(sql, resource).catch(() => []))[0]?.[0] ?? undefined;
 }
 
+/** Servers number their sessions alike. */
+const idSql = (spid: string): string =>
+  `CONCAT(${spid}, ' ', @@SERVERNAME, ' ', (SELECT create_date FROM sys.databases WHERE name = 'tempdb'))`;
+
 export const locking: Locking = {
   async identify(ask) {
     // Containers often share a server name, but not the moment at which a database was made.
@@ -63,4 +67,16 @@ export const locking: Locking = {
 
   release: (ask, names) => releaseAll(ask, names.map(resourceOf)),
   limitWaits: async (ask, seconds) => void (await ask(`SET LOCK_TIMEOUT ${seconds * 1000}`)),
+
+  async whoAmI(ask) {
+    const [[id, sees] = []] = await ask(
+      `SELECT ${idSql('@@SPID')}, HAS_PERMS_BY_NAME(NULL, NULL, 'VIEW SERVER STATE')`,
+    );
+    return { id: String(id), seesBlockers: sees === '1' };
+  },
+
+  async blockersOf(ask, id) {
+    const sql = `SELECT ${idSql('blocked')} FROM sys.sysprocesses WHERE spid = ${Number.parseInt(id, 10)} AND blocked <> 0`;
+    return (await ask(sql)).map(([blocker]) => String(blocker));
+  },
 };

@@ -1,8 +1,9 @@
 import type { Connection } from '@millrace/shared/document';
 import { listOf } from '@millrace/shared/wording';
-import type { Session } from '../../connectors/connector.ts';
 import type { Identity } from '../../connectors/coordination.ts';
+import type { LentSession } from '../../connectors/lending.ts';
 import { UnknownOutcome } from '../../connectors/outcome.ts';
+import { routeOf } from '../../connectors/route.ts';
 import { messageOf, UserError } from '../../user-error.ts';
 import type { FlowContext } from '../flow.ts';
 import { PendingFile } from './pending-file.ts';
@@ -15,7 +16,7 @@ const graceMilliseconds = 2000;
 
 /** An open transaction. */
 interface Writer {
-  readonly session: Session;
+  readonly session: LentSession;
   readonly identity: Identity | undefined;
   readonly connectionName: string;
   /** What has been written in it, as messages call that. */
@@ -29,9 +30,10 @@ const nameOf = ({ targets, connectionName }: Writer): string => `${listOf([...ta
 /** Everything that one data flow changes outside itself. Nothing shows until `commit`. */
 export class FlowTransaction {
   readonly #context: FlowContext;
-  /** By the settings that they were opened with. */
-  readonly #sessions = new Map<string, Session>();
-  readonly #writers = new Map<Session, Writer>();
+  /** By route, where none are lent. */
+  readonly #opened = new Map<string, LentSession>();
+  readonly #sessions = new Set<LentSession>();
+  readonly #writers = new Map<LentSession, Writer>();
   readonly #files: PendingFile[] = [];
 
   constructor(context: FlowContext) {
@@ -39,14 +41,9 @@ export class FlowTransaction {
   }
 
   /** Connection managers with equal settings share a session. */
-  async reader(connection: Connection): Promise<Session> {
-    const { access, signal } = this.#context;
-    const { kind, settings, secret } = connection;
-    const path = typeof settings.path === 'string' ? access.resolvePath(connection, settings.path) : undefined;
-    const key = JSON.stringify([kind, Object.entries({ ...settings, path }).sort(), secret]);
-    const { openSession } = await import('../../connectors/index.ts');
-    const session = this.#sessions.get(key) ?? (await openSession(connection, access, { signal }));
-    this.#sessions.set(key, session);
+  async reader(connection: Connection): Promise<LentSession> {
+    const session = await (this.#context.lent?.session(connection) ?? this.#open(connection));
+    this.#sessions.add(session);
     return session;
   }
 
@@ -54,7 +51,7 @@ export class FlowTransaction {
   async write<Result>(
     connection: Connection,
     { target, timeout = 0 }: { readonly target: string; readonly timeout?: number },
-    work: (session: Session) => Promise<Result>,
+    work: (session: LentSession) => Promise<Result>,
   ): Promise<Result> {
     const writer = await this.#writerFor(connection, timeout);
     writer.targets.add(target);
@@ -79,17 +76,20 @@ export class FlowTransaction {
   /** The last step that can fail with nothing saved. */
   async prepare(): Promise<void> {
     for (const file of this.#files) await file.seal();
-    await this.#context.turns?.confirm();
+    await this.#context.lent?.confirm();
   }
 
   /** Databases go first, since a commit is far likelier to be refused than a rename. */
   async commit(): Promise<void> {
     const { signal, observer } = this.#context;
+    const writers = [...new Set(this.#writers.values())];
     const steps = [
-      ...[...new Set(this.#writers.values())].map((writer) => ({
-        name: nameOf(writer),
-        save: () => writer.session.commit(writer.timeout),
-      })),
+      ...writers
+        .filter(({ session }) => !session.spanning)
+        .map((writer) => ({
+          name: nameOf(writer),
+          save: () => writer.session.commit(writer.timeout),
+        })),
       ...this.#files.map((file) => ({ name: file.path, save: () => file.publish() })),
     ];
     let grace: NodeJS.Timeout | undefined;
@@ -105,6 +105,7 @@ export class FlowTransaction {
         });
         saved.push(name);
       }
+      for (const writer of writers) writer.session.spanning?.changes.add(nameOf(writer));
     } finally {
       signal.removeEventListener('abort', cancelSoon);
       clearTimeout(grace);
@@ -112,15 +113,24 @@ export class FlowTransaction {
   }
 
   async cancel(): Promise<void> {
-    await Promise.allSettled([...this.#sessions.values()].map((session) => session.cancel()));
+    await Promise.allSettled([...this.#sessions].map((session) => session.cancel()));
   }
 
-  /** Undoes whatever was not committed. A connection that is already lost has been rolled back by its server. */
+  /** Undoes whatever was not committed. Lent sessions are left to their lender. */
   async close(): Promise<void> {
     await Promise.allSettled([
-      ...[...this.#sessions.values()].map((session) => session.close()),
+      ...[...this.#opened.values()].map((session) => session.close()),
       ...this.#files.map((file) => file.discard()),
     ]);
+  }
+
+  async #open(connection: Connection): Promise<LentSession> {
+    const { access, signal } = this.#context;
+    const route = routeOf(connection, access);
+    const { openSession } = await import('../../connectors/index.ts');
+    const session = this.#opened.get(route) ?? (await openSession(connection, access, { signal }));
+    this.#opened.set(route, session);
+    return session;
   }
 
   /** Connections that reach one database as one login share a transaction, or one would wait for the other's locks. */
@@ -129,7 +139,8 @@ export class FlowTransaction {
     const known = this.#writers.get(session);
     if (known) return known;
 
-    const identity = await session.locking?.identify(session.ask);
+    // A session that other tasks share has tables, settings or a transaction of its own.
+    const identity = session.isShared ? undefined : await session.locking?.identify(session.ask);
     const neighbours = this.#writersIn(identity);
     const shared = neighbours.find((other) => other.identity?.login === identity?.login);
     const writer = shared ?? { session, identity, connectionName: connection.name, targets: new Set(), timeout };

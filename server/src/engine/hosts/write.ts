@@ -56,7 +56,8 @@ function load(flow: Flow, relation: Relation & Write, table: TableName, request:
   return flow.transaction.write(connection, { target, timeout }, (session) => {
     const loading = (): Promise<Rejection[]> =>
       session.load({ ...request, timeout, table, options, onSkipped, onRounded });
-    if (!options.commitSize) return loading();
+    if (session.spanning) flow.observer.enlisted?.(component, session.spanning.id);
+    if (!options.commitSize || session.spanning) return loading();
     const { commits } = session;
     const part = `the first rows of ${target} in ${connection.name}`;
     return flow.observer.saving(part, loading, () => session.commits > commits);

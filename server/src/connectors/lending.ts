@@ -1,0 +1,50 @@
+import type { Connection } from '@millrace/shared/document';
+import type { Access } from '../access.ts';
+import type { Session } from './connector.ts';
+import type { Fate } from './sharing.ts';
+
+/** A transaction that outlasts the task at work in it. */
+export interface SpanningTransaction {
+  /** Unique across runs. */
+  readonly id: string;
+  /** What its commit will save, as messages call that. */
+  readonly changes: Set<string>;
+  /** Present where the package's own SQL began it, and must end it. */
+  readonly fate?: Fate;
+}
+
+/** A session that its borrower must not close. */
+export interface LentSession extends Session {
+  /** Other tasks share what the borrower leaves in it. */
+  readonly isShared?: boolean;
+  /** While there is one, `begin` and `commit` only mark out the borrower's work, and nothing is saved. */
+  readonly spanning?: SpanningTransaction;
+}
+
+/**
+ * `describe` leaves no trace. `script` is SQL as its author wrote it, which on a retained connection may begin and end
+ * transactions.
+ */
+export type Purpose = 'describe' | 'read' | 'write' | 'script';
+
+export interface Use {
+  readonly connection: Connection;
+  readonly purpose: Purpose;
+  /** No earlier task may have had the session, unless it is shared. */
+  readonly needsNewSession?: boolean;
+}
+
+/** The sessions and locks that one piece of work has. If it fails, whatever it has not committed is rolled back. */
+export interface Lent {
+  /** For one of the connections that were asked for, the same each time. It is opened when it is first wanted. */
+  session(connection: Connection): Promise<LentSession>;
+  /** Throws if the lock on a target has been lost. Call it before saving anything. */
+  confirm(): Promise<void>;
+}
+
+/** Lends a session in which a run's own tables can be seen as its tasks will see them. */
+export type Inspect = <Result>(
+  connection: Connection,
+  access: Access,
+  work: (session: Session) => Promise<Result>,
+) => Promise<Result>;

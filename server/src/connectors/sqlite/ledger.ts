@@ -1,0 +1,48 @@
+import type { Database, Statement } from 'libsql';
+import type { Fate } from '../sharing.ts';
+import { isCommit } from '../statements.ts';
+
+/** Keeps track of what the statements of a session's batches have done. */
+export class Ledger {
+  /** How many have saved something, or may have. */
+  saves = 0;
+  /** Of the first transaction that has ended since this was set to `open`. */
+  fate: Fate = 'open';
+  hasRunPragma = false;
+  readonly #database: Database;
+  #counting: Statement | undefined;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  /** Call it with any SQL of the user's that the session is given. */
+  notice(sql: string): void {
+    this.hasRunPragma ||= /\bpragma\b/i.test(sql);
+  }
+
+  /** Runs one statement, whose masked text is `code`. */
+  run<Result>(code: string, work: () => Result): Result {
+    this.notice(code);
+    const [wasOpen, changes] = [this.#database.inTransaction, this.#changes()];
+    let hasSucceeded = false;
+    try {
+      const result = work();
+      hasSucceeded = true;
+      return result;
+    } finally {
+      if (!this.#database.inTransaction) {
+        const isCommitted = wasOpen && hasSucceeded && (isCommit(code) || /^release\b/i.test(code));
+        // Under OR FAIL, a statement keeps the rows that came before its failure.
+        const hasChanged = this.#changes() !== changes || (hasSucceeded && !/^(select|with|values)\b/i.test(code));
+        if (wasOpen ? isCommitted : hasChanged) this.saves++;
+        if (wasOpen && this.fate === 'open') this.fate = isCommitted ? 'committed' : 'rolledBack';
+      }
+    }
+  }
+
+  #changes(): string {
+    this.#counting ??= this.#database.prepare('SELECT total_changes()').raw();
+    return String(this.#counting.all());
+  }
+}

@@ -1,0 +1,45 @@
+import type { FlowPlan } from '@millrace/shared/plan';
+import type { TypedValue } from '@millrace/shared/types';
+import type { Access } from '../access.ts';
+import type { Use } from '../connectors/lending.ts';
+import { blame, executeFlow } from '../engine/execute-flow.ts';
+import type { Target } from '../turns/index.ts';
+import type { FlowReporter } from './flow-reporter.ts';
+import type { TaskContext } from './runner.ts';
+
+const usesOf = ({ relations }: FlowPlan): Use[] =>
+  relations.flatMap((relation) =>
+    'connection' in relation
+      ? { connection: relation.connection, purpose: relation.op === 'read' ? 'read' : 'write' }
+      : [],
+  );
+
+const targetsOf = ({ relations }: FlowPlan, access: Access): Target[] =>
+  relations.flatMap((relation) => {
+    if (relation.op !== 'write' && relation.op !== 'command') return [];
+    const { component, connection, subject } = relation;
+    const onlyAppends = relation.op === 'write' && (relation.options?.mode ?? 'append') === 'append';
+    const onFailure = (error: unknown): never => {
+      throw blame(component, error);
+    };
+    return { connection, subject, access, onlyAppends, onFailure };
+  });
+
+/** Runs a data flow with what its task may borrow, and gives the variables as it leaves them. */
+export function runPlan(
+  { resources, signal }: Pick<TaskContext, 'resources' | 'signal'>,
+  plan: FlowPlan,
+  observer: FlowReporter,
+  variables: ReadonlyMap<string, TypedValue>,
+): Promise<ReadonlyMap<string, TypedValue>> {
+  const { access } = resources;
+  const onCommit = (): void => observer.committing();
+  // The turn starts before the first read, since what is written may depend on what the target holds.
+  return resources.lend({ uses: usesOf(plan), targets: targetsOf(plan, access) }, (lent) =>
+    resources.withWorkbench((workbench) =>
+      observer.following(workbench, () =>
+        executeFlow(plan, { access, signal, observer, onCommit, lent, workbench, variables, now: new Date() }),
+      ),
+    ),
+  );
+}
