@@ -51,13 +51,13 @@ export function EditorTabs({
 
 // The tabs that a task has in common with the package, which is the owner where there is no other.
 
-export const expressionsTab = (document: PackageDocument, owner: Id): EditorTab => ({
+export const expressionsTab = (document: PackageDocument, owner: Id | undefined): EditorTab => ({
   title: 'Expressions',
   count: Object.keys((document.tasks[owner ?? ''] ?? document).propertyExpressions ?? {}).length,
   shows: ({ propertyExpression }) => Boolean(propertyExpression),
   draw: (focus) => (
     <Pane>
-      <PropertyExpressions owner={{ task: owner }} focus={focus} />
+      <PropertyExpressions owner={owner === undefined ? { package: true } : { task: owner }} focus={focus} />
     </Pane>
   ),
 });

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { Configurations } from '../../editor/configurations/configurations.tsx';
+import { Pane } from '../../editor/controls/pane.tsx';
 import { EditorHeader } from '../../editor/editor-header.tsx';
 import { isOfPackage, packageNameOf, useDesigner, useDocument } from '../../state/index.ts';
-import { type EditorTab, EditorTabs, handlersTab } from './editor-tabs.tsx';
+import { type EditorTab, EditorTabs, expressionsTab, handlersTab } from './editor-tabs.tsx';
 import { PackageGeneralTab } from './general-settings.tsx';
 import { Problems } from './problems.tsx';
 
@@ -15,7 +17,18 @@ export function PackageEditor({ onClose }: { onClose(): void }): ReactElement {
   );
   const tabs: EditorTab[] = [
     { title: 'General', draw: (focus) => <PackageGeneralTab focus={focus} /> },
+    expressionsTab(document, undefined),
     handlersTab(document, undefined),
+    {
+      title: 'Configurations',
+      count: document.configurations?.length,
+      shows: ({ property }) => property === 'configurations',
+      draw: () => (
+        <Pane>
+          <Configurations />
+        </Pane>
+      ),
+    },
   ];
   return (
     <>
