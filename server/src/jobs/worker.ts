@@ -13,7 +13,9 @@ function forkChild(): ChildProcess {
   const fromSource = import.meta.url.endsWith('.ts');
   const loader = fromSource ? ['--import', pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href] : [];
   const entry = fileURLToPath(new URL(`./child.${fromSource ? 'ts' : 'js'}`, import.meta.url));
-  return fork(entry, { execArgv: loader, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+  // Each statement of the engine occupies a thread of libuv's pool, whose four would hold parallel tasks up.
+  const env = { UV_THREADPOOL_SIZE: '64', ...process.env };
+  return fork(entry, { env, execArgv: loader, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
 }
 
 /** A child process, which starts loading at once. */

@@ -104,7 +104,7 @@ export async function runChildren(container: Frame, position: Position = contain
       const decision = scheduler.next({ isHalted: container.haltedBy !== undefined });
       if (!decision && running.size === 0) return undefined;
       if (!decision) {
-        await Promise.race(running);
+        await container.resources.waitingFor(() => Promise.race(running));
         continue;
       }
       const frame = container.child(decision.id, position);

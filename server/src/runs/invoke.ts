@@ -13,7 +13,7 @@ import type { OpenedPackage } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
 import { runChildren } from './control-flow.ts';
 import { asMessage, CalleeError, execute, failureOf, reportError } from './execute.ts';
-import { type Failure, Frame, type Position, positionWithin } from './frame.ts';
+import { type Failure, Frame, positionWithin } from './frame.ts';
 import { accessIn, evaluatorFor, type PackageRun, type WholeRun } from './package-run.ts';
 import { raise } from './raise.ts';
 import { fingerprintsOf, refuseIfChanged } from './restart/fingerprints.ts';
@@ -115,7 +115,7 @@ export async function callPackage(
   file: string,
   withArguments: (callee: OpenedPackage) => Promise<OpenedPackage>,
 ): Promise<void> {
-  const { run, resources } = caller;
+  const { run } = caller;
   const { scope, callStack } = run;
   const callee = await withArguments(
     await openCallee({ scope, environment: run.evaluator.formulas.environment, callStack }, file),
@@ -127,12 +127,10 @@ export async function callPackage(
     { caller: { evaluator, taskId: caller.id ?? '' }, execution, workbench, signal },
   );
   for (const warning of warningsAmong(configured.problems)) caller.emit.warning(warning);
-  const invocation = { ...configured, execution, callStack: [...callStack, file], resources, caller };
-  const frame = packageFrame(
-    invocation,
-    run,
-    (overhear): Position => positionWithin(caller, { call: portablePath(realPathOf(scope.root), file) }, overhear),
-  );
-  const failure = await invoke(frame);
+  const step = { call: portablePath(realPathOf(scope.root), file) };
+  const failure = await caller.resources.forCallee((resources) => {
+    const invocation = { ...configured, execution, callStack: [...callStack, file], resources, caller };
+    return invoke(packageFrame(invocation, run, (overhear) => positionWithin(caller, step, overhear)));
+  });
   if (failure) throw new CalleeError(basename(file), failure);
 }

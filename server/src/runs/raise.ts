@@ -34,7 +34,8 @@ const packageIdOf = ({ run }: Frame): string => run.evaluator.systemValues(undef
 /** Runs the frame's own handlers, and says whether the event goes on. */
 async function handle(frame: Frame, source: Frame, notice: Notice): Promise<boolean> {
   let goesOn = true;
-  for (const id of frame.handlersFor(notice.event)) goesOn = (await runHandler(frame, id, source, notice)) && goesOn;
+  for (const id of frame.handlersFor(notice.event))
+    goesOn = (await source.resources.waitingFor(() => runHandler(frame, id, source, notice))) && goesOn;
   return goesOn;
 }
 

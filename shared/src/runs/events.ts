@@ -61,7 +61,10 @@ type Execution =
       error?: Message;
     };
 
-/** What changes something for good. After `committing` and until one of the others, the outcome is unknown. */
+/**
+ * What changes something for good. After `committing` and until one of the others, the outcome is unknown. The target
+ * is empty for a transaction that changed nothing.
+ */
 type Saving = { kind: 'committing' | 'committed' | 'undone'; target: string; transaction?: string };
 
 /** What one execution of a data flow has done so far. Each takes the place of the one before. */

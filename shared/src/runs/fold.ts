@@ -151,11 +151,12 @@ export class RecordFold {
 
   #saving({ kind, target, transaction = '' }: EventOf<'committing' | 'committed' | 'undone'>): void {
     const { record } = this;
+    if (kind === 'committed') this.#provisional.delete(transaction);
+    if (target === '') return;
     const doubts = (this.#doubts.get(target) ?? 0) + (kind === 'committing' ? 1 : -1);
     if (doubts > 0) this.#doubts.set(target, doubts);
     else this.#doubts.delete(target);
     record.inDoubt = [...this.#doubts.keys()];
-    if (kind === 'committed') this.#provisional.delete(transaction);
     const entry = record.saved.length < mostEntries ? target : 'others';
     if (kind === 'committed' && !record.saved.includes(entry)) record.saved.push(entry);
   }

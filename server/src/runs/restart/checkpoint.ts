@@ -121,10 +121,11 @@ export class CheckpointFold {
       case 'committing':
       case 'committed':
       case 'undone':
+        if (event.kind === 'committed' && event.transaction) this.#committed.add(event.transaction);
+        if (event.target === '') break;
         node.doubts.set(event.target, (node.doubts.get(event.target) ?? 0) + (event.kind === 'committing' ? 1 : -1));
         node.commits = event.transaction;
         if (event.kind === 'committed') node.saved.add(event.target);
-        if (event.kind === 'committed' && event.transaction) this.#committed.add(event.transaction);
     }
   }
 
