@@ -4,11 +4,12 @@ import { connectionKindOf } from '@millrace/shared/connections';
 import { type Connection, newPackage } from '@millrace/shared/document';
 import { Router } from 'express';
 import type { Access } from '../access.ts';
+import { configuredConnection } from '../configurations/index.ts';
 import { parseConnectionString, proposeTable, withSession } from '../connectors/index.ts';
 import { expandPattern, wildcard } from '../formats/index.ts';
 import { withDescriber } from '../metadata/index.ts';
 import { UserError } from '../user-error.ts';
-import { type EffectiveConnection, effectiveConnection } from '../variables/effective-connection.ts';
+import type { EffectiveConnection } from '../variables/effective-connection.ts';
 import { approve, contactsOf, unapproved } from '../workspace/hosts.ts';
 import { accessFor, knownSecrets, type Workspace } from '../workspace/index.ts';
 import { secretKey, storeSecret } from '../workspace/secrets.ts';
@@ -42,7 +43,7 @@ export function connectionRouter(workspace: Workspace): Router {
     connection,
     id,
   }: DraftedConnection): Promise<EffectiveConnection> =>
-    effectiveConnection(workspace.scopeFor(file), document, connection, id);
+    configuredConnection(workspace.scopeFor(file), document, connection, id);
 
   /** An expression may have no value until a run gives it one. */
   const effectiveOrOwn = (draft: DraftedConnection): Promise<Connection> =>

@@ -3,15 +3,7 @@ import { type Analysis, type ComponentAnalysis, type Formulas, tasksBefore } fro
 import { connectionKindOf, maskSql, sqlite } from '@millrace/shared/connections';
 import { type Connection, enclosingTasks, type Id } from '@millrace/shared/document';
 import type { Prerequisite } from '@millrace/shared/metadata';
-import {
-  endsOf,
-  executePackage,
-  executeProcess,
-  executeSql,
-  fileSystem,
-  scriptTask,
-  sequence,
-} from '@millrace/shared/tasks';
+import { endsOf, executePackage, executeProcess, executeSql, fileSystem, sequence } from '@millrace/shared/tasks';
 import type { Access } from '../access.ts';
 import { wildcard } from '../formats/paths.ts';
 import { pathOf } from '../tasks/paths.ts';
@@ -60,7 +52,7 @@ const writesFile = ({ definition, view }: ComponentAnalysis): boolean =>
 type TaskAnalysis = NonNullable<ReturnType<Analysis['tasks']['get']>>;
 
 /** The tasks that can create anything at all. */
-const unforeseeable = [executePackage, executeProcess, scriptTask].map(({ kind }) => kind);
+const unforeseeable = [executePackage, executeProcess].map(({ kind }) => kind);
 
 function createdByFileSystem({ task, properties, pending }: TaskAnalysis, access: Access): Partial<Created> {
   const known = pending?.prerequisite.kind === 'fileOperation' ? pending.prerequisite : undefined;
@@ -122,10 +114,13 @@ export function createdBefore(
 export const mayExist = ({ files, trees, anyFile }: Created, path: string): boolean =>
   anyFile || [...files, ...trees].some((each) => isWithin(path, each)) || trees.some((tree) => isWithin(tree, path));
 
+export const mayHaveWrittenAny = ({ files, trees, anyFile }: Created): boolean =>
+  anyFile || files.length + trees.length > 0;
+
 /** Whether the file that the connection names may be other than it is now. */
 export function mayHaveWritten(created: Created, connection: Connection, access: Access): boolean {
   if (created.anyFile) return true;
-  if (wildcard.test(String(connection.settings.path))) return created.files.length + created.trees.length > 0;
+  if (wildcard.test(String(connection.settings.path))) return mayHaveWrittenAny(created);
   const path = realPathOf(connection, access);
   return path !== undefined && mayExist(created, path);
 }

@@ -9,10 +9,12 @@ import {
   type Pending,
   parameterVariable,
 } from '@millrace/shared/analysis';
-import type { Id, PackageDocument, Parameter } from '@millrace/shared/document';
+import { configurationsInForce, type Id, type PackageDocument, type Parameter } from '@millrace/shared/document';
 import { needsConnecting, type PackagePrerequisite, type Verdict } from '@millrace/shared/metadata';
+import { executeProcess } from '@millrace/shared/tasks';
 import type { Value } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
+import { configureAhead, secretsOf } from '../configurations/index.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { withWorkbench } from '../formats/with-workbench.ts';
 import { errorLines } from '../invalid-package.ts';
@@ -25,7 +27,8 @@ import type { Evaluator } from '../variables/evaluator.ts';
 import { assign, type Execution } from '../variables/system.ts';
 import { realPathOf } from '../workspace/confine.ts';
 import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
-import { type Created, createdBefore, mayHaveChanged, nothingCreated } from './earlier-tasks.ts';
+import { programsForbidden } from '../workspace/scope.ts';
+import { type Created, createdBefore, mayHaveChanged, mayHaveWrittenAny, nothingCreated } from './earlier-tasks.ts';
 import { judgeFileOperation, judgeFiles, judgeLoad, judgeProgram } from './task-verdicts.ts';
 import { blaming, faulted, judgeFolder, judgeValue, noFaults, SqlJudge } from './verdicts.ts';
 
@@ -46,6 +49,8 @@ export interface PreflightOptions {
 interface Call {
   readonly callStack: readonly string[];
   readonly created: Created;
+  /** Its configurations are not all known yet, so it may lead to other servers than it seems to. */
+  readonly isProvisional?: boolean;
 }
 
 interface AnalyzedPackage extends OpenedPackage {
@@ -75,6 +80,7 @@ class Preflight {
   async complete(): Promise<{ analysis: Analysis; environment: Environment }> {
     const { isOffline, run, signal } = this.#options;
     const wantsErrorsOnly = Boolean(run ?? this.#call);
+    if (run && !this.#call && this.#scope.forbidsPrograms) await this.#refusePrograms();
     const analysis = await this.evaluate();
     const formulas = new Formulas(this.#document, this.#environment);
     const verdicts = await this.judge(
@@ -135,7 +141,7 @@ class Preflight {
   }
 
   /** This package, and all that it can already be seen to call. One that cannot be opened is left out. */
-  async *packages(): AsyncIterable<AnalyzedPackage> {
+  async *packages({ withProvisional = false } = {}): AsyncIterable<AnalyzedPackage> {
     const analysis = await this.evaluate();
     yield { document: this.#document, environment: this.#environment, scope: this.#scope, analysis };
     for (const { prerequisite } of analysis.prerequisites) {
@@ -143,7 +149,18 @@ class Preflight {
       const callee = await this.#open(prerequisite, nothingCreated).catch((error: unknown) => {
         if (!(error instanceof UserError)) throw error;
       });
-      if (callee) yield* callee.packages();
+      if (callee && (withProvisional || !callee.#call?.isProvisional)) yield* callee.packages({ withProvisional });
+    }
+  }
+
+  /** Unlike a prerequisite, this holds for a task that the run might not reach, or whose program is not known yet. */
+  async #refusePrograms(): Promise<void> {
+    for await (const { analysis, scope } of this.packages({ withProvisional: true })) {
+      const found = [...analysis.tasks.values()].find(
+        ({ task, isDisabled }) => task.kind === executeProcess.kind && !isDisabled,
+      );
+      if (found)
+        throw new UserError(`${found.task.name} in ${basename(scope.file ?? '')} cannot run. ${programsForbidden}`);
     }
   }
 
@@ -154,7 +171,10 @@ class Preflight {
       const callee = await this.#open(prerequisite, created);
       const [name, { analysis }] = [basename(callee.#scope.file ?? ''), await callee.complete()];
       return {
-        faults: errorLines(analysis).map((line) => ({ code: 'package-invalid', message: `In ${name}: ${line}` })),
+        faults: errorLines(analysis).map((line) => ({
+          code: 'package-invalid',
+          message: `In ${name}: ${secretsOf(callee.#scope).redact(line)}`,
+        })),
       };
     } catch (error) {
       this.#options.signal?.throwIfAborted();
@@ -168,7 +188,18 @@ class Preflight {
     const file = await blaming('package-missing', async () => locateCallee(prerequisite.file, this.#access));
     const opened = await openCallee({ scope: this.#scope, environment: this.#environment, callStack }, file);
     const callee = await blaming('parameter-binding', () => this.#withArguments(opened, prerequisite));
-    return new Preflight(callee, this.#options, { callStack: [...callStack, file], created });
+    const { isProvisional, ...configured } = await this.#configure(callee, prerequisite.callerId, created);
+    return new Preflight(configured, this.#options, { callStack: [...callStack, file], created, isProvisional });
+  }
+
+  #configure(callee: OpenedPackage, taskId: Id, created: Created): ReturnType<typeof configureAhead> {
+    const { isOffline, run, signal } = this.#options;
+    const options = { isOffline, signal, workbench: run?.workbench };
+    const mayBeCreated = created.databaseObjects || mayHaveWrittenAny(created);
+    if (configurationsInForce(callee.document).length === 0) return configureAhead(callee, options, mayBeCreated);
+    return this.#withEvaluator((evaluator) =>
+      configureAhead(callee, { ...options, caller: { evaluator, taskId } }, mayBeCreated),
+    );
   }
 
   async #withArguments(callee: OpenedPackage, prerequisite: PackagePrerequisite): Promise<OpenedPackage> {

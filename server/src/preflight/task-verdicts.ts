@@ -13,7 +13,7 @@ import { expandPattern } from '../formats/paths.ts';
 import { longestWait } from '../metadata/index.ts';
 import { locateProgram, refuseForeignProgram } from '../programs/locate.ts';
 import { ConnectionError } from '../user-error.ts';
-import { type Created, mayExist, mayHaveChanged } from './earlier-tasks.ts';
+import { type Created, mayExist, mayHaveChanged, mayHaveWrittenAny } from './earlier-tasks.ts';
 import { blaming, faulted, noFaults } from './verdicts.ts';
 
 async function verdictOf(code: string, check: () => unknown): Promise<Verdict> {
@@ -72,7 +72,7 @@ export const judgeProgram = (
     refuseForeignProgram(program.trim());
     if (isOffline) return;
     if (workingFolder) checkPlace(ownFile(workingFolder), access, created, requireFolder);
-    const mayAppear = /[\\/]/.test(program) && (created.anyFile || created.files.length + created.trees.length > 0);
+    const mayAppear = /[\\/]/.test(program) && mayHaveWrittenAny(created);
     if (!mayAppear) locateProgram(program.trim(), access);
   });
 

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join, sep } from 'node:path';
+import { ownFile } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
-import { resolveOwnPath } from '../tasks/paths.ts';
 import { UserError } from '../user-error.ts';
 import { inLocalForm } from '../workspace/scope.ts';
 
@@ -47,7 +47,7 @@ export function locateProgram(program: string, access: Access): string {
   const isBare = !path.includes(sep) && !path.includes('/');
   const candidates = isBare
     ? (process.env.PATH ?? '').split(delimiter).flatMap((folder) => (isAbsolute(folder) ? join(folder, path) : []))
-    : [isAbsolute(path) ? path : join(resolveOwnPath('.', access), path)];
+    : [isAbsolute(path) ? path : join(access.resolvePath(ownFile(program), '.'), path)];
   const found = candidates.flatMap((each) => (isWindows ? [each, `${each}.exe`] : each)).find(isExecutable);
   if (found) return found;
   const otherwise = /\.exe$/i.test(path) ? 'leave out .exe' : `give its path, such as ./${path}`;

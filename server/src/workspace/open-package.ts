@@ -76,15 +76,17 @@ async function readAnyPackage(file: string): Promise<OpenedPackage> {
   return { document: read.document, environment: environmentFor(scope), scope };
 }
 
-/**
- * Opens a package or a .dtsx for the command line. `overrides` gives connection strings or file paths by connection
- * name, and `warnings` says what in those strings has no effect.
- */
-export async function openPackage(
-  file: string,
-  overrides: Readonly<Record<string, string>> = {},
-): Promise<OpenedPackage & { readonly warnings: readonly string[] }> {
-  const { document, environment, scope } = await readAnyPackage(file);
+type Overrides = Readonly<Record<string, string>>;
+
+/** `warnings` says what in the overrides has no effect. */
+type Overridden = OpenedPackage & { readonly warnings: readonly string[] };
+
+/** Opens a package or a .dtsx for the command line. */
+export const openPackage = async (file: string, overrides: Overrides = {}): Promise<Overridden> =>
+  withOverrides(await readAnyPackage(file), overrides);
+
+/** `overrides` gives connection strings or file paths by connection name. */
+export function withOverrides({ document, environment, scope }: OpenedPackage, overrides: Overrides): Overridden {
   const own: Record<Id, Connection> = { ...document.connections };
   const shared: Record<Id, Connection> = { ...environment.workspace.connections };
   const all = (): Connection[] => [...Object.values(own), ...Object.values(shared)];

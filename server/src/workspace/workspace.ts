@@ -74,7 +74,7 @@ export class Workspace {
   }
 
   openPackage(file: string): Versioned<PackageDocument> {
-    return readPackageFile(this.#packagePath(file));
+    return readPackageFile(this.#packagePath(file), this.root);
   }
 
   createPackage(file: string, document: PackageDocument): string {
@@ -89,7 +89,7 @@ export class Workspace {
 
   renamePackage(file: string, newFile: string): string {
     const [from, to] = [this.#packagePath(file), this.#packagePath(newFile)];
-    const read = readPackageFile(from);
+    const read = readPackageFile(from, this.root);
     if (from === to) return read.version;
     if ('fault' in read)
       throw new UserError(`${file} cannot be renamed here until it is mended. ${read.fault.message}`);

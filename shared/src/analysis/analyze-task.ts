@@ -63,7 +63,8 @@ function checkPrerequisite(view: TaskView, formulas: Formulas): Pending | undefi
   const { id, definition, report } = view;
   const isKnown = formulas
     .of({ task: id })
-    .every((each) => each.property === 'disabled' || !isUnsettled(formulas, each));
+    .filter(({ property = '' }) => definition.prerequisiteReads?.includes(property) ?? property !== 'disabled')
+    .every((each) => !isUnsettled(formulas, each));
   const prerequisite = isKnown && !report.hasErrors ? definition.prerequisite?.(view) : undefined;
   const pending = prerequisite && pendingOf(formulas, prerequisite, id);
   for (const { code, message } of pending?.verdict?.faults ?? []) {

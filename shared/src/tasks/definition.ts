@@ -28,6 +28,8 @@ export interface TaskDefinition<Schema extends z.ZodObject = z.ZodObject, Values
   createsFile?(view: TaskView<Values>, name: string | undefined): boolean;
   /** What the server should check for it before a run. It is asked only when it has no errors, and its settings are known. */
   prerequisite?(view: TaskView<Values>): Prerequisite | undefined;
+  /** The properties that its prerequisite depends on, if not all. The others need not be known. */
+  readonly prerequisiteReads?: readonly string[];
   /** Its own rules. Its connection, its property expressions and the types of its properties are checked for it. */
   validate?(view: TaskView<Values>): void;
 }

@@ -1,5 +1,5 @@
 import { connectionKindOf } from '@millrace/shared/connections';
-import { Database, FileText, Plug, Plus } from 'lucide-react';
+import { Database, FileText, Mail, Plug, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useDesigner } from '../../state/index.ts';
 import { Button, EmptyState } from '../../ui/index.ts';
@@ -7,6 +7,8 @@ import styles from '../controls/declaration-list.module.css';
 import { type Declaration, DeclarationList } from '../controls/declaration-list.tsx';
 import { ConnectionDialog } from './connection-dialog.tsx';
 import { type ConnectionEntry, removeConnection, summaryOf, useConnections } from './connections.ts';
+
+const icons = { database: Database, cache: Database, file: FileText, mail: Mail };
 
 export function ConnectionsPanel(): ReactElement {
   const connections = useConnections();
@@ -23,7 +25,7 @@ export function ConnectionsPanel(): ReactElement {
       .filter(({ connection }) => Boolean(connection.shared) === isShared)
       .map((entry) => ({
         id: entry.id,
-        icon: connectionKindOf(entry.connection.kind)?.family === 'file' ? FileText : Database,
+        icon: icons[connectionKindOf(entry.connection.kind)?.family ?? 'database'],
         name: entry.connection.name,
         detail: summaryOf(entry.connection),
         open: () => setDialog({ existing: entry }),

@@ -15,7 +15,7 @@ function ownSpelling(type: DataType, { properties }: Column): ConversionRules['s
 }
 
 /** Where the type has no empty value, empty is NULL. A column's own spelling comes before `usually`. */
-const parserWith =
+export const parserWith =
   (usually: (text: Scalar, type: DataType) => Scalar): ParseField =>
   (text, type, column) => {
     if (familyOf(type) === 'text' || familyOf(type) === 'binary') return convert(text, type);

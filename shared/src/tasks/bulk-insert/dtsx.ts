@@ -1,16 +1,15 @@
-import type * as z from 'zod';
 import { bracketTableName, sqlserver } from '../../connections/index.ts';
 import { unsupported } from '../../dtsx/report.ts';
 import { managedClass, objectData, type TaskMapping } from '../../dtsx/tasks/mapping.ts';
 import { element, find, integerIn, isTrue, prefixed } from '../../dtsx/xml/element.ts';
 import { codePageOf } from '../../types/index.ts';
-import type { bulkInsert as definition } from './index.ts';
+import type { BulkInsertProperties } from './index.ts';
 import { readCodePage, readRowTerminator, readTable, readTerminator, writeTerminator } from './spellings.ts';
 
 const path = 'ObjectData/BulkInsertTaskData';
 const wideChar = 'DTSBulkInsert_DataFileType_WideChar';
 
-export const bulkInsert: TaskMapping<z.output<typeof definition.properties>> = {
+export const bulkInsert: TaskMapping<BulkInsertProperties> = {
   kind: 'bulkInsert',
   classes: ['Microsoft.BulkInsertTask', managedClass('Tasks.BulkInsertTask.BulkInsertTask', 'BulkInsertTask')],
   expressions: {
@@ -49,6 +48,7 @@ export const bulkInsert: TaskMapping<z.output<typeof definition.properties>> = {
       delimiter: readTerminator(setting('FieldTerminator') || 'Tab'),
       rowDelimiter: readRowTerminator(setting('RowTerminator') ?? ''),
       qualifier: '',
+      conversion: 'cast',
       encoding: setting('DataFileType') === wideChar ? 'utf-16le' : readCodePage(setting('CodePage') ?? ''),
       firstRow: integerIn(setting('FirstRow')),
       lastRow: integerIn(setting('LastRow')),

@@ -7,6 +7,8 @@ import { formatTableName, tableNameSchema } from '../../metadata/index.ts';
 import { defineTask } from '../definition.ts';
 import { readCodePage, readRowTerminator, readTable, readTerminator } from './spellings.ts';
 
+export * from './plan.ts';
+
 const count = z.int().min(0).default(0);
 const { keepNulls, keepIdentity, checkConstraints, fireTriggers, tableLock } = loadOptionsSchema.shape;
 
@@ -22,6 +24,8 @@ export const inDatabase = (connection: Connection, database: string): Connection
   database && connection.kind === sqlserver.kind
     ? { ...connection, settings: { ...connection.settings, database } }
     : connection;
+
+export type BulkInsertProperties = z.output<typeof bulkInsert.properties>;
 
 export const bulkInsert = defineTask({
   kind: 'bulkInsert',
@@ -59,6 +63,12 @@ export const bulkInsert = defineTask({
     batchSize: field(count, {
       label: 'Rows per commit',
       help: '0 loads all or nothing. Otherwise a failed task leaves its committed rows behind.',
+      advanced: true,
+    }),
+    conversion: field(z.enum(['exact', 'cast']).default('exact'), {
+      label: 'Convert values',
+      help: 'SSIS also takes dates such as 12/31/2024, and rounds excess decimals.',
+      options: { exact: 'Exactly', cast: 'As SSIS does' },
       advanced: true,
     }),
     keepNulls,

@@ -40,6 +40,7 @@ export const executeProcess = defineTask({
   reads: ({ inputVariable }) => [inputVariable].filter(Boolean),
   fills: ({ outputVariable, errorVariable }) => [outputVariable, errorVariable].filter(Boolean),
   createsFile: () => true,
+  prerequisiteReads: ['program', 'workingFolder'],
   prerequisite: ({ properties: { program, workingFolder } }) => ({ kind: 'program', program, workingFolder }),
 
   validate(view) {

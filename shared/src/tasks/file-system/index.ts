@@ -51,6 +51,7 @@ const origin = (name: string, label: string) => ({
 });
 const originSchema = z.enum(['path', 'variable', 'connection']).default('path');
 const text = z.string().default('');
+const sourceAccess = ({ operation }: Properties) => (/^copy/.test(String(operation)) ? 'reading' : 'changing');
 const destinationIn = (from: string) => (values: Properties) =>
   hasDestination(values) && values.destinationFrom === from;
 
@@ -78,6 +79,7 @@ const properties = z.object({
     editor: 'path',
     help: 'One file or folder, relative to the package.',
     when: ({ sourceFrom }) => sourceFrom === 'path',
+    access: sourceAccess,
   }),
   sourceVariable: field(text, {
     label: 'Source variable',
@@ -88,6 +90,7 @@ const properties = z.object({
     label: 'Source connection',
     holds: 'fileConnection',
     when: ({ sourceFrom }) => sourceFrom === 'connection',
+    access: sourceAccess,
   }),
   destinationFrom: field(originSchema, {
     ...origin('destinationFrom', 'Destination comes from'),
@@ -98,6 +101,7 @@ const properties = z.object({
     editor: 'path',
     help: 'Move file takes a folder, Rename file a new path, and Copy file either.',
     when: destinationIn('path'),
+    access: () => 'adding',
   }),
   destinationVariable: field(text, {
     label: 'Destination variable',
@@ -108,6 +112,7 @@ const properties = z.object({
     label: 'Destination connection',
     holds: 'fileConnection',
     when: destinationIn('connection'),
+    access: () => 'adding',
   }),
   overwrite: field(flag, {
     label: 'Overwrite',

@@ -59,6 +59,7 @@ export const sendMail = defineTask({
   subtitle: ({ to, subject }) => subject || to,
   reads: ({ bodySource, bodyVariable }) => (bodySource === 'variable' ? [bodyVariable] : []),
 
+  prerequisiteReads: ['attachments', 'bodySource', 'bodyFile'],
   prerequisite(view) {
     const { attachments, bodySource, bodyFile } = view.properties;
     const body = bodySource === 'file' ? view.knownConnection(bodyFile) : undefined;
