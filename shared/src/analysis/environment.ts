@@ -1,7 +1,14 @@
 import type { ComponentDefinition } from '../components/definition.ts';
 import { placeholder } from '../components/placeholder.ts';
 import { connectionKindOf } from '../connections/index.ts';
-import type { Connection, Id, PackageDocument, WorkspaceDocument } from '../document/index.ts';
+import {
+  type Connection,
+  type Id,
+  type LogProvider,
+  logProviderKinds,
+  type PackageDocument,
+  type WorkspaceDocument,
+} from '../document/index.ts';
 import type { Answer, Evaluated, Verdict } from '../metadata/index.ts';
 import type { Value } from '../types/index.ts';
 import type { Remembered } from './analyze.ts';
@@ -45,4 +52,16 @@ export function connectionFault(
   if (!kind) return `${connection.name} is a connection of the unknown kind "${connection.kind}".`;
   if (families.includes(kind.family)) return undefined;
   return `${title} needs a ${families.join(' or ')} connection, but ${connection.name} is a ${kind.title} connection.`;
+}
+
+/** Why a provider cannot write through the connection that it leads to, if it cannot. */
+export function logConnectionFault(
+  { name, kind }: LogProvider,
+  connection: Connection | undefined,
+): string | undefined {
+  const family = logProviderKinds[kind].connection;
+  const title = `The log ${name}`;
+  if (!family) return undefined;
+  if (!connection) return `${title} has no connection. Choose a ${family} connection, or switch the log off.`;
+  return connectionFault({ title, connection: [family] }, connection);
 }

@@ -4,6 +4,7 @@ export * from './component-editor.ts';
 export * from './history.ts';
 export type { Notification } from './host.ts';
 export * from './input-editor.ts';
+export * from './logging.ts';
 export * from './output-editor.ts';
 export * from './path-rules.ts';
 export { Refusal, refuse } from './refusal.ts';
