@@ -203,7 +203,9 @@ export class RunnableFlow extends Flow {
     for (const [name, value] of Object.entries(variables)) initial.set(name, { ...initial.get(name), value });
 
     const [counts, captured, messages, errorRows, leftOut] = [new Map(), new Map(), [], [], []];
+    const recordsets = {};
     const observer = {
+      collected: (variable, rows) => Object.assign(recordsets, { [variable]: rows }),
       stageStarted() {},
       streamed() {},
       stageEnded() {},
@@ -257,6 +259,8 @@ export class RunnableFlow extends Flow {
       leftOut,
       /** Values by qualified name. */
       variables: Object.fromEntries([...outcome.variables].map(([name, { value }]) => [name, value])),
+      /** `{ names, rows }` by qualified name. */
+      recordsets,
       /** Row counts by path id. */
       paths: Object.fromEntries([...plan.paths].map(([id, relation]) => [id, counts.get(relation)])),
       /** These take a component, and an output's name that is by default its first. */

@@ -1,21 +1,19 @@
-import type { ColumnBinding } from '@millrace/shared/tasks';
-import { listOf } from '@millrace/shared/wording';
-import type { Row } from '../rows/row-stream.ts';
+import type { Json } from '@millrace/shared/document';
+import { type ColumnBinding, type Columns, missingColumn, placeOfColumn } from '@millrace/shared/tasks';
 import { UserError } from '../user-error.ts';
 import { asText } from '../variables/evaluator.ts';
 import type { TaskVariables } from '../variables/task-variables.ts';
 
-/** By name, then by name in another letter case, then by position. */
-function placeOf(column: string, names: readonly string[]): number {
-  const wanted = column.trim();
-  const place = [
-    names.indexOf(column),
-    names.findIndex((name) => name.toLowerCase() === wanted.toLowerCase()),
-    /^\d+$/.test(wanted) ? Number(wanted) : -1,
-  ].find((each) => each >= 0 && each < names.length);
-  if (place !== undefined) return place;
-  const present = names.map((name, index) => `${name || 'one without a name'} (${index})`);
-  throw new UserError(`The result has no column ${column}. It has ${listOf(present, 12)}.`);
+export function requireColumn(column: string, columns: Columns): number {
+  const place = placeOfColumn(column, columns.names);
+  if (place === undefined) throw new UserError(missingColumn(column, columns));
+  return place;
+}
+
+/** An Object variable takes the value as it is. Any other takes its text, which must fit its type. */
+export async function bindValue(variables: TaskVariables, name: string, json: Json): Promise<void> {
+  if (variables.isObject(name)) variables.writeObject(name, { kind: 'json', json });
+  else await variables.write(name, asText(json === null || typeof json === 'string' ? json : JSON.stringify(json)));
 }
 
 /** Writes a row's values into their variables. */
@@ -23,8 +21,9 @@ export async function bindColumns(
   variables: TaskVariables,
   bindings: readonly ColumnBinding[],
   names: readonly string[],
-  row: Row,
+  row: readonly Json[],
+  owner = 'The result',
 ): Promise<void> {
   for (const { column, variable } of bindings)
-    await variables.write(variable, asText(row[placeOf(column, names)] ?? null));
+    await bindValue(variables, variable, row[requireColumn(column, { owner, names })] ?? null);
 }

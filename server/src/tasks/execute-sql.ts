@@ -1,5 +1,4 @@
 import { executeSql, type SqlParameter } from '@millrace/shared/tasks';
-import { counted } from '@millrace/shared/wording';
 import type * as z from 'zod';
 import {
   type BatchParameter,
@@ -13,12 +12,12 @@ import type { LentSession } from '../connectors/lending.ts';
 import { WriteRefusal } from '../connectors/outcome.ts';
 import { UserError } from '../user-error.ts';
 import { asText } from '../variables/evaluator.ts';
-import { bindColumns } from './bind-columns.ts';
 import { blockingLimitOf } from './blocking.ts';
 import { pathOf } from './paths.ts';
 import { defineRunner, type TaskContext } from './runner.ts';
 import { type Around, accountFor, plainly } from './sql-account.ts';
 import { isPlainQuery } from './sql-effects.ts';
+import { keepResults, rowsKept } from './sql-results.ts';
 import {
   bareName,
   changesLogins,
@@ -30,8 +29,6 @@ import {
 } from './sql-script.ts';
 
 type Context = TaskContext<z.output<typeof executeSql.properties>>;
-
-const rowsKept = { none: 0, singleRow: 1, full: Infinity, xml: Infinity };
 
 async function sqlOf(context: Context): Promise<string> {
   const { sqlSource, sql, sqlVariable, sqlFile } = context.properties;
@@ -116,25 +113,11 @@ async function change(context: Context, script: Script): Promise<ResultSet[]> {
   }
 }
 
-async function keepResult(context: Context, result: ResultSet | undefined): Promise<string | undefined> {
-  const { resultSet, results, resultVariable } = context.properties;
-  if (resultSet === 'none') return undefined;
-  if (!result) throw new UserError('The SQL gave no result. End it with a query, or set Result to None.');
-  if (resultSet === 'full') {
-    context.variables.writeObject(resultVariable, { kind: 'resultSet', names: result.names, rows: result.rows });
-    return counted(result.rows.length, 'row');
-  }
-  const [row] = result.rows;
-  if (!row) throw new UserError('The query gave no row, and a single row is expected.');
-  await bindColumns(context.variables, results, result.names, row);
-  return undefined;
-}
-
 export const executeSqlRunner = defineRunner(executeSql, async (context) => {
   const { task, properties, resources, emit } = context;
   const connection = resources.connection();
   const script = { ...properties, connection, sql: await sqlOf(context) };
   emit.doing(task.name, { blockingLimit: blockingLimitOf({ connection, timeout: properties.commandTimeout }) });
   const results = (isPlainQuery(script) && (await query(context, script))) || (await change(context, script));
-  return keepResult(context, results[0]);
+  return keepResults(context, results);
 });

@@ -1,7 +1,19 @@
 import { foreachItem } from '@millrace/shared/tasks';
-import { UserError } from '../user-error.ts';
+import { bindColumns } from './bind-columns.ts';
+import { turnName } from './object-items.ts';
 import { defineRunner } from './runner.ts';
 
-export const foreachItemRunner = defineRunner(foreachItem, () =>
-  Promise.reject(new UserError('Millrace cannot run it yet.')),
+export const foreachItemRunner = defineRunner(foreachItem, ({ properties: { items, columns }, variables, control }) =>
+  control.forEach({
+    noun: 'item',
+    items,
+    nameOf: ([first = '']) => turnName(first),
+    bind: (item) =>
+      bindColumns(
+        variables,
+        columns,
+        item.map(() => ''),
+        item,
+      ),
+  }),
 );

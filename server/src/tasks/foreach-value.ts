@@ -1,7 +1,8 @@
 import { foreachValue } from '@millrace/shared/tasks';
-import { UserError } from '../user-error.ts';
+import { collectionOf, forEachValue } from './object-items.ts';
 import { defineRunner } from './runner.ts';
 
-export const foreachValueRunner = defineRunner(foreachValue, () =>
-  Promise.reject(new UserError('Millrace cannot run it yet.')),
-);
+export const foreachValueRunner = defineRunner(foreachValue, async (context) => {
+  const held = await collectionOf(context);
+  return forEachValue(context, held.kind === 'json' ? held.json : held.rows.flat());
+});

@@ -1,7 +1,33 @@
+import { listedAmong } from '@millrace/shared/components/script';
 import { scriptTask } from '@millrace/shared/tasks';
-import { UserError } from '../user-error.ts';
+import type { GivenVariable } from '../engine/script/task.ts';
+import { asText } from '../variables/evaluator.ts';
 import { defineRunner } from './runner.ts';
 
-export const scriptTaskRunner = defineRunner(scriptTask, () =>
-  Promise.reject(new UserError('Millrace cannot run it yet.')),
-);
+export const scriptTaskRunner = defineRunner(scriptTask, async ({ task, properties, variables, emit, signal }) => {
+  const { script: source, timeLimit, memoryLimit, readOnlyVariables, readWriteVariables } = properties;
+  const { runScriptTask } = await import('../engine/script/task.ts');
+  const names = [...new Set([...readOnlyVariables, ...readWriteVariables])].map((name) => ({ name }));
+
+  async function run(): Promise<undefined> {
+    const given: GivenVariable[] = [];
+    for (const listed of listedAmong(names, properties)) {
+      const { name } = listed;
+      const held = variables.isObject(name) ? { value: variables.readObject(name) } : await variables.read(name);
+      given.push({ ...listed, ...held });
+    }
+    const assigned = await runScriptTask({
+      program: { source, timeLimit, memoryLimit },
+      variables: given,
+      signal,
+      log: (severity, text) => emit[severity](`${task.name}: ${text}`),
+    });
+    for (const [name, cell] of assigned) {
+      if (variables.isObject(name)) variables.writeObject(name, { kind: 'json', json: JSON.parse(cell ?? 'null') });
+      else await variables.write(name, asText(cell));
+    }
+  }
+
+  // As in SSIS, nothing else changes a read-write variable between the script's reading it and setting it.
+  return readWriteVariables.length > 0 ? variables.exclusively(run) : run();
+});

@@ -218,6 +218,13 @@ export const cases = Object.fromEntries(
     excelDestination: fileDestination('excelDestination', 'excelSource', 'out.xlsx'),
     jsonDestination: fileDestination('jsonDestination', 'jsonSource', 'out.jsonl'),
     parquetDestination: fileDestination('parquetDestination', 'parquetSource', 'out.parquet'),
+    recordsetDestination: {
+      design(flow, input) {
+        flow.edit.putVariable({ name: 'Rows', type: text(), value: null, isObject: true });
+        return flow.after(input, 'recordsetDestination', { variable: 'User::Rows' });
+      },
+      ids: ({ run }) => run.recordsets['User::Rows'].rows.map(([id]) => Number(id)),
+    },
     scriptDestination: {
       design(flow, input) {
         flow.edit.putVariable({ name: 'Seen', type: text(), value: '' });

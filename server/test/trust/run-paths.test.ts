@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { builtInComponents } from '@millrace/shared/components';
 import { newPackage, serialize } from '@millrace/shared/document';
+import { putLogProvider } from '@millrace/shared/editing';
 import { dt } from '@millrace/shared/types';
 import { afterAll, expect, test } from 'vitest';
 import { RunnablePackage } from '../tasks/package.ts';
@@ -62,6 +63,11 @@ const reaches = {
     pack.write('Callee.mill.json', serialize(callee.document));
     pack.task('executePackage', 'Call', { package: 'Callee.mill.json' });
   },
+  'a log file'(pack, folder) {
+    const log = putLogProvider(pack.edit, { name: 'Log', kind: 'xmlFile', connection: pack.file(`${folder}/new.log`) });
+    pack.edit.updatePackage({ loggingMode: 'enabled', logging: { providers: [log], events: [] } });
+  },
+  'Foreach Table': (pack, folder) => pack.task('foreachTable', 'Each', { connection: pack.file(`${folder}/a.xlsx`) }),
   'Foreach File': (pack, folder) => pack.task('foreachFile', 'Each', { folder, files: '*.csv' }),
   'Foreach File, through subfolders'(pack) {
     pack.task('foreachFile', 'Each', { folder: '.', files: '*.csv', recurse: true });

@@ -32,6 +32,8 @@ export interface Surroundings {
   readonly connection: Connection | undefined;
   readonly fileUsers?: FileUsers;
   readonly variables: readonly VisibleVariable[];
+  /** The qualified names of the Object variables in scope. */
+  readonly objectVariables?: readonly string[];
   /** By input name, for the inputs that have a path. */
   readonly arriving: ReadonlyMap<string, ColumnSet>;
   readonly attachedOutputs: readonly string[];

@@ -1,6 +1,7 @@
 import { databaseDestination, databaseSource, sqlCommand } from './database/index.ts';
 import type { ComponentDefinition } from './definition.ts';
 import { fileComponents } from './files/index.ts';
+import { recordsetDestination } from './recordset-destination/index.ts';
 import { scriptComponents } from './script/index.ts';
 import { transforms } from './transforms/index.ts';
 
@@ -9,6 +10,7 @@ export const builtInComponents: readonly ComponentDefinition[] = [
   databaseSource,
   databaseDestination,
   ...fileComponents,
+  recordsetDestination,
   ...transforms,
   sqlCommand,
   ...scriptComponents,

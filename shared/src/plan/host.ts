@@ -71,5 +71,15 @@ export interface CountInto {
   readonly variable: string;
 }
 
+/** Passes its rows on, and stores them in an Object variable once the flow has succeeded. */
+export interface CollectInto {
+  readonly op: 'collectInto';
+  readonly input: Relation;
+  readonly variable: string;
+  readonly fields: readonly { readonly id: string; readonly name: string }[];
+  /** In megabytes. The flow fails if the rows come to more. */
+  readonly sizeLimit: number;
+}
+
 /** The operators that touch the world outside the engine. */
-export type HostOperator = Read | Write | Command | CountInto | ScriptRun | ScriptOutput;
+export type HostOperator = Read | Write | Command | CountInto | CollectInto | ScriptRun | ScriptOutput;

@@ -1,6 +1,6 @@
 import { type DataType, dt, type SortKey } from '../types/index.ts';
 import { type ErrorColumnIds, errorColumnKinds } from './failures.ts';
-import type { Command, Write } from './host.ts';
+import type { CollectInto, Command, Write } from './host.ts';
 import type { Aggregate, Assignment, Join, Operator, PlanColumn, Relation, Union, Window } from './relation.ts';
 import type { Scalar } from './scalar.ts';
 import { columnValue } from './scalars.ts';
@@ -105,6 +105,10 @@ export class Rows {
 
   command(settings: Settings<Command>): Rows {
     return this.#withSameColumns({ op: 'command', input: this.relation, ...settings });
+  }
+
+  collectInto(settings: Settings<CollectInto>): Rows {
+    return this.#withSameColumns({ op: 'collectInto', input: this.relation, ...settings });
   }
 
   countInto(variable: string): Rows {

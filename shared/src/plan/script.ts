@@ -25,6 +25,9 @@ export interface ScriptVariable {
   readonly writable: boolean;
 }
 
+/** A variable of the type Object, which only a Script Task can use. */
+export type ScriptObject = Omit<ScriptVariable, 'type'>;
+
 /** All of a flow that a script can see. */
 export interface ScriptShape {
   readonly inputColumns: readonly ScriptColumn[];

@@ -44,13 +44,16 @@ export async function runBatch(client: Client, request: BatchRequest): Promise<B
   });
   const [ended] = (await once(client.query(query), 'end')) as [QueryResult | QueryResult[]];
   const results = [ended].flat().filter(({ fields }) => fields.length > 0);
-  const first = results.find(({ command }) => outputs.length === 0 || command !== 'CALL');
+  const [result, ...later] = results
+    .filter(({ command }) => outputs.length === 0 || command !== 'CALL')
+    .map((each) => ({ names: each.fields.map(({ name }) => name), rows: rowsOf.get(each) ?? [] }));
   const [called = []] = rowsOf.get(results.find(({ command }) => command === 'CALL')) ?? [];
   if (called.length < outputs.length)
     throw new UserError('An output parameter got no value. It must stand for an OUT or INOUT argument of a CALL.');
   const inOrder = parameters.filter(isOutput);
   return {
-    result: first && { names: first.fields.map(({ name }) => name), rows: rowsOf.get(first) ?? [] },
+    result,
+    later: request.mostRows < Infinity ? undefined : later,
     outputs: outputs.map((output) => called[inOrder.indexOf(output)] ?? null),
   };
 }

@@ -59,5 +59,6 @@ export async function runBatch(connection: Connection, request: BatchRequest): P
   const [returned] = results.find(({ names }) => names[0] === outputsMark)?.rows ?? [];
   if (outputs.length > 0 && !returned)
     throw new UserError('The SQL ended before its output parameters could be read. Take out its RETURN.');
-  return { result: results.find(({ names }) => names[0] !== outputsMark), outputs: returned?.slice(1) ?? [] };
+  const [result, ...later] = results.filter(({ names }) => names[0] !== outputsMark);
+  return { result, later: request.mostRows < Infinity ? undefined : later, outputs: returned?.slice(1) ?? [] };
 }

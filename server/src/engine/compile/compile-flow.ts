@@ -1,6 +1,7 @@
 import type { FlowPlan, Relation } from '@millrace/shared/plan';
 import { counted } from '@millrace/shared/wording';
 import type { Component, Flow } from '../flow.ts';
+import { collect } from '../hosts/collect.ts';
 import { read } from '../hosts/read.ts';
 import { script } from '../hosts/script.ts';
 import { write } from '../hosts/write.ts';
@@ -93,6 +94,8 @@ export class FlowCompiler {
         rows.sheet.count(rows.where, (count) => flow.assigned.set(relation.variable, String(count)));
         return { rows };
       }
+      case 'collectInto':
+        return collect(flow, relation, this.rowsOf(relation.input));
       case 'scriptOutput': {
         const rows = this.#scripts.get(relation.of)?.get(relation.output);
         if (!rows) throw new Error(`${relation.component.name} has no output named ${relation.output}.`);

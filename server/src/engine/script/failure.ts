@@ -1,12 +1,11 @@
-import type { ScriptRun } from '@millrace/shared/plan';
 import { UserError } from '../../user-error.ts';
 import { RowError } from '../script-host.ts';
-import type { Stop } from './protocol.ts';
+import type { Program, Stop } from './protocol.ts';
 
 /** What stack traces call the user's script. */
 export const scriptName = 'script.ts';
 
-function reasonOf({ cause, message = '' }: Stop, { timeLimit, memoryLimit }: ScriptRun): string {
+function reasonOf({ cause, message = '' }: Stop, { timeLimit, memoryLimit }: Program): string {
   const reasons: Record<Stop['cause'], string> = {
     exception: message.replace(/^Error: /, ''),
     time: `One call took more than ${timeLimit} s. Look for an endless loop, or raise the script's time limit.`,
@@ -18,7 +17,7 @@ function reasonOf({ cause, message = '' }: Stop, { timeLimit, memoryLimit }: Scr
 }
 
 /** `Line 7 of the script, input row 3: …` */
-export function failureOf(stop: Stop, script: ScriptRun): UserError {
+export function failureOf(stop: Stop, script: Program): UserError {
   const line = stop.stack?.split(`${scriptName}:`)[1]?.match(/^\d+/)?.[0];
   // An interrupted script has the line of the last instruction that could throw, and a loop may have none.
   const isExact = stop.cause !== 'time' && stop.cause !== 'memory';

@@ -1,11 +1,15 @@
+import type { ScriptRun } from '@millrace/shared/plan';
 import type { TypeFamily, TypeKind, Value } from '@millrace/shared/types';
+
+export type Program = Pick<ScriptRun, 'source' | 'timeLimit' | 'memoryLimit'>;
 
 /** A column or variable, with its type spelled out as rules, since the sandbox can import nothing. */
 export interface Field {
   readonly name: string;
   readonly writable: boolean;
   readonly kind: TypeKind;
-  readonly family: TypeFamily;
+  /** An Object variable's value is JSON text. `rows` are those of a result set. */
+  readonly family: TypeFamily | 'object' | 'rows';
   readonly typeName: string;
   /** In UTF-16 code units, or in bytes. */
   readonly length?: number;

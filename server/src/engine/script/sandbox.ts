@@ -2,11 +2,10 @@ import { on } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { compileScript } from '@millrace/shared/components/script';
-import type { ScriptRun } from '@millrace/shared/plan';
 import { UserError } from '../../user-error.ts';
 import { failureOf, scriptName } from './failure.ts';
 import { moduleCode, runtimeCode, sourceOf } from './guest/index.ts';
-import type { Report, Setup, Step, ThreadData } from './protocol.ts';
+import type { Program, Report, Setup, Step, ThreadData } from './protocol.ts';
 import { serveScript } from './thread.ts';
 
 /** How long past its time limit a script may stay within built-in functions, where QuickJS cannot interrupt it. */
@@ -26,19 +25,19 @@ function compiled(source: string): string {
  * be held back in the middle of a call, and can be ended whatever it is doing.
  */
 export class Sandbox {
-  readonly #script: ScriptRun;
+  readonly #script: Program;
   readonly #thread: Worker;
   readonly #reports: AsyncIterator<Report[]>;
   readonly #unread = new Int32Array(new SharedArrayBuffer(4));
   readonly #watchdog: NodeJS.Timeout;
 
-  constructor(script: ScriptRun, setup: Setup, signal: AbortSignal) {
+  constructor(script: Program, setup: Setup, signal: AbortSignal) {
     signal.throwIfAborted();
     const deadline = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
     const workerData: ThreadData = {
       quickjs: createRequire(import.meta.url).resolve('quickjs-emscripten'),
       runtime: runtimeCode(setup),
-      script: moduleCode(compiled(script.source)),
+      script: moduleCode(compiled(script.source), setup.lifecycle),
       scriptName,
       timeLimitMs: script.timeLimit * 1000,
       memoryLimitBytes: script.memoryLimit * 2 ** 20,

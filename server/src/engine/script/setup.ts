@@ -4,7 +4,7 @@ import { exactRange, familyOf, firstYear, formatType, fractionDigits, isTemporal
 import type { ScriptRequest } from '../script-host.ts';
 import type { Field, Setup } from './protocol.ts';
 
-function fieldOf({ name, type, writable }: ScriptVariable): Field {
+export function fieldOf({ name, type, writable }: ScriptVariable): Field {
   const { min, max, scale } = exactRange(type);
   return {
     name,

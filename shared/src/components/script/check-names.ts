@@ -2,8 +2,9 @@ import type { Fix, Report } from '../../analysis/diagnostic.ts';
 import { groupedBy, namesOf } from '../../document/index.ts';
 import type { ScriptShape } from '../../plan/index.ts';
 import { listOf } from '../../wording/index.ts';
+import { lifecycle } from './compile.ts';
 import { type Mention, mentionsIn } from './mentions.ts';
-import { namespacesOf, rowColumnsOf, type ScriptView, shapeOf } from './shape.ts';
+import { namespacesOf, rowColumnsOf, type ScriptView, shapeOf, type VariableLists } from './shape.ts';
 
 interface NameFault {
   /** Completes "Line 3 of the script …". */
@@ -49,11 +50,11 @@ function outputFault(
   return namesOf(output.columns).includes(name) ? undefined : lacking(`the column ${name}`, port, output.columns);
 }
 
-function variableFault(view: ScriptView, shape: ScriptShape, { name, owner, isSet }: Mention): NameFault | undefined {
-  const [, members] = namespacesOf(shape.variables).find(([namespace]) => namespace === owner[1]) ?? [];
-  if (!members || owner.length !== 2) return undefined;
+export function variableFault(lists: VariableLists, { name, owner, isSet }: Mention): NameFault | undefined {
+  const { readOnlyVariables, readWriteVariables } = lists;
+  const namespaces = namespacesOf([...readOnlyVariables, ...readWriteVariables].map((each) => ({ name: each })));
+  if (owner.length !== 2 || !namespaces.some(([namespace]) => namespace === owner[1])) return undefined;
   const qualified = `${owner[1]}::${name}`;
-  const { readOnlyVariables, readWriteVariables } = view.properties;
   if (readWriteVariables.includes(qualified) || (!isSet && readOnlyVariables.includes(qualified))) return undefined;
   return {
     problem: `uses ${qualified}, which is not among its ${isSet ? 'read-write ' : ''}variables. List it, or change the script.`,
@@ -62,18 +63,20 @@ function variableFault(view: ScriptView, shape: ScriptShape, { name, owner, isSe
 
 function faultOf(view: ScriptView, shape: ScriptShape, mention: Mention): NameFault | undefined {
   const [root, ...within] = mention.owner;
-  if (mention.name in Object.prototype) return undefined;
   if (root === 'outputs') return outputFault(shape, mention);
-  if (root === 'variables') return variableFault(view, shape, mention);
+  if (root === 'variables') return variableFault(view.properties, mention);
   return within.length === 0 && view.component.inputs.length > 0 ? columnFault(view, shape, mention) : undefined;
 }
 
 /** Reports each name on which the script would throw: as an error if a run is sure to get there. */
-export function checkNames(view: ScriptView, report: Report): void {
-  const { script } = view.properties;
-  const shape = shapeOf(view);
-  const faults = mentionsIn(script).flatMap((mention) => {
-    const fault = faultOf(view, shape, mention);
+export function reportNames(
+  script: string,
+  called: readonly string[],
+  report: Report,
+  faultIn: (mention: Mention) => NameFault | undefined,
+): void {
+  const faults = mentionsIn(script, called).flatMap((mention) => {
+    const fault = mention.name in Object.prototype ? undefined : faultIn(mention);
     return fault ? [{ ...mention, ...fault }] : [];
   });
   for (const uses of groupedBy(faults, ({ owner, name }) => JSON.stringify([owner, name])).values()) {
@@ -85,4 +88,9 @@ export function checkNames(view: ScriptView, report: Report): void {
       fixes,
     });
   }
+}
+
+export function checkNames(view: ScriptView, report: Report): void {
+  const shape = shapeOf(view);
+  reportNames(view.properties.script, lifecycle, report, (mention) => faultOf(view, shape, mention));
 }

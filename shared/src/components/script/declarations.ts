@@ -1,8 +1,9 @@
-import type { ScriptPort, ScriptVariable } from '../../plan/index.ts';
+import type { VisibleVariable } from '../../document/index.ts';
+import type { ScriptObject, ScriptPort, ScriptVariable } from '../../plan/index.ts';
 import { type DataType, familyOf, formatType, type TypeFamily } from '../../types/index.ts';
 import { namespacesOf, rowColumnsOf, type ScriptView, shapeOf } from './shape.ts';
 
-const builtIns = `
+export const builtIns = `
 /** A number stands for the digits with which it prints. */
 type DecimalLike = Decimal | string | bigint | number;
 /** \`halfUp\` takes a half away from zero, \`halfEven\` to the even digit, and \`down\` cuts digits off. */
@@ -95,20 +96,34 @@ function outputMember({ name, synchronous, exclusionGroup, columns }: ScriptPort
   return declare('Asynchronous: it gets the rows that the script adds.', addRow);
 }
 
+const objectMember = ({ name, writable }: ScriptObject): string =>
+  `/** Object: a result set's rows, any other JSON value, or null */ ${writable ? '' : 'readonly '}${quoted(name)}: any;`;
+
+/** `visible` tells which of the listed variables start as NULL. */
+export function variablesDeclaration(
+  listed: readonly (ScriptVariable | ScriptObject)[],
+  visible: readonly VisibleVariable[],
+): string {
+  const namespaces = namespacesOf(listed).map(([namespace, variables]) => {
+    const startsNull = (name: string): boolean =>
+      namespace !== 'System' && visible.find((each) => each.name === `${namespace}::${name}`)?.value === null;
+    const members = variables.map((each) =>
+      'type' in each ? member(each, startsNull(each.name)) : objectMember(each),
+    );
+    return `readonly ${quoted(namespace)}: ${block(members)};`;
+  });
+  return `/** Those listed under Read-only variables and Read-write variables. */
+declare const variables: ${block(namespaces)};
+`;
+}
+
 /** The text of a .d.ts file with every global that this component's script can use beyond the language's own. */
 export function scriptDeclarations(view: ScriptView): string {
   const shape = shapeOf(view);
-  const namespaces = namespacesOf(shape.variables).map(([namespace, variables]) => {
-    const startsNull = (name: string): boolean =>
-      namespace !== 'System' && view.variable(`${namespace}::${name}`)?.value === null;
-    return `readonly ${quoted(namespace)}: ${block(variables.map((each) => member(each, startsNull(each.name))))};`;
-  });
   return `${builtIns}
 /** The selected input columns, and the own columns of the synchronous outputs. */
 interface InputRow ${block(rowColumnsOf(shape).map((column) => member(column)))}
 /** The component's outputs, by name. */
 declare const outputs: ${block(shape.outputs.map(outputMember))};
-/** Those listed under Read-only variables and Read-write variables. */
-declare const variables: ${block(namespaces)};
-`;
+${variablesDeclaration(shape.variables, view.variables)}`;
 }

@@ -9,7 +9,7 @@ import { validateScript } from './validate.ts';
 
 export { compileScript, lifecycle } from './compile.ts';
 export { scriptDeclarations } from './declarations.ts';
-export { namespacesOf, rowColumnsOf, type ScriptView } from './shape.ts';
+export { listedAmong, namespacesOf, rowColumnsOf, type ScriptView } from './shape.ts';
 export { childrenOf, nodesOf, type SyntaxNode } from './syntax.ts';
 
 const family: ComponentFamily = {

@@ -1,4 +1,3 @@
-import { lifecycle } from './compile.ts';
 import { ancestorsOf, childrenOf, nodesOf, type SyntaxNode } from './syntax.ts';
 
 /** A place where a script spells out the name of a column, an output or a variable. */
@@ -30,7 +29,10 @@ class MentionFinder {
   readonly #definitions: { readonly node: SyntaxNode; readonly scope: SyntaxNode }[];
   readonly #returns: SyntaxNode[];
 
-  constructor(source: string) {
+  constructor(
+    source: string,
+    private readonly lifecycle: readonly string[],
+  ) {
     this.#source = source;
     const nodes = nodesOf(source, 'typescript');
     const named = (name: string): SyntaxNode[] => nodes.filter((node) => node.name === name);
@@ -91,7 +93,7 @@ class MentionFinder {
   #isCertain(node: SyntaxNode): boolean {
     const { parent } = node;
     if (!parent) return true;
-    if (isFunction(parent)) return lifecycle.some((name) => name === this.#nameOf(parent));
+    if (isFunction(parent)) return this.lifecycle.includes(this.#nameOf(parent));
     const mayHaveReturned = (exit: SyntaxNode): boolean =>
       exit.to <= node.from && ancestorsOf(exit).find(isFunction)?.from === ancestorsOf(node).find(isFunction)?.from;
     const operands = childrenOf(parent).filter(({ name }) => name !== 'if' && name !== 'switch');
@@ -138,6 +140,6 @@ class MentionFinder {
   }
 }
 
-/** In the order of the text. A name that the script computes is not among them. */
-export const mentionsIn = (source: string): Mention[] =>
-  new MentionFinder(source).mentions.sort((a, b) => a.span.from - b.span.from);
+/** In the order of the text. `lifecycle` are the functions that a run calls. A name that the script computes is not among them. */
+export const mentionsIn = (source: string, lifecycle: readonly string[]): Mention[] =>
+  new MentionFinder(source, lifecycle).mentions.sort((a, b) => a.span.from - b.span.from);

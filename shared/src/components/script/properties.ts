@@ -34,6 +34,15 @@ export function postExecute() {
 `,
 };
 
+export const scriptLimits = (timeHelp: string) => ({
+  timeLimit: field(z.number().positive().default(20), {
+    label: 'Time limit (seconds)',
+    help: timeHelp,
+    advanced: true,
+  }),
+  memoryLimit: field(z.int().min(32).max(1536).default(256), { label: 'Memory limit (MB)', advanced: true }),
+});
+
 export const scriptProperties = (role: keyof typeof starters) =>
   z.object({
     script: field(z.string().default(starters[role]), { label: 'Script', editor: 'script' }),
@@ -43,12 +52,7 @@ export const scriptProperties = (role: keyof typeof starters) =>
       help: 'A new value takes effect once the data flow has succeeded.',
       editor: 'variables',
     }),
-    timeLimit: field(z.number().positive().default(20), {
-      label: 'Time limit (seconds)',
-      help: 'For one call of one of the functions, such as one row. It ends an endless loop.',
-      advanced: true,
-    }),
-    memoryLimit: field(z.int().min(32).max(1536).default(256), { label: 'Memory limit (MB)', advanced: true }),
+    ...scriptLimits('For one call of one of the functions, such as one row. It ends an endless loop.'),
   });
 
 export type ScriptProperties = z.output<ReturnType<typeof scriptProperties>>;

@@ -1,11 +1,11 @@
 import type { ComponentView } from '../../analysis/component-view.ts';
 import { groupedBy, nameGiver } from '../../document/index.ts';
-import type { ScriptColumn, ScriptShape, ScriptVariable } from '../../plan/index.ts';
+import type { ScriptColumn, ScriptShape } from '../../plan/index.ts';
 import type { ScriptProperties } from './properties.ts';
 
 export type ScriptView = ComponentView<ScriptProperties>;
 
-type AnyScriptView = ComponentView<Pick<ScriptProperties, 'readOnlyVariables' | 'readWriteVariables'>>;
+type AnyScriptView = ComponentView<VariableLists>;
 
 type OwnedColumn = ScriptColumn & { readonly owner: string };
 
@@ -31,10 +31,16 @@ function selectedColumns(view: AnyScriptView): OwnedColumn[] {
     }));
 }
 
-function listedVariables({ variables, properties }: AnyScriptView): ScriptVariable[] {
-  return variables.flatMap(({ name, type }) => {
-    const writable = properties.readWriteVariables.includes(name);
-    return writable || properties.readOnlyVariables.includes(name) ? [{ name, type, writable }] : [];
+export type VariableLists = Pick<ScriptProperties, 'readOnlyVariables' | 'readWriteVariables'>;
+
+/** Those among `variables` that a script lists, each with whether it may set it. */
+export function listedAmong<Variable extends { readonly name: string }>(
+  variables: readonly Variable[],
+  { readOnlyVariables, readWriteVariables }: VariableLists,
+): (Variable & { writable: boolean })[] {
+  return variables.flatMap((variable) => {
+    const writable = readWriteVariables.includes(variable.name);
+    return writable || readOnlyVariables.includes(variable.name) ? [{ ...variable, writable }] : [];
   });
 }
 
@@ -57,7 +63,11 @@ export function shapeOf(view: AnyScriptView): ScriptShape {
   return {
     inputColumns: named(selected),
     outputs: outputs.map((output) => ({ ...output, columns: named(output.columns) })),
-    variables: listedVariables(view),
+    variables: listedAmong(view.variables, view.properties).map(({ name, type, writable }) => ({
+      name,
+      type,
+      writable,
+    })),
   };
 }
 
@@ -68,7 +78,9 @@ export const rowColumnsOf = ({ inputColumns, outputs }: ScriptShape): ScriptColu
 ];
 
 /** `User::Total` is `variables.User.Total`: this gives each namespace with its members, under their short names. */
-export function namespacesOf<Variable extends ScriptVariable>(variables: readonly Variable[]): [string, Variable[]][] {
+export function namespacesOf<Variable extends { readonly name: string }>(
+  variables: readonly Variable[],
+): [string, Variable[]][] {
   const namespaces = new Map<string, Variable[]>(['User', '$Package', '$Project', 'System'].map((name) => [name, []]));
   for (const variable of variables) {
     const [namespace = '', ...rest] = variable.name.split('::');

@@ -37,7 +37,7 @@ function checkOmissions({ component, properties }: ScriptView, report: Report): 
 }
 
 /** An exception in an async function is kept in its promise, where nothing would ever see it. */
-function checkIsSynchronous(script: string, report: Report): void {
+export function checkIsSynchronous(script: string, report: Report): void {
   const from = script.search(/\basync\s*(function\b|[\w$]*\s*\(|[\w$]+\s*=>)/);
   if (from < 0) return;
   report.warning('script-async', 'Nothing waits for an async function, or sees its exceptions. Use plain functions.', {
@@ -53,14 +53,19 @@ function checkIsWritten(script: string, report: Report): void {
   report.warning('script-unwritten', message, { at: { property: 'script', span } });
 }
 
+/** Says whether the script compiles. */
+export function checkSyntax(script: string, report: Report): boolean {
+  const compiled = compileScript(script);
+  if ('code' in compiled) return true;
+  const { message, offset } = compiled.fault;
+  const span = { from: offset, to: Math.min(offset + 1, script.length) };
+  report.error('script-syntax', message, { at: { property: 'script', span } });
+  return false;
+}
+
 export function validateScript(view: ScriptView, report: Report): void {
   const { script } = view.properties;
-  const compiled = compileScript(script);
-  if ('fault' in compiled) {
-    const { message, offset } = compiled.fault;
-    const span = { from: offset, to: Math.min(offset + 1, script.length) };
-    report.error('script-syntax', message, { at: { property: 'script', span } });
-  } else {
+  if (checkSyntax(script, report)) {
     checkOmissions(view, report);
     checkNames(view, report);
   }

@@ -21,6 +21,7 @@ import { oleDbDestination } from './ole-db-destination.ts';
 import { oleDbSource } from './ole-db-source.ts';
 import { percentageSampling } from './percentage-sampling.ts';
 import { pivot } from './pivot.ts';
+import { recordsetDestination } from './recordset-destination.ts';
 import { rowCount } from './row-count.ts';
 import { rowSampling } from './row-sampling.ts';
 import { slowlyChangingDimension } from './slowly-changing-dimension.ts';
@@ -43,6 +44,7 @@ export const componentMappings: readonly ComponentMapping[] = [
   flatFileDestination,
   excelSource,
   excelDestination,
+  recordsetDestination,
   aggregate,
   audit,
   cacheTransform,

@@ -1,7 +1,7 @@
 import type { ColumnBinding } from '../../tasks/index.ts';
 import { guidFrom } from '../carry/foreign.ts';
-import { dts, dtsAttribute, findAll, type XmlElement } from '../xml/element.ts';
-import { objectData, type TaskReading, type TaskWriting } from './mapping.ts';
+import { dts, dtsAttribute, findAll, integerIn, type XmlElement } from '../xml/element.ts';
+import { managedClass, objectData, type TaskReading, type TaskWriting } from './mapping.ts';
 
 // What the Foreach loops share: an enumerator, and the variables that take each item's values.
 
@@ -13,12 +13,22 @@ export const readVariableMappings = ({ reader, id, xml }: TaskReading): ColumnBi
     variable: reader.variableName(dtsAttribute(each, 'VariableName'), id),
   }));
 
+/** The class of an enumerator that is written in .NET, from a word such as `ADO`. */
+export function managedEnumerator({ writer }: TaskWriting<unknown>, word: string): string {
+  const name = `ForEach${word}Enumerator`;
+  return writer.isLegacy ? managedClass(`Runtime.Enumerators.${word}.${name}`, name) : `Microsoft.${name}`;
+}
+
 export function writeLoop(
-  { id, xml }: TaskWriting<unknown>,
+  { writer, id, task, xml }: TaskWriting<unknown>,
   enumerator: string,
   data: XmlElement,
   bindings: readonly ColumnBinding[],
 ): void {
+  for (const { column } of bindings.filter(({ column }) => integerIn(column) === undefined)) {
+    const message = `${task.name} takes the column ${column} by name, which SSIS cannot. Give its position from 0.`;
+    writer.refuse(message, { task: id });
+  }
   const identity = (seed: string): Record<string, string> => ({ DTSID: guidFrom(seed), ObjectName: guidFrom(seed) });
   const mappings = bindings.map(({ column, variable }, index) =>
     dts('ForEachVariableMapping', {

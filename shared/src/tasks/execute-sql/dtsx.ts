@@ -24,13 +24,18 @@ import {
 } from '../../dtsx/xml/element.ts';
 import { familyOf, type TypeFamily, unboundedText } from '../../types/index.ts';
 import { listOf } from '../../wording/index.ts';
-import type { executeSql as definition, SqlParameter } from '../index.ts';
+import type { ColumnBinding, executeSql as definition, SqlParameter } from '../index.ts';
 
 type Properties = z.output<typeof definition.properties>;
 
 const path = 'ObjectData/SqlTaskData';
 const sources = { direct: 'DirectInput', variable: 'Variable', file: 'FileConnection' };
-const resultSets = { none: 'ResultSetType_None', singleRow: 'ResultSetType_SingleRow', full: 'ResultSetType_Rowset' };
+const resultSets = {
+  none: 'ResultSetType_None',
+  singleRow: 'ResultSetType_SingleRow',
+  full: 'ResultSetType_Rowset',
+  xml: 'ResultSetType_XML',
+};
 const directions = { input: 'Input', output: 'Output', returnValue: 'ReturnValue' };
 
 /** ADO.NET's DbType and ODBC's SQL type. OLE DB numbers types as the pipeline does. */
@@ -101,15 +106,21 @@ function writeParameters({ writer, id, task, properties }: TaskWriting<Propertie
 export const executeSql: TaskMapping<Properties> = {
   kind: 'executeSql',
   classes: ['Microsoft.ExecuteSQLTask', managedClass('Tasks.ExecuteSQLTask.ExecuteSQLTask', 'SQLTask')],
-  expressions: { sql: 'SqlStatementSource', commandTimeout: 'TimeOut' },
+  expressions: {
+    sql: 'SqlStatementSource',
+    commandTimeout: 'TimeOut',
+    resultSet: 'ResultSetType',
+    sqlSource: 'SqlStatementSourceType',
+    isStoredProcedure: 'IsStoredProcedure',
+  },
   // The maintenance tasks and Execute T-SQL have the same element.
   matches: (xml) => /ExecuteSQLTask/i.test(xml.attributes['DTS:ExecutableType'] ?? ''),
 
   read(reading) {
     const { reader, id, task, xml } = reading;
     const data = find(xml, path) ?? element('none');
-    const resultSet = nameFor(resultSets, setting(data, 'ResultType') ?? resultSets.none);
-    if (!resultSet) unsupported('It takes its result as XML, which Millrace cannot.');
+    // Visual Studio saves 0 where an expression sets it.
+    const resultSet = nameFor(resultSets, setting(data, 'ResultType')) ?? 'none';
     const connection = reader.findConnection(setting(data, 'Connection'), 'sqlserver');
     if (reader.connection(connection)?.kind === 'file')
       unsupported('It runs SQL on a workbook, which Millrace cannot.');
@@ -130,6 +141,7 @@ export const executeSql: TaskMapping<Properties> = {
       resultSet,
       results: resultSet === 'singleRow' ? results : undefined,
       resultVariable: resultSet === 'full' ? results[0]?.variable : undefined,
+      xmlVariable: resultSet === 'xml' ? results[0]?.variable : undefined,
       isStoredProcedure: isTrue(setting(data, 'IsStoredProc')),
       commandTimeout: integerIn(setting(data, 'TimeOut')),
     };
@@ -137,10 +149,11 @@ export const executeSql: TaskMapping<Properties> = {
 
   write(writing) {
     const { writer, task, xml, properties } = writing;
-    const { sqlSource, sql, sqlVariable, sqlFile, resultSet, results, resultVariable } = properties;
+    const { sqlSource, sql, sqlVariable, sqlFile, resultSet, results, resultVariable, xmlVariable } = properties;
     if (sqlSource === 'file') writer.use(sqlFile);
-    const whole = resultVariable ? [{ column: '0', variable: resultVariable }] : [];
-    const bindings = { none: [], singleRow: results, full: whole }[resultSet].map(({ column, variable }) =>
+    const whole = (variable: string): ColumnBinding[] => (variable ? [{ column: '0', variable }] : []);
+    const bound = { none: [], singleRow: results, full: whole(resultVariable), xml: whole(xmlVariable) };
+    const bindings = bound[resultSet].map(({ column, variable }) =>
       sqlTask('ResultBinding', { ResultName: column, DtsVariableName: variable }),
     );
     const attributes = {

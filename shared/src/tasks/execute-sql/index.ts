@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import type { TaskView } from '../../analysis/task-view.ts';
 import { countMarkers } from '../../connections/index.ts';
+import { numbered } from '../../document/index.ts';
 import { field } from '../../fields/index.ts';
 import { type SqlParameter, sqlParameterSchema } from '../../metadata/index.ts';
+import { familyOf, formatType } from '../../types/index.ts';
 import { counted } from '../../wording/index.ts';
 import { checkColumnBindings, columnBindingSchema } from '../bindings.ts';
 import { defineTask } from '../definition.ts';
@@ -37,6 +39,14 @@ function checkMarkers({
     report.add(isShort ? 'error' : 'warning', 'parameter-count', message, { at: { property: 'parameters' } });
 }
 
+function checkXmlVariable(view: TaskView<{ xmlVariable: string }>): void {
+  const name = view.properties.xmlVariable;
+  const variable = view.objectVariable(name) ? undefined : view.requireWritable('xmlVariable', name);
+  if (!variable || familyOf(variable.type) === 'text') return;
+  const message = `${name} is ${formatType(variable.type)}, which cannot hold XML. Choose a text or Object variable.`;
+  view.report.error('variable-type', message, { at: { property: 'xmlVariable' } });
+}
+
 export const executeSql = defineTask({
   kind: 'executeSql',
   title: 'Execute SQL',
@@ -44,7 +54,7 @@ export const executeSql = defineTask({
   icon: 'database-zap',
   connection: ['database'],
   properties: z.object({
-    sqlSource: field(z.enum(['direct', 'variable', 'file']).default('direct'), {
+    sqlSource: field(numbered({ direct: 1, variable: 3, file: 2 }).default('direct'), {
       label: 'SQL comes from',
       options: { direct: 'This task', variable: 'A variable', file: 'A file' },
     }),
@@ -69,9 +79,9 @@ export const executeSql = defineTask({
       holds: 'sqlParameters',
       help: 'One for each ? in the SQL, in order.',
     }),
-    resultSet: field(z.enum(['none', 'singleRow', 'full']).default('none'), {
+    resultSet: field(numbered({ none: 1, singleRow: 2, full: 3, xml: 4 }).default('none'), {
       label: 'Result',
-      options: { none: 'None', singleRow: 'Single row', full: 'Full result set' },
+      options: { none: 'None', singleRow: 'Single row', full: 'Full result set', xml: 'XML' },
     }),
     results: field(z.array(columnBindingSchema).default([]), {
       label: 'Result columns',
@@ -83,6 +93,12 @@ export const executeSql = defineTask({
       label: 'Result variable',
       holds: 'objectVariable',
       when: ({ resultSet }) => resultSet === 'full',
+    }),
+    xmlVariable: field(z.string().default(''), {
+      label: 'XML variable',
+      holds: 'anyVariable',
+      help: 'A text or Object variable. It gets the XML of the first column, within <ROOT>.',
+      when: ({ resultSet }) => resultSet === 'xml',
     }),
     isStoredProcedure: field(z.boolean().default(false), {
       label: 'The SQL is only the name of a stored procedure',
@@ -96,10 +112,11 @@ export const executeSql = defineTask({
   }),
   subtitle: ({ sqlSource, sql, sqlVariable }) =>
     ({ direct: sql.trim().replace(/\s+/g, ' ').slice(0, 80), variable: sqlVariable, file: 'From a file' })[sqlSource],
-  fills: ({ parameters, resultSet, results }) =>
-    [...parameters.filter(({ direction }) => direction !== 'input'), ...(resultSet === 'singleRow' ? results : [])].map(
-      ({ variable }) => variable,
-    ),
+  fills: ({ parameters, resultSet, results, xmlVariable }) => [
+    ...parameters.flatMap(({ direction, variable }) => (direction === 'input' ? [] : variable)),
+    ...(resultSet === 'singleRow' ? results.map(({ variable }) => variable) : []),
+    ...(resultSet === 'xml' ? [xmlVariable] : []),
+  ],
   reads: ({ sqlSource, sqlVariable, parameters }) => [
     ...(sqlSource === 'variable' ? [sqlVariable] : []),
     ...parameters.flatMap(({ direction, variable }) => (direction === 'input' ? variable : [])),
@@ -129,5 +146,6 @@ export const executeSql = defineTask({
     }
     if (resultSet === 'singleRow') checkColumnBindings(view, 'results', results);
     if (resultSet === 'full') view.requireResultSet('resultVariable', resultVariable);
+    if (resultSet === 'xml') checkXmlVariable(view);
   },
 });

@@ -3,15 +3,14 @@ import { nameFor } from '../../dtsx/settings.ts';
 import { enumeratorData, readVariableMappings, writeLoop } from '../../dtsx/tasks/foreach.ts';
 import type { TaskMapping } from '../../dtsx/tasks/mapping.ts';
 import { element, find, findAll, isTrue } from '../../dtsx/xml/element.ts';
-import type { foreachFile as definition } from '../index.ts';
+import { type foreachFile as definition, retrievals } from './index.ts';
 
 const path = `${enumeratorData}/ForEachFileEnumeratorProperties`;
-const retrievals = { fullPath: 0, nameAndExtension: 1, name: 2 };
 
 export const foreachFile: TaskMapping<z.output<typeof definition.properties>> = {
   kind: 'foreachFile',
   classes: ['STOCK:FOREACHLOOP'],
-  enumeratorExpressions: { folder: 'Directory', files: 'FileSpec', recurse: 'Recurse' },
+  enumeratorExpressions: { folder: 'Directory', files: 'FileSpec', recurse: 'Recurse', retrieve: 'FileNameRetrieval' },
   matches: (xml) => find(xml, path) !== undefined,
 
   read(reading) {

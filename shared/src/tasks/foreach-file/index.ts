@@ -1,6 +1,9 @@
 import * as z from 'zod';
+import { numbered } from '../../document/index.ts';
 import { field } from '../../fields/index.ts';
 import { defineTask } from '../definition.ts';
+
+export const retrievals = { fullPath: 0, nameAndExtension: 1, name: 2 };
 
 export const foreachFile = defineTask({
   kind: 'foreachFile',
@@ -15,7 +18,7 @@ export const foreachFile = defineTask({
       help: '* stands for any text, and ? for one character. Letter case does not matter.',
     }),
     recurse: field(z.boolean().default(false), { label: 'Look in subfolders too' }),
-    retrieve: field(z.enum(['fullPath', 'nameAndExtension', 'name']).default('fullPath'), {
+    retrieve: field(numbered(retrievals).default('fullPath'), {
       label: 'Give',
       options: { fullPath: 'The full path', nameAndExtension: 'The name and extension', name: 'The name only' },
     }),

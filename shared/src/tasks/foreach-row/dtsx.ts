@@ -1,32 +1,32 @@
 import type * as z from 'zod';
 import { unsupported } from '../../dtsx/report.ts';
-import { enumeratorData, readVariableMappings, writeLoop } from '../../dtsx/tasks/foreach.ts';
-import { managedClass, type TaskMapping } from '../../dtsx/tasks/mapping.ts';
-import { element, find, integerIn } from '../../dtsx/xml/element.ts';
+import { nameFor } from '../../dtsx/settings.ts';
+import { enumeratorData, managedEnumerator, readVariableMappings, writeLoop } from '../../dtsx/tasks/foreach.ts';
+import type { TaskMapping } from '../../dtsx/tasks/mapping.ts';
+import { element, find } from '../../dtsx/xml/element.ts';
 import type { foreachRow as definition } from '../index.ts';
 
 const path = `${enumeratorData}/FEEADO`;
-const firstTable = 'EnumerateRowsInFirstTable';
-const legacyClass = managedClass('Runtime.Enumerators.ADO.ForEachADOEnumerator', 'ForEachADOEnumerator');
+const modes = { firstTable: 'EnumerateRowsInFirstTable', allRows: 'EnumerateAllRows', tables: 'EnumerateTables' };
 
 export const foreachRow: TaskMapping<z.output<typeof definition.properties>> = {
   kind: 'foreachRow',
   classes: ['STOCK:FOREACHLOOP'],
+  enumeratorExpressions: { source: 'DataObjectVariable', mode: 'Type' },
   matches: (xml) => find(xml, path) !== undefined,
 
   read(reading) {
-    const { EnumType = firstTable, VarName } = find(reading.xml, path)?.attributes ?? {};
-    if (EnumType !== firstTable) unsupported('It loops over several tables, and a result set in Millrace has one.');
-    return { source: reading.reader.variableName(VarName, reading.id), columns: readVariableMappings(reading) };
+    const { EnumType = modes.firstTable, VarName } = find(reading.xml, path)?.attributes ?? {};
+    return {
+      source: reading.reader.variableName(VarName, reading.id),
+      mode: nameFor(modes, EnumType) ?? unsupported(`Millrace does not know its mode, ${EnumType}.`),
+      columns: readVariableMappings(reading),
+    };
   },
 
   write(writing) {
-    const { writer, id, task, properties } = writing;
-    for (const { column } of properties.columns.filter(({ column }) => integerIn(column) === undefined)) {
-      const message = `${task.name} takes the column ${column} by name, which SSIS cannot. Give its position from 0.`;
-      writer.refuse(message, { task: id });
-    }
-    const data = element('FEEADO', { EnumType: firstTable, VarName: properties.source });
-    writeLoop(writing, writer.isLegacy ? legacyClass : 'Microsoft.ForEachADOEnumerator', data, properties.columns);
+    const { source, mode, columns } = writing.properties;
+    const data = element('FEEADO', { EnumType: modes[mode], VarName: source });
+    writeLoop(writing, managedEnumerator(writing, 'ADO'), data, columns);
   },
 };

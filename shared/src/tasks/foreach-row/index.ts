@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { numbered } from '../../document/index.ts';
 import { field } from '../../fields/index.ts';
-import { checkColumnBindings, columnBindingSchema } from '../bindings.ts';
+import { checkColumnBindings, checkColumnsExist, columnBindingSchema } from '../bindings.ts';
 import { defineTask } from '../definition.ts';
 
 export const foreachRow = defineTask({
@@ -13,7 +14,16 @@ export const foreachRow = defineTask({
     source: field(z.string().default(''), {
       label: 'Result set',
       holds: 'objectVariable',
-      help: 'A variable that an Execute SQL task fills with its full result set.',
+      help: 'A variable that Execute SQL, a Recordset Destination or a Script Task has filled.',
+    }),
+    mode: field(numbered({ firstTable: 2, allRows: 1, tables: 0 }).default('firstTable'), {
+      label: 'Where the SQL gave several results',
+      options: {
+        firstTable: 'Take the rows of the first',
+        allRows: 'Take the rows of all',
+        tables: 'Take each whole, as column 0, into an Object variable',
+      },
+      advanced: true,
     }),
     columns: field(z.array(columnBindingSchema).default([]), {
       label: 'Columns',
@@ -25,7 +35,10 @@ export const foreachRow = defineTask({
   fills: ({ columns }) => columns.map(({ variable }) => variable),
 
   validate(view) {
-    view.requireResultSet('source', view.properties.source);
-    checkColumnBindings(view, 'columns', view.properties.columns);
+    const { source, mode, columns } = view.properties;
+    view.requireResultSet('source', source);
+    if (mode !== 'tables') return checkColumnBindings(view, 'columns', columns);
+    for (const { variable } of columns) view.requireResultSet('columns', variable);
+    checkColumnsExist(view, 'columns', columns, { owner: 'A result that is taken whole', names: [''] });
   },
 });

@@ -1,5 +1,6 @@
 import type { Cell, Field } from '../protocol.ts';
 import type { DecimalClass } from './decimal.ts';
+import type { objectCodec } from './objects.ts';
 import type { temporalWriter } from './temporal.ts';
 
 /** Takes values that are not NULL into the script and out of it. */
@@ -14,6 +15,7 @@ export interface Codec {
 export function defineCodecs(
   Decimal: DecimalClass,
   writeTemporal: typeof temporalWriter,
+  codecOfObjects: typeof objectCodec,
   show: (value: unknown) => string,
 ): (field: Field) => Codec {
   function refuse({ name, typeName }: Field, value: unknown, reason: string): never {
@@ -142,6 +144,8 @@ export function defineCodecs(
     };
   }
 
+  const object = (field: Field): Codec => codecOfObjects(field, (value, reason) => refuse(field, value, reason));
+
   const codecs = {
     boolean,
     integer,
@@ -153,6 +157,8 @@ export function defineCodecs(
     date: temporal,
     time: temporal,
     timestamp: temporal,
+    object,
+    rows: object,
   };
   return (field) => codecs[field.family](field);
 }

@@ -51,9 +51,11 @@ export function startRuntime(
     return true;
   });
 
-  /** Bytes can be changed in place, which no assignment shows. */
-  const writableBytes = (fields: readonly Field[]): string[] =>
-    fields.filter(({ writable, family }) => writable && family === 'binary').map(({ name }) => name);
+  /** Bytes and objects can be changed in place, which no assignment shows. */
+  const mutableIn = (fields: readonly Field[]): string[] =>
+    fields
+      .filter(({ writable, family }) => writable && ['binary', 'object', 'rows'].includes(family))
+      .map(({ name }) => name);
 
   const namespaces = setup.namespaces.map(({ name: namespace, fields, values }) => {
     const type = typeOf(fields, fields.length, codecOf, {
@@ -66,7 +68,7 @@ export function startRuntime(
       assigned.set(`${namespace}::${name}`, cells.at(-1) as Cell);
       return true;
     });
-    return { namespace, variables: new Proxy(type.create(values, 0), guard), bytes: writableBytes(fields) };
+    return { namespace, variables: new Proxy(type.create(values, 0), guard), mutable: mutableIn(fields) };
   });
 
   function rowAdder(output: number, name: string, columns: readonly Field[]): (values: Values) => void {
@@ -140,6 +142,7 @@ export function startRuntime(
 
     start() {
       load();
+      call('main', false);
       call('preExecute', false);
       call('createNewOutputRows', true);
       return reply(null);
@@ -151,7 +154,7 @@ export function startRuntime(
       const count = cells[0] as number;
       const { processInputRow = () => {} } = hooks;
       const [{ create }, { inputWidth }, { now }] = [rowType, setup, Date];
-      const bytes = writableBytes(setup.row);
+      const mutable = mutableIn(setup.row);
       startWriting(0, count);
       directed = setup.outputs.map(() => []);
       let progressDue = 0;
@@ -163,7 +166,7 @@ export function startRuntime(
         rowValues = create(cells, 1 + index * inputWidth);
         row = new Proxy(rowValues, rowGuard);
         processInputRow(row);
-        if (bytes.length > 0) for (const name of bytes) row[name] = rowValues[name];
+        if (mutable.length > 0) for (const name of mutable) row[name] = rowValues[name];
         if (charactersWritten > mostCharacters) {
           outside.written(JSON.stringify(written.slice(0, (index + 1 - rowsHandedOver) * writableRow.length)));
           startWriting(index + 1, count);
@@ -178,8 +181,8 @@ export function startRuntime(
     finish() {
       call('finishOutputs', true);
       call('postExecute', false);
-      for (const { variables, bytes } of namespaces)
-        for (const name of bytes) Reflect.set(variables, name, variables[name]);
+      for (const { variables, mutable } of namespaces)
+        for (const name of mutable) Reflect.set(variables, name, variables[name]);
       return reply([...assigned]);
     },
   };
