@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { automaticConcurrency, type PackageDocument, qualifiedName, type Variable } from '@millrace/shared/document';
 import pLimit from 'p-limit';
 import { configureOrThrow, warningsAmong } from '../configurations/index.ts';
+import { withLogProviders } from '../log-providers/index.ts';
 import { portablePath } from '../portable-path.ts';
 import type { Resources } from '../resources/index.ts';
 import { openCallee } from '../tasks/callee.ts';
@@ -78,13 +79,14 @@ export async function invoke(frame: Frame): Promise<Failure | undefined> {
     return undefined;
   }
   let hasStarted = false;
+  async function start(): Promise<void> {
+    hasStarted = true;
+    await raise(frame, { event: 'OnPreValidate' });
+    await raise(frame, { event: 'OnPostValidate' });
+    await execute(frame, () => runChildren(frame));
+  }
   try {
-    await whenReady(frame, async () => {
-      hasStarted = true;
-      await raise(frame, { event: 'OnPreValidate' });
-      await raise(frame, { event: 'OnPostValidate' });
-      await execute(frame, () => runChildren(frame));
-    });
+    await withLogProviders({ run, at: emit.at, caller: frame.parent?.run }, () => whenReady(frame, start));
     return frame.absorbsErrors ? undefined : (frame.failure ?? frame.heldBack);
   } catch (error) {
     if (hasStarted || run.signal.aborted) throw error;
