@@ -42,6 +42,10 @@ async function configured(file: string, { offline, set = {} }: ValidateOptions):
   return configure(opened, { settings, isOffline: offline });
 }
 
+/** The package's own expressions are evaluated as it is configured. */
+const isFoundAtOpening = ({ code, place }: Diagnostic): boolean =>
+  code === 'expression-failed' && !(place.task ?? place.connectionId ?? place.variable);
+
 interface Binding {
   /** The called package's real path. */
   readonly callee: string;
@@ -86,16 +90,13 @@ export async function validateFile(
     const isOffline = options.offline || refusalAmong(opened.problems) !== undefined;
     const { analysis } = await preflight({ ...opened, environment }, { isOffline });
     const secrets = secretsOf(opened.scope);
-    // Analysis finds a failed expression too.
-    const ofConfigurations = opened.problems.flatMap(({ severity, code, message }) =>
-      code === 'expression-failed' ? [] : { severity, code, message },
-    );
-    const ofAnalysis = analysis.diagnostics.map(({ severity, code, message, status, place }) => {
+    const ofOpening = opened.problems.map(({ severity, code, message }) => ({ severity, code, message }));
+    const ofAnalysis = analysis.diagnostics.filter((each) => !isFoundAtOpening(each)).map(({ severity, code, message, status, place }) => {
       const component = analysis.components.get(place.component ?? '')?.component.name;
       const task = analysis.tasks.get(place.task ?? '')?.task.name;
       return { severity, code, message: secrets.redact(message), task, component, status };
     });
-    return [...ofConfigurations, ...ofAnalysis];
+    return [...ofOpening, ...ofAnalysis];
   } catch (error) {
     if (error instanceof DamagedPackageError) return [{ severity: 'error', ...error.fault }];
     if (error instanceof UserError) return [{ severity: 'error', code: 'unreadable', message: error.message }];

@@ -155,18 +155,35 @@ function analyzeTaskWithFormulas(formulas: Formulas, id: Id, isStarting = false)
 const errorsFirst = (diagnostics: readonly Diagnostic[]): Diagnostic[] =>
   ['error', 'warning'].flatMap((level) => diagnostics.filter(({ severity }) => severity === level));
 
+const connectionsUsedBy = (task: Task): Id[] => [
+  ...connectionIdsOf(task),
+  ...Object.values(task.components).flatMap(({ connection }) => connection ?? []),
+];
+
+/** Those that the package itself opens, whichever of its tasks run. */
+const connectionsOfPackage = (document: PackageDocument): Id[] =>
+  configurationsInForce(document).flatMap(({ connection }) => connection ?? []);
+
 /** The formulas of the package, of its variables and connections, and of the workspace's connections that it uses. */
 function declaredFormulas(formulas: Formulas): Formula[] {
   const { variables, connections, tasks } = formulas.document;
-  const used = Object.values(tasks).flatMap((task) => [
-    ...connectionIdsOf(task),
-    ...Object.values(task.components).flatMap(({ connection }) => connection ?? []),
-  ]);
+  const used = [...Object.values(tasks).flatMap(connectionsUsedBy), ...connectionsOfPackage(formulas.document)];
   return [
     ...formulas.of({ package: true }),
     ...Object.keys(variables).flatMap((id) => formulas.ofVariable(id) ?? []),
     ...[...new Set([...Object.keys(connections), ...used])].flatMap((connection) => formulas.of({ connection })),
   ];
+}
+
+/** A mistake in the expression of a connection that no run would open is only a warning. */
+function checkDeclared(formulas: Formulas, declared: readonly Formula[], tasks: Iterable<TaskAnalysis>): Diagnostic[] {
+  const ofTasks = [...tasks].flatMap(({ task, isDisabled }) => (isDisabled ? [] : connectionsUsedBy(task)));
+  const opened = new Set([...ofTasks, ...connectionsOfPackage(formulas.document)]);
+  return declared.flatMap((formula) => {
+    const [{ owner }, found] = [formula, checkFormula(formulas, formula)];
+    const isIdle = 'connection' in owner && !opened.has(owner.connection);
+    return isIdle ? found.map((each): Diagnostic => ({ ...each, severity: 'warning', status: 'VS_ISVALID' })) : found;
+  });
 }
 
 /** Derives all that the document does not hold. It never changes the document, nor throws on a user's mistake. */
@@ -187,7 +204,7 @@ export function analyze(document: PackageDocument, environment: Environment): An
     ...checkStartingValues(formulas),
     ...checkConfigurations(formulas),
     ...checkInert(formulas, undefined),
-    ...declared.flatMap((formula) => checkFormula(formulas, formula)),
+    ...checkDeclared(formulas, declared, tasks.values()),
     ...[...tasks.values()].flatMap((task) => task.diagnostics),
     ...checkConstraints(formulas),
     ...oneForEachCause([...components.values()].filter(({ view }) => isEnabled(view.surroundings.flowId))),
