@@ -36,13 +36,13 @@ export class Applier {
   readonly problems: Problem[] = [];
   /** By configuration: the paths of what it has set. */
   readonly applied = new Map<string, string[]>();
-  /** Some value is unread, or may be another when the package is called. */
-  isProvisional = false;
   readonly #reading: Reading;
   readonly #given: ReadonlySet<Id>;
   readonly #isOffline: boolean;
   readonly #paths: PropertyPaths;
   readonly #strays = new Map<Configuration, string[]>();
+  #hasUnread = false;
+  #mayChange = false;
   readonly #reached = new Set<Id | undefined>();
 
   /** `given` are the variables and parameters that `--set` has named. */
@@ -51,6 +51,11 @@ export class Applier {
     this.#given = given;
     this.#isOffline = isOffline;
     this.#paths = propertyPathsOf(reading.draft.document, reading.draft.environment);
+  }
+
+  /** Some value is unread, or may be another when the package is called. */
+  get isProvisional(): boolean {
+    return this.#hasUnread || this.#mayChange;
   }
 
   async applyAll(): Promise<void> {
@@ -88,7 +93,7 @@ export class Applier {
       );
     // After a failure, a table's connection may still lead to the server that the package was designed against.
     if (kind === 'table' && (this.#isOffline || this.problems.some(({ severity }) => severity === 'error'))) {
-      this.isProvisional = true;
+      this.#hasUnread = true;
       return [];
     }
     try {
@@ -99,7 +104,7 @@ export class Applier {
       if (!(error instanceof MissingSource))
         return this.#report(configuration, 'error', 'unreadable', `cannot be read. ${error.message}`);
       const isExcused = optional || (this.#isOffline && kind !== 'parent');
-      this.isProvisional ||= !optional;
+      if (!optional) this.#hasUnread = true;
       return this.#report(
         configuration,
         isExcused ? 'warning' : 'error',
@@ -138,7 +143,7 @@ export class Applier {
     const [{ draft }, { target }] = [this.#reading, path];
     this.#reached.add(idOf(target));
     if (this.#isOverridden(target)) return false;
-    this.isProvisional ||= Boolean(mayChange);
+    this.#mayChange ||= Boolean(mayChange);
     if ('object' in given) {
       const variable = 'variable' in target ? draft.document.variables[target.variable] : undefined;
       if (!variable?.isObject || variable.scope !== undefined || qualifiedName(variable) !== given.object)
@@ -186,7 +191,7 @@ export class Applier {
     const setsSome = Boolean(this.applied.get(configuration.name)?.length);
     const names = `names ${listOf(paths, 5)}, which the package lacks.`;
     if (!holdsPaths(configuration)) this.#report(configuration, 'error', 'target', `${names} Choose another property.`);
-    else if (!configuration.shared && paths.some((path) => this.#mayBeMisnamed(path)))
+    else if (!configuration.shared && !this.#hasUnread && paths.some((path) => this.#mayBeMisnamed(path)))
       this.#report(
         configuration,
         'error',

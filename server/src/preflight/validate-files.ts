@@ -91,11 +91,13 @@ export async function validateFile(
     const { analysis } = await preflight({ ...opened, environment }, { isOffline });
     const secrets = secretsOf(opened.scope);
     const ofOpening = opened.problems.map(({ severity, code, message }) => ({ severity, code, message }));
-    const ofAnalysis = analysis.diagnostics.filter((each) => !isFoundAtOpening(each)).map(({ severity, code, message, status, place }) => {
-      const component = analysis.components.get(place.component ?? '')?.component.name;
-      const task = analysis.tasks.get(place.task ?? '')?.task.name;
-      return { severity, code, message: secrets.redact(message), task, component, status };
-    });
+    const ofAnalysis = analysis.diagnostics
+      .filter((each) => !isFoundAtOpening(each))
+      .map(({ severity, code, message, status, place }) => {
+        const component = analysis.components.get(place.component ?? '')?.component.name;
+        const task = analysis.tasks.get(place.task ?? '')?.task.name;
+        return { severity, code, message: secrets.redact(message), task, component, status };
+      });
     return [...ofOpening, ...ofAnalysis];
   } catch (error) {
     if (error instanceof DamagedPackageError) return [{ severity: 'error', ...error.fault }];

@@ -23,6 +23,7 @@ import { type ColumnSet, noColumns } from './columns.ts';
 import type { Surroundings } from './component-view.ts';
 import { checkDeadEnds } from './dead-ends.ts';
 import { type Diagnostic, Report } from './diagnostic.ts';
+import { awaitingFile } from './earlier-files.ts';
 import { connectionOf, definitionOf, type Environment } from './environment.ts';
 import { layoutFor } from './file-layout.ts';
 import { fileUsersOf } from './file-users.ts';
@@ -116,7 +117,9 @@ function analyzeComponents(
       variables,
       arriving: new Map(arriving),
       attachedOutputs: graph.pathsAt('output', id).map(({ from }) => from.port),
-      timing: isStarting ? atOnce : timingOf(formulas, flowId, id, component),
+      timing: isStarting
+        ? atOnce
+        : awaitingFile(formulas, flowId, component, timingOf(formulas, flowId, id, component)),
     };
     const ofLayout = new Report({ task: flowId, component: id, connection: true });
     if (layout?.fault) ofLayout.add(surroundings.timing.isDeferred ? 'warning' : 'error', 'file-layout', layout.fault);

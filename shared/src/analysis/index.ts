@@ -1,5 +1,6 @@
 export { type Analysis, analyze, analyzeAtStart } from './analyze.ts';
 export type { ComponentAnalysis } from './analyze-component.ts';
+export type { TaskAnalysis } from './analyze-task.ts';
 export { configurationFault } from './checks/configurations.ts';
 export { titleOfFormula } from './checks/formulas.ts';
 export { typedName } from './checks/mappings.ts';

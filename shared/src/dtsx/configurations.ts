@@ -1,4 +1,4 @@
-import type { Configuration, PackageDocument } from '../document/index.ts';
+import { type Configuration, freeName, type PackageDocument } from '../document/index.ts';
 import { dtsidOf } from './carry/foreign.ts';
 import { keyed } from './carry/references.ts';
 import type { PackageReader } from './package-reader.ts';
@@ -27,11 +27,11 @@ export function parseTableSource(text: string): { connection: string; table: str
   return connection && table && filter !== undefined ? { connection, table, filter } : undefined;
 }
 
-function readConfiguration(reader: PackageReader, xml: XmlElement): Configuration {
+function readConfiguration(reader: PackageReader, xml: XmlElement, taken: readonly string[]): Configuration {
   const type = types[integerIn(dtsAttribute(xml, 'ConfigurationType')) ?? 0] ?? { kind: 'windows' };
   const text = dtsAttribute(xml, 'ConfigurationString') ?? '';
   const { connection, table, filter } = (type.kind === 'table' && !type.indirect && parseTableSource(text)) || {};
-  const name = dtsAttribute(xml, 'ObjectName') ?? '';
+  const name = freeName(dtsAttribute(xml, 'ObjectName') || 'Configuration', taken);
   keyed(xml, keyOfConfiguration(name));
   return {
     name,
@@ -51,7 +51,15 @@ const keyOfConfiguration = (name: string): string => `configuration ${encodeURIC
 export function readConfigurations(
   reader: PackageReader,
 ): Pick<PackageDocument, 'configurations' | 'disableConfigurations'> {
-  const all = findAll(reader.root, 'Configurations/Configuration').map((xml) => readConfiguration(reader, xml));
+  const all: Configuration[] = [];
+  for (const xml of findAll(reader.root, 'Configurations/Configuration'))
+    all.push(
+      readConfiguration(
+        reader,
+        xml,
+        all.map(({ name }) => name),
+      ),
+    );
   const isOff = all.length > 0 && !isTrue(dtsAttribute(reader.root, 'EnableConfig'));
   return { configurations: unlessEmpty(all), disableConfigurations: isOff || undefined };
 }

@@ -27,7 +27,9 @@ export function checkFormula(formulas: Formulas, formula: Formula): Diagnostic[]
     const mayPass =
       'variable' in owner || formulas.changeInARun(formula.inputs) || isValidationDelayed(formulas.document, scope);
     const message = `${titleOfFormula(formulas, formula)} fails with the values that the variables have now. ${answer.error}`;
-    if (isOwn) report.add(mayPass ? 'warning' : 'error', 'expression-failed', message);
+    // An event's variables are blank until there is an event, so a failure on those says nothing.
+    const readsEvent = formula.inputs.some(({ name, isGivenLater }) => isGivenLater && name.startsWith('System::'));
+    if (isOwn && !readsEvent) report.add(mayPass ? 'warning' : 'error', 'expression-failed', message);
   }
   return report.diagnostics;
 }
