@@ -1,4 +1,4 @@
-import { childrenOf } from '@millrace/shared/document';
+import { childrenOf, handlersOf } from '@millrace/shared/document';
 import { dt } from '@millrace/shared/types';
 import { expect, it } from 'vitest';
 import { Flow } from '../../../shared/test/flow.ts';
@@ -27,6 +27,26 @@ it('duplicates a container with its tasks, constraints, variables and data flow'
   expect(Object.keys(connections)).toEqual(['db']);
   expect(flow.analyze().components.size).toBe(4);
   expect(flow.codes()).toEqual([...before, ...before]);
+});
+
+it('duplicates a task with its settings and its event handlers', () => {
+  const { edit, id } = new Flow();
+  const settings = { retry: { times: 2, seconds: 1 }, transaction: 'required', failPackageOnFailure: true };
+  edit.updateTask(id, settings);
+  const handler = edit.addEventHandler(id, 'OnWarning');
+  edit.setTaskProperty(handler, 'propagate', false);
+  edit.putVariable({ name: 'n', type: dt('DT_I4'), value: '0', scope: handler });
+  const [first, second] = ['A', 'B'].map((name) => edit.addTask('sequence', { name, parent: handler }));
+  edit.putConstraint({ from: first, to: second, outcome: 'success' });
+
+  const [copy] = duplicateTasks(edit, 'Load.mill.json', [id]);
+  const { tasks, constraints, variables } = edit.document;
+  const [handlerCopy] = handlersOf(edit.document, copy);
+  const [from, to] = childrenOf(edit.document, handlerCopy);
+  expect(tasks[copy]).toMatchObject(settings);
+  expect(tasks[handlerCopy]).toEqual({ ...tasks[handler], parent: copy });
+  expect(Object.values(constraints)).toContainEqual({ from, to, outcome: 'success' });
+  expect(Object.values(variables).map(({ scope }) => scope)).toEqual([handler, handlerCopy]);
 });
 
 it('refuses to duplicate a placeholder', () => {

@@ -3,6 +3,7 @@ import { handlersOf, type Id, type PackageDocument } from '@millrace/shared/docu
 import { type ReactElement, type ReactNode, useState } from 'react';
 import styles from '../../editor/advanced-editor.module.css';
 import { Pane } from '../../editor/controls/pane.tsx';
+import { LoggingSettings } from '../../editor/logging/logging-settings.tsx';
 import { PropertyExpressions } from '../../editor/variables/property-expressions.tsx';
 import { Tabs } from '../../ui/index.ts';
 import { handlersProperty } from '../actions.ts';
@@ -67,4 +68,14 @@ export const handlersTab = (document: PackageDocument, owner: Id | undefined): E
   count: handlersOf(document, owner).length,
   shows: ({ property }) => property === handlersProperty,
   draw: () => <HandlersTab owner={owner} />,
+});
+
+export const loggingTab = (owner: Id | undefined): EditorTab => ({
+  title: 'Logging',
+  shows: ({ property }) => property === 'logging' || property === 'logProviders',
+  draw: () => (
+    <Pane>
+      <LoggingSettings owner={owner} />
+    </Pane>
+  ),
 });

@@ -4,7 +4,7 @@ import { Configurations } from '../../editor/configurations/configurations.tsx';
 import { Pane } from '../../editor/controls/pane.tsx';
 import { EditorHeader } from '../../editor/editor-header.tsx';
 import { isOfPackage, packageNameOf, useDesigner, useDocument } from '../../state/index.ts';
-import { type EditorTab, EditorTabs, expressionsTab, handlersTab } from './editor-tabs.tsx';
+import { type EditorTab, EditorTabs, expressionsTab, handlersTab, loggingTab } from './editor-tabs.tsx';
 import { PackageGeneralTab } from './general-settings.tsx';
 import { Problems } from './problems.tsx';
 
@@ -29,6 +29,7 @@ export function PackageEditor({ onClose }: { onClose(): void }): ReactElement {
         </Pane>
       ),
     },
+    loggingTab(undefined),
   ];
   return (
     <>

@@ -13,7 +13,7 @@ import { enter } from '../actions.ts';
 import { fullNameOf, isPlaceholder, lookOf, titleOfHandler } from '../wording.ts';
 import { ConstraintForm } from './constraint-editor.tsx';
 import { TaskContext } from './context.ts';
-import { type EditorTab, EditorTabs, expressionsTab, handlersTab } from './editor-tabs.tsx';
+import { type EditorTab, EditorTabs, expressionsTab, handlersTab, loggingTab } from './editor-tabs.tsx';
 import { GeneralTab } from './general-settings.tsx';
 import { PackageEditor } from './package-editor.tsx';
 import { Problems } from './problems.tsx';
@@ -66,6 +66,7 @@ function TaskEditor({ id, task, onClose }: Props & { readonly task: Task }): Rea
     generalTab,
     expressionsTab(document, id),
     ...(isHandler(task) ? [] : [handlersTab(document, id)]),
+    loggingTab(id),
   ];
   const opener = task.kind === dataFlowKind && (
     <Button icon={LogIn} onClick={() => enter(id)}>

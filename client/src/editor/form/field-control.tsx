@@ -1,3 +1,5 @@
+import { EditorState } from '@codemirror/state';
+import { EditorView } from '@codemirror/view';
 import type { Place } from '@millrace/shared/analysis';
 import type { Json } from '@millrace/shared/document';
 import type { FieldContent, FieldEditor, FieldEntry } from '@millrace/shared/fields';
@@ -42,13 +44,16 @@ export interface ControlProps extends FieldSurroundings {
   onChange(value: Json | undefined): void;
 }
 
+/** Its lines wrap, and a quote or a bracket brings no partner. */
+const prose = [EditorView.lineWrapping, EditorState.languageData.of(() => [{ closeBrackets: { brackets: [] } }])];
+
 const builtInEditors: Editors = {
   table: TableBrowser,
   sql: SqlField,
   path: PathInput,
   folder: PathInput,
   multiline: ({ field, value, onChange }) => (
-    <CodeEditor label={field.label} value={String(value ?? '')} lines={3} onCommit={onChange} />
+    <CodeEditor label={field.label} value={String(value ?? '')} lines={3} extensions={prose} onCommit={onChange} />
   ),
   characters: CharactersInput,
   variable: variableChoice('read'),

@@ -65,7 +65,7 @@ const VariableFlags = ({ draft, update }: DraftProps): ReactElement => (
       />
     )}
     <Checkbox
-      label="Share it with a calling package that has it too"
+      label="From the caller: shared with a calling package that has it too"
       checked={Boolean(draft.fromCaller)}
       onChange={(isOn) => update({ fromCaller: isOn || undefined })}
     />
