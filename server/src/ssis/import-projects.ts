@@ -15,7 +15,7 @@ import { failureOf } from './failure.ts';
 import { callingCopies, pathBeside } from './keep-both.ts';
 import { clashesAmong, reachingSameFiles, withSameFiles, writeFiles } from './output.ts';
 import type { Project } from './projects.ts';
-import { type Callers, readCallers, readPackage, readShared, type Shared } from './read-project.ts';
+import { readPackage, readShared, readSiblings, type Shared, type Siblings } from './read-project.ts';
 import { importReport } from './report.ts';
 import { type Aliases, asProjectKnowsIt, share, withParameterNames } from './share.ts';
 import { type SourceFile, withoutExtension } from './source-file.ts';
@@ -61,7 +61,7 @@ function importFile(
   destination: Destination,
   aliases: Aliases,
   copies: ReadonlyMap<string, string>,
-  callers: Callers,
+  siblings: Siblings,
 ): Imported {
   const usual = destination.resolve(targetOf(file));
   const target = copies.get(usual) ?? usual;
@@ -70,7 +70,7 @@ function importFile(
   if (choice === 'keepMine') return { source: file.source, error: `${clash?.name} was left as it is.` };
   const root = destination.root ?? workspaceRootOf(target);
   const { document: workspace } = requireWorkspaceFile(root);
-  const { document: read } = readPackage(file, asProjectKnowsIt(workspace, aliases), callers);
+  const { document: read } = readPackage(file, asProjectKnowsIt(workspace, aliases), siblings);
   const aliased = withParameterNames(read, workspace.parameters, aliases.parameters);
   // A package that is there already, and that the user was not asked about, goes on calling what it did.
   const named = clash && !choice ? aliased : callingCopies(aliased, target, copies);
@@ -123,12 +123,12 @@ export function importProjects(projects: readonly Project[], destination: Destin
   }
 
   const copies = copiesAmong(files, destination);
-  function outcomeOf(file: SourceFile, project: Project, callers: Callers): Imported {
+  function outcomeOf(file: SourceFile, project: Project, siblings: Siblings): Imported {
     const clash = clashes.get(file.source);
     try {
       if (refusals.has(project)) throw refusals.get(project);
       if (clash) return { source: file.source, error: clash };
-      return importFile(file, destination, aliases.get(project) ?? noAliases, copies, callers);
+      return importFile(file, destination, aliases.get(project) ?? noAliases, copies, siblings);
     } catch (error) {
       const failure = failureOf(file.source, error);
       // The package is named along with its project's items, so that the user is asked only once.
@@ -140,8 +140,8 @@ export function importProjects(projects: readonly Project[], destination: Destin
   return read.flatMap((project) => {
     const { packages, shared, contents } = project;
     const reported = refusals.has(project) && packages.length === 0 ? shared : packages;
-    const callers = readCallers(project, contents);
-    return [...contents.failures, ...reported.map((file) => outcomeOf(file, project, callers))];
+    const siblings = readSiblings(project, contents);
+    return [...contents.failures, ...reported.map((file) => outcomeOf(file, project, siblings))];
   });
 }
 

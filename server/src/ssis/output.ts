@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve, win32 } from 'node:path';
 import { type Connection, groupedBy, type Id, type PackageDocument } from '@millrace/shared/document';
+import { reachingSameConfigurations } from '../configurations/index.ts';
 import { portablePath } from '../portable-path.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
@@ -75,9 +76,6 @@ export function reachingSameFiles(
 
 /** The same for a package's connections and configuration files. */
 export const withSameFiles = (document: PackageDocument, from: string | undefined, to: string): PackageDocument => ({
-  ...document,
+  ...reachingSameConfigurations(document, from, to),
   connections: reachingSameFiles(document.connections, from, to),
-  configurations: document.configurations?.map((each) =>
-    each.kind === 'file' && !each.indirect ? { ...each, source: reaching(each.source, from, to) } : each,
-  ),
 });

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { emptyWorkspace, type PackageDocument, type WorkspaceDocument } from '@millrace/shared/document';
 import { type FoundSecret, importPackage, importProject } from '@millrace/shared/dtsx';
 import { UserError } from '../user-error.ts';
+import { withProjectSeparators } from '../windows-paths.ts';
 import { type Failure, failureOf } from './failure.ts';
 import type { Project } from './projects.ts';
 import { type SourceFile, textOf, withoutExtension } from './source-file.ts';
@@ -28,29 +29,34 @@ export function readShared({ shared, failure }: Project): Shared {
   return { connections, parameters, secrets, failures };
 }
 
-/** The packages of a project that call others, by path. */
-export type Callers = ReadonlyMap<string, PackageDocument>;
+/** What a package learns from the others of its project. */
+export interface Siblings {
+  readonly texts: readonly string[];
+  /** Those that call others, by path. */
+  readonly callers: ReadonlyMap<string, PackageDocument>;
+}
 
 /** Throws a `UserError`, whose message leaves the naming of the file to the caller. */
 export function readPackage(
   file: SourceFile,
   workspace: WorkspaceDocument,
-  callers: Callers = new Map(),
+  { texts, callers }: Siblings = { texts: [], callers: new Map() },
 ): { document: PackageDocument; secrets: readonly FoundSecret[] } {
   const read = importPackage(textOf(file), { name: withoutExtension(basename(file.path)), workspace, callers });
   if ('fault' in read) throw new UserError(read.fault.message);
-  return read;
+  return { ...read, document: withProjectSeparators(read.document, texts) };
 }
 
 /** One that cannot be read is left out, and is reported when its own turn comes. */
-export function readCallers({ packages }: Project, { connections, parameters }: Shared): Callers {
+export function readSiblings({ packages }: Project, { connections, parameters }: Shared): Siblings {
   const workspace = { ...emptyWorkspace, connections, parameters };
-  const entries = packages.flatMap((file): [string, PackageDocument][] => {
+  const [texts, callers] = [[] as string[], new Map<string, PackageDocument>()];
+  for (const file of packages) {
     try {
-      return textOf(file).includes('ExecutePackageTask') ? [[file.path, readPackage(file, workspace).document]] : [];
-    } catch {
-      return [];
-    }
-  });
-  return new Map(entries);
+      const text = textOf(file);
+      texts.push(text);
+      if (text.includes('ExecutePackageTask')) callers.set(file.path, readPackage(file, workspace).document);
+    } catch {}
+  }
+  return { texts, callers };
 }

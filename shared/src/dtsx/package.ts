@@ -3,6 +3,7 @@ import { readConfigurations, writeConfigurations } from './configurations.ts';
 import { readManager, writeManagers } from './connections/managers.ts';
 import { packageAttributes, readPackageSettings, settingsAttributes } from './executable-settings.ts';
 import { readLayout } from './layout/read-layout.ts';
+import { readLogProviders, writeLogProviders } from './logging.ts';
 import type { PackageReader } from './package-reader.ts';
 import type { PackageWriter } from './package-writer.ts';
 import { expressionElement, PropertyExpressions, packageExpressions, ssisExpressions } from './property-expressions.ts';
@@ -69,6 +70,7 @@ export function readPackage(reader: PackageReader, format: number): void {
     readManager(reader, xml),
   );
   readParameters(reader);
+  readLogProviders(reader);
   readContents(reader, root, undefined, lcidIn(dtsAttribute(root, 'LocaleID')) ?? defaultLcid);
   readLayout(reader);
   const values = Object.entries(systemAttributes).map(([name, attribute]) => [
@@ -77,7 +79,7 @@ export function readPackage(reader: PackageReader, format: number): void {
   ]);
   const expressions = new PropertyExpressions(root);
   const propertyExpressions = unlessEmpty(expressions.claim(packageExpressions));
-  Object.assign(document, readExecutable(root, [...expressions.inert(), ...ofConnections]), {
+  Object.assign(document, readExecutable(reader, root, [...expressions.inert(), ...ofConnections]), {
     ...readConfigurations(reader),
     propertyExpressions,
     ...readPackageSettings(root),
@@ -117,6 +119,7 @@ export function writePackage(writer: PackageWriter, name: string): XmlElement {
     dts('Property', { Name: 'PackageFormatVersion' }, isLegacy ? '6' : '8'),
     ...expressions.map(([property, text]) => expressionElement(property, text)),
     configurations.element,
+    writeLogProviders(writer),
     writeManagers(writer),
     writeParameters(writer),
     ...contents,

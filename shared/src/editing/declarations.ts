@@ -56,7 +56,9 @@ export class Declarations {
       .flatMap((task) => [task, ...Object.values(task.components)])
       .filter(({ connection, properties = {} }) => connection === id || Object.values(properties).includes(id))
       .map(({ name }) => name);
-    for (const { name, connection } of this.document.configurations ?? []) if (connection === id) users.push(name);
+    const { configurations = [], logProviders = {} } = this.document;
+    for (const { name, connection } of [...configurations, ...Object.values(logProviders)])
+      if (connection === id) users.push(name);
     if (users.length > 0) refuse(`${this.document.connections[id]?.name ?? id} is still used by ${users.join(', ')}.`);
     this.update(({ connections }) => delete connections[id]);
   }

@@ -1,4 +1,5 @@
 import {
+  activeLogProviders,
   childrenOf,
   dataFlowKind,
   handlersOf,
@@ -15,7 +16,7 @@ import { renamer, renamesIn } from '../carry/renames.ts';
 import { rereadConnection } from '../project.ts';
 import { unlessEmpty, withoutUndefined } from '../settings.ts';
 import type { Owner } from '../xml/element.ts';
-import { heldHandler, heldSettings } from './held.ts';
+import { heldSettings, switchOff } from './held.ts';
 import { isPlaceholder, realConnection, realTask, replacePlaceholders } from './placeholders.ts';
 import type { SecondReading } from './second-reading.ts';
 
@@ -49,7 +50,7 @@ class Graft {
     this.#graftVariables();
     const ofConnections = this.#graftConnections();
     if (document.foreign === undefined) return;
-    this.#graftExecutable(undefined, document, this.#fresh, ofConnections);
+    this.#graftExecutable(undefined, document, this.#fresh, [...ofConnections, ...this.#addLogProviders()]);
     this.#addConfigurations();
     this.#addStandIns();
     this.#addNotes();
@@ -75,7 +76,9 @@ class Graft {
   }
 
   #graftExecutable(id: Id | undefined, saved: Executable, fresh: Executable, within: readonly Inert[]): void {
-    // These matter only to a handler or a transaction, which is switched off.
+    // These matter only to a handler, a log provider or a transaction, which is switched off.
+    saved.loggingMode ??= fresh.loggingMode;
+    saved.logging ??= fresh.logging;
     saved.disableEventHandlers ??= fresh.disableEventHandlers;
     saved.isolationLevel ??= fresh.isolationLevel;
     if (fresh.transaction === 'notSupported') saved.transaction ??= fresh.transaction;
@@ -121,9 +124,7 @@ class Graft {
     return handlers.flatMap((id) => {
       const handler = document.tasks[id] as Task;
       const isIdle = childrenOf(fresh, id).length === 0 && handler.properties?.propagate === true;
-      if (isIdle || handler.disabled) return [];
-      handler.disabled = true;
-      return heldHandler(id, handler.name);
+      return isIdle || handler.disabled ? [] : switchOff('eventHandler', handler, ['tasks', id]);
     });
   }
 
@@ -158,6 +159,18 @@ class Graft {
     return [...own, ...shared];
   }
 
+  /** One that nothing writes to needs no switching off. */
+  #addLogProviders(): Inert[] {
+    const [{ document }, { logProviders }] = [this, this.#fresh];
+    if (document.logProviders || !logProviders) return [];
+    const active = new Set(activeLogProviders(this.#fresh).map(([id]) => id));
+    document.logProviders = this.#adopted(logProviders);
+    return Object.entries(document.logProviders).flatMap(([id, provider]) =>
+      active.has(id) ? switchOff('logProvider', provider, ['logProviders', id]) : [],
+    );
+  }
+
+  /** Validation offers to turn them on. */
   #addConfigurations(): void {
     const [{ document }, { configurations, disableConfigurations }] = [this, this.#fresh];
     if (document.configurations || !configurations) return;

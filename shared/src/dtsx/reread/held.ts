@@ -1,4 +1,4 @@
-import type { Id, Inert, Json } from '../../document/index.ts';
+import type { Inert, Json } from '../../document/index.ts';
 
 // What had no effect when a package was imported has none afterwards, until its user turns it on.
 
@@ -37,9 +37,8 @@ export function heldSettings(saved: Configurable, fresh: Configurable, of: strin
   return [...members, ...expressions];
 }
 
-/** For one that has been given `disabled`. */
-export const heldHandler = (id: Id, name: string): Inert => ({
-  kind: 'eventHandler',
-  name,
-  held: { of: ['tasks', id], path: ['disabled'] },
-});
+/** Disables an event handler or a log provider, to which `of` leads. */
+export function switchOff(kind: Inert['kind'], item: { name: string; disabled?: boolean }, of: string[]): Inert {
+  item.disabled = true;
+  return { kind, name: item.name, held: { of, path: ['disabled'] } };
+}

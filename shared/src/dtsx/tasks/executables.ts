@@ -15,6 +15,7 @@ import { placeholderProperties } from '../../tasks/placeholder/dtsx.ts';
 import { dtsidOf } from '../carry/foreign.ts';
 import { keyed, nameOf } from '../carry/references.ts';
 import { missingSettings, readSettings, settingsAttributes } from '../executable-settings.ts';
+import { readLogging, writeLogging } from '../logging.ts';
 import type { PackageReader } from '../package-reader.ts';
 import type { PackageWriter } from '../package-writer.ts';
 import { expressionElement, PropertyExpressions, ssisExpressions, taskExpressions } from '../property-expressions.ts';
@@ -27,21 +28,14 @@ import type { TaskMapping, TaskReading } from './mapping.ts';
 import { mappings } from './registry.ts';
 
 /** What a package has in common with its tasks. `inert` is what its reader has found to have no effect. */
-export function readExecutable(xml: XmlElement, inert: readonly Inert[]): Executable {
-  const named = (kind: Inert['kind'], path: string): Inert[] =>
-    findAll(xml, path).map((each) => ({ kind, name: nameOf(each) ?? '' }));
+export function readExecutable(reader: PackageReader, xml: XmlElement, inert: readonly Inert[]): Executable {
   const ofConstraints = findAll(xml, 'PrecedenceConstraints/PrecedenceConstraint').flatMap((each) =>
     new PropertyExpressions(each).inert(`[${nameOf(each)}].`),
   );
   return {
     ...readSettings(xml),
-    inert: unlessEmpty([
-      ...named('logProvider', 'LogProviders/LogProvider'),
-      ...missingSettings(xml),
-      ...inertInHandlers(xml),
-      ...ofConstraints,
-      ...inert,
-    ]),
+    ...readLogging(reader, xml),
+    inert: unlessEmpty([...missingSettings(xml), ...inertInHandlers(xml), ...ofConstraints, ...inert]),
   };
 }
 
@@ -89,7 +83,7 @@ function readTask(reader: PackageReader, xml: XmlElement, parent: Id | undefined
     ...ofEnumerator.claim(mapping?.enumeratorExpressions ?? {}),
   });
   const unclaimed = mapping ? [...expressions.inert(), ...ofEnumerator.inert()] : [];
-  Object.assign(task, readExecutable(xml, [...(task.inert ?? []), ...unclaimed]));
+  Object.assign(task, readExecutable(reader, xml, [...(task.inert ?? []), ...unclaimed]));
 }
 
 /** The variables, tasks, constraints and event handlers of a package or a task. */
@@ -130,10 +124,11 @@ function writeTask(writer: PackageWriter, id: Id): XmlElement {
   return xml;
 }
 
-export function writeContents(writer: PackageWriter, id: Id | undefined): XmlElement[] {
+export function writeContents(writer: PackageWriter, id: Id | undefined): (XmlElement | undefined)[] {
   const written = (ids: readonly Id[]): XmlElement[] => ids.map((each) => writeTask(writer, each));
   return [
     writeVariables(writer, id),
+    writeLogging(writer, writer.document.tasks[id ?? ''] ?? writer.document),
     dts('Executables', {}, written(childrenOf(writer.document, id))),
     writeConstraints(writer, id),
     dts('EventHandlers', {}, written(handlersOf(writer.document, id))),
