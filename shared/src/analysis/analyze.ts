@@ -5,9 +5,11 @@ import {
   dataFlowKind,
   graphOf,
   type Id,
+  logConnectionIdsOf,
   type PackageDocument,
   type PortRef,
   type Task,
+  variablesInScope,
 } from '../document/index.ts';
 import { connectionIdsOf } from '../tasks/index.ts';
 import { listOf } from '../wording/index.ts';
@@ -17,6 +19,7 @@ import { checkConfigurations } from './checks/configurations.ts';
 import { checkConstraints } from './checks/constraints.ts';
 import { checkFormula } from './checks/formulas.ts';
 import { checkInert } from './checks/inert.ts';
+import { checkLogging } from './checks/logging.ts';
 import { checkPackage } from './checks/package.ts';
 import { checkStartingValues, pendingValues } from './checks/starting-values.ts';
 import { type ColumnSet, noColumns } from './columns.ts';
@@ -92,7 +95,10 @@ function analyzeComponents(
   const flow = document.tasks[flowId] as Task;
   const graph = graphOf(flow);
   const variables = formulas.valuesAt(flowId);
-  const variablesKey = JSON.stringify(variables);
+  const objectVariables = [...variablesInScope(document, flowId)].flatMap(([name, { isObject }]) =>
+    isObject ? name : [],
+  );
+  const variablesKey = JSON.stringify([variables, objectVariables]);
   for (const id of ids) {
     const component = flow.components[id] as Component;
     const arriving = graph
@@ -115,6 +121,7 @@ function analyzeComponents(
       connection,
       fileUsers: fileUsersOf(formulas, flow, component),
       variables,
+      objectVariables,
       arriving: new Map(arriving),
       attachedOutputs: graph.pathsAt('output', id).map(({ from }) => from.port),
       timing: isStarting
@@ -164,8 +171,10 @@ const connectionsUsedBy = (task: Task): Id[] => [
 ];
 
 /** Those that the package itself opens, whichever of its tasks run. */
-const connectionsOfPackage = (document: PackageDocument): Id[] =>
-  configurationsInForce(document).flatMap(({ connection }) => connection ?? []);
+const connectionsOfPackage = (document: PackageDocument): Id[] => [
+  ...configurationsInForce(document).flatMap(({ connection }) => connection ?? []),
+  ...logConnectionIdsOf(document),
+];
 
 /** The formulas of the package, of its variables and connections, and of the workspace's connections that it uses. */
 function declaredFormulas(formulas: Formulas): Formula[] {
@@ -206,6 +215,7 @@ export function analyze(document: PackageDocument, environment: Environment): An
     ...checkPackage(document),
     ...checkStartingValues(formulas),
     ...checkConfigurations(formulas),
+    ...checkLogging(formulas),
     ...checkInert(formulas, undefined),
     ...checkDeclared(formulas, declared, tasks.values()),
     ...[...tasks.values()].flatMap((task) => task.diagnostics),

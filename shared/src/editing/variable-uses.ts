@@ -68,5 +68,7 @@ export function renameUses(
   }
   if (!isMeantIn(undefined)) return;
   renameInPropertyExpressions(draft, renaming);
+  for (const log of Object.values(draft.logProviders ?? {}))
+    log.connectionExpression &&= renameVariable(log.connectionExpression, renaming.from, renaming.to);
   for (const connection of Object.values(draft.connections)) renameInPropertyExpressions(connection, renaming);
 }
