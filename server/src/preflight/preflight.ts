@@ -15,6 +15,8 @@ import { executeProcess } from '@millrace/shared/tasks';
 import type { Value } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
 import { configureAhead, secretsOf } from '../configurations/index.ts';
+import { withSession } from '../connectors/index.ts';
+import type { Inspect } from '../connectors/lending.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { withWorkbench } from '../formats/with-workbench.ts';
 import { errorLines } from '../invalid-package.ts';
@@ -30,6 +32,8 @@ import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts
 import { programsForbidden } from '../workspace/scope.ts';
 import { type Created, createdBefore, mayHaveChanged, mayHaveWrittenAny, nothingCreated } from './earlier-tasks.ts';
 import { judgeFileOperation, judgeFiles, judgeLoad, judgeProgram } from './task-verdicts.ts';
+import type { Surveyed } from './transaction-scopes.ts';
+import { checkTransactions } from './transactions.ts';
 import { blaming, faulted, judgeFolder, judgeValue, noFaults, SqlJudge } from './verdicts.ts';
 
 export interface PreflightOptions {
@@ -41,6 +45,10 @@ export interface PreflightOptions {
     readonly callStack: readonly string[];
     workbench(): Promise<Workbench>;
     accessFor(scope: Scope): Access;
+    /** For a called package, which must see what its caller's transaction has locked. */
+    readonly inspect?: Inspect;
+    /** Hears of each prepared transaction that a killed run left, and that has now been finished. */
+    onRecovered?(text: string): void;
   };
   readonly signal?: AbortSignal;
 }
@@ -64,6 +72,7 @@ class Preflight {
   readonly #options: PreflightOptions;
   readonly #call: Call | undefined;
   readonly #access: Access;
+  readonly #inspect: Inspect;
   readonly #sql: SqlJudge;
   #environment: Environment;
 
@@ -74,7 +83,9 @@ class Preflight {
     this.#options = options;
     this.#call = call;
     this.#access = (options.run?.accessFor ?? accessFor)(scope);
-    this.#sql = new SqlJudge(this.#access, options.signal);
+    const { run, signal } = options;
+    this.#inspect = run?.inspect ?? ((connection, access, work) => withSession(connection, access, work, { signal }));
+    this.#sql = new SqlJudge(this.#access, this.#inspect, options.signal);
   }
 
   async complete(): Promise<{ analysis: Analysis; environment: Environment }> {
@@ -83,6 +94,12 @@ class Preflight {
     if (run && !this.#call && this.#scope.forbidsPrograms) await this.#refusePrograms();
     const analysis = await this.evaluate();
     const formulas = new Formulas(this.#document, this.#environment);
+    // A prepared transaction's locks would hold up the other checks.
+    const refusals = await checkTransactions(this.#survey(analysis), {
+      isOffline,
+      signal,
+      onRecovered: run?.onRecovered,
+    });
     const verdicts = await this.judge(
       analysis,
       ({ prerequisite, taskId }) =>
@@ -94,8 +111,9 @@ class Preflight {
     };
     const due = enabledComponents(analysis).filter(isDue);
     const judged = { ...this.#environment, verdicts };
-    const environment = await answerQuestions(judged, due, this.#access, signal, run ? 0 : longestWait);
-    return { analysis: analyze(this.#document, environment), environment };
+    const environment = await answerQuestions(judged, due, this.#access, signal, run ? 0 : longestWait, run?.inspect);
+    const last = analyze(this.#document, environment);
+    return { analysis: { ...last, diagnostics: [...last.diagnostics, ...refusals] }, environment };
   }
 
   /** The analysis, once the property expressions and computed variables have their values. */
@@ -128,7 +146,7 @@ class Preflight {
         case 'program':
           return judgeProgram(prerequisite, this.#access, createdBy(taskId), this.#options.isOffline);
         case 'load':
-          return judgeLoad(prerequisite, this.#access, createdBy(taskId), this.#options.signal);
+          return judgeLoad(prerequisite, this.#access, createdBy(taskId), this.#inspect, this.#options.signal);
         case 'package':
           return this.#judgeCall(prerequisite, createdBy(taskId));
       }
@@ -146,9 +164,7 @@ class Preflight {
     yield { document: this.#document, environment: this.#environment, scope: this.#scope, analysis };
     for (const { prerequisite } of analysis.prerequisites) {
       if (prerequisite.kind !== 'package') continue;
-      const callee = await this.#open(prerequisite, nothingCreated).catch((error: unknown) => {
-        if (!(error instanceof UserError)) throw error;
-      });
+      const callee = await this.#openIfPossible(prerequisite);
       if (callee && (withProvisional || !callee.#call?.isProvisional)) yield* callee.packages({ withProvisional });
     }
   }
@@ -162,6 +178,25 @@ class Preflight {
       if (found)
         throw new UserError(`${found.task.name} in ${basename(scope.file ?? '')} cannot run. ${programsForbidden}`);
     }
+  }
+
+  #survey(analysis: Analysis): Surveyed {
+    return {
+      analysis,
+      formulas: new Formulas(this.#document, this.#environment),
+      access: this.#access,
+      callee: async (prerequisite) => {
+        const callee = await this.#openIfPossible(prerequisite);
+        return callee ? callee.#survey(await callee.evaluate()) : undefined;
+      },
+    };
+  }
+
+  #openIfPossible(prerequisite: PackagePrerequisite): Promise<Preflight | undefined> {
+    return this.#open(prerequisite, nothingCreated).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      return undefined;
+    });
   }
 
   async #judgeCall(prerequisite: PackagePrerequisite, created: Created): Promise<Verdict> {

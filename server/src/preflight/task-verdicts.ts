@@ -7,7 +7,8 @@ import {
   type Verdict,
 } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
-import { cancellable, withSession } from '../connectors/index.ts';
+import { cancellable } from '../connectors/index.ts';
+import type { Inspect } from '../connectors/lending.ts';
 import { placeOf, requireFile, requireFolder, statOf } from '../file-operations/places.ts';
 import { expandPattern } from '../formats/paths.ts';
 import { longestWait } from '../metadata/index.ts';
@@ -80,17 +81,15 @@ export const judgeLoad = (
   { file, connection, table }: LoadPrerequisite,
   access: Access,
   created: Created,
+  inspect: Inspect,
   signal: AbortSignal | undefined,
 ): Promise<Verdict> =>
   verdictOf('table-missing', async () => {
     if (file && !mayHaveChanged(created, file, access))
       await blaming('file-missing', () => expandPattern(file, access));
     if (!connection || mayHaveChanged(created, connection, access)) return;
-    await withSession(
-      connection,
-      access,
-      (session) => cancellable(session, signal, () => session.describe({ kind: 'table', table }, longestWait)),
-      { signal },
+    await inspect(connection, access, (session) =>
+      cancellable(session, signal, () => session.describe({ kind: 'table', table }, longestWait)),
     ).catch((error: unknown) =>
       error instanceof ConnectionError
         ? blaming('connection-failed', () => Promise.reject(error))

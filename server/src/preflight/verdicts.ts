@@ -3,7 +3,8 @@ import type { FolderPrerequisite, SqlPrerequisite, ValuePrerequisite, Verdict } 
 import { convert, literal } from '@millrace/shared/plan';
 import { unboundedText } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
-import { cancellable, openSession, type Session } from '../connectors/index.ts';
+import { cancellable, type Session } from '../connectors/index.ts';
+import type { Inspect } from '../connectors/lending.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { longestWait } from '../metadata/index.ts';
 import { filesIn, pathOf, resolveOwnPath } from '../tasks/paths.ts';
@@ -59,13 +60,15 @@ export async function judgeFolder(
   }
 }
 
-/** Has each task's SQL parsed in a session of its own, as it is run in one. A server that failed is not tried again. */
+/** Has each task's SQL parsed. A server that failed is not tried again. */
 export class SqlJudge {
   readonly #access: Access;
   readonly #signal: AbortSignal | undefined;
+  readonly #inspect: Inspect;
   readonly #unreachable = new Map<string, unknown>();
 
-  constructor(access: Access, signal: AbortSignal | undefined) {
+  constructor(access: Access, inspect: Inspect, signal: AbortSignal | undefined) {
+    this.#inspect = inspect;
     this.#access = access;
     this.#signal = signal;
   }
@@ -73,26 +76,22 @@ export class SqlJudge {
   async judge(prerequisite: SqlPrerequisite, created: Created): Promise<Verdict> {
     const { connection } = prerequisite;
     const key = JSON.stringify(connection);
-    let session: Session;
+    let hasConnected = false;
     try {
       if (this.#unreachable.has(key)) throw this.#unreachable.get(key);
-      session = await openSession(connection, this.#access, { signal: this.#signal });
+      await this.#inspect(connection, this.#access, (session) => {
+        hasConnected = true;
+        return cancellable(session, this.#signal, () => this.#parse(prerequisite, session, created));
+      });
+      return noFaults;
     } catch (error) {
       this.#signal?.throwIfAborted();
+      if (hasConnected) return faulted('sql-invalid', error);
       this.#unreachable.set(key, error);
       // No SQL can create a SQLite file, but a copy or a program can.
       const mayAppear =
         connection.kind === sqlite.kind ? mayHaveWritten(created, connection, this.#access) : created.databaseObjects;
       return mayAppear ? noFaults : faulted('connection-failed', error);
-    }
-    try {
-      await cancellable(session, this.#signal, () => this.#parse(prerequisite, session, created));
-      return noFaults;
-    } catch (error) {
-      this.#signal?.throwIfAborted();
-      return faulted('sql-invalid', error);
-    } finally {
-      await session.close();
     }
   }
 

@@ -90,6 +90,11 @@ export class Transaction implements Keeper, SpanningTransaction {
     const transaction = this.id;
     if (this.#writers.size > 0) {
       await this.#stock.turns.confirm(this);
+      if (this.#writers.size > 1) {
+        emit.info(
+          `Committing in two phases. If the run is cut off here, the package's next run finishes the prepared transactions, whose names have ${transaction} in them.`,
+        );
+      }
       emit.doing('Committing', { isSaving: true });
       await (target ? emit.saving(target, () => this.#commitWriters(), { transaction }) : this.#commitWriters());
     }

@@ -1,10 +1,11 @@
-import { countMarkers, findByName, sqlserver } from '@millrace/shared/connections';
+import { countMarkers, findByName, maskSql, sqlserver } from '@millrace/shared/connections';
 import type { DescribedColumn, TableName } from '@millrace/shared/metadata';
 import { type DataType, unboundedText, type Value } from '@millrace/shared/types';
 import type { Connection } from 'tedious';
 import { markerName, missingTable, returnsNoRows } from '../columns.ts';
 import type { DatabaseSubject, ListedTable } from '../connector.ts';
 import type { Typing } from '../typing.ts';
+import { announcedColumnsOf } from './announced.ts';
 import { declarationsOf, markerVariable, quote, standInFor, textLiteral, withVariables } from './sql-text.ts';
 import { describeType } from './types.ts';
 import { query } from './wire.ts';
@@ -13,8 +14,14 @@ type Fields = Record<string, Value | undefined>;
 
 const clrTypeId = '240';
 
+const isTemporary = ({ name }: TableName): boolean => name.startsWith('#');
+
+/** The schema whose catalog views know the table. */
+const catalogFor = (table: TableName): string => (isTemporary(table) ? 'tempdb.sys' : 'sys');
+
 export async function objectIdOf(connection: Connection, table: TableName): Promise<string> {
-  const [found] = await query(connection, `SELECT OBJECT_ID(${textLiteral(quote.table(table))}) AS id`);
+  const name = isTemporary(table) ? `tempdb..${quote.name(table.name)}` : quote.table(table);
+  const [found] = await query(connection, `SELECT OBJECT_ID(${textLiteral(name)}) AS id`);
   if (!found?.id) throw missingTable(table);
   return found.id;
 }
@@ -68,6 +75,7 @@ async function describeResults(connection: Connection, sql: string, declarations
 export const hiddenDefault = 'DEFAULT';
 
 export async function isMemoryOptimized(connection: Connection, table: TableName): Promise<boolean> {
+  if (isTemporary(table)) return false;
   const id = await objectIdOf(connection, table);
   const sql = `SELECT 1 AS found FROM sys.tables WHERE object_id = ${id} AND is_memory_optimized = 1`;
   return (await query(connection, sql)).length > 0;
@@ -75,11 +83,13 @@ export async function isMemoryOptimized(connection: Connection, table: TableName
 
 /** The table's rows in `sys.columns`. */
 export async function catalogOf(connection: Connection, table: TableName): Promise<(Fields & { name: string })[]> {
+  // The function would look in the current database, where the id means something else.
+  const definition = isTemporary(table) ? 'CAST(NULL AS nvarchar(10))' : 'OBJECT_DEFINITION(default_object_id)';
   const columns = await query(
     connection,
     `SELECT column_id, name, collation_name, is_nullable, is_identity, is_computed, generated_always_type,
-       CASE WHEN default_object_id <> 0 THEN ISNULL(OBJECT_DEFINITION(default_object_id), '${hiddenDefault}') END AS default_sql
-     FROM sys.columns WHERE object_id = ${await objectIdOf(connection, table)}`,
+       CASE WHEN default_object_id <> 0 THEN ISNULL(${definition}, '${hiddenDefault}') END AS default_sql
+     FROM ${catalogFor(table)}.columns WHERE object_id = ${await objectIdOf(connection, table)}`,
   );
   return columns.map((fields) => ({ ...fields, name: fields.name ?? '' }));
 }
@@ -88,17 +98,17 @@ async function primaryKeyIds(connection: Connection, table: TableName): Promise<
   const id = await objectIdOf(connection, table);
   const [key] = await query(
     connection,
-    `SELECT index_id FROM sys.indexes WHERE object_id = ${id} AND is_primary_key = 1`,
+    `SELECT index_id FROM ${catalogFor(table)}.indexes WHERE object_id = ${id} AND is_primary_key = 1`,
   );
   if (!key) return [];
-  const sql = `SELECT column_id FROM sys.index_columns WHERE object_id = ${id} AND index_id = ${key.index_id}`;
+  const sql = `SELECT column_id FROM ${catalogFor(table)}.index_columns WHERE object_id = ${id} AND index_id = ${key.index_id}`;
   return (await query(connection, sql)).map(({ column_id }) => column_id);
 }
 
 /** Names and types only. */
 export async function columnsOf(connection: Connection, table: TableName): Promise<DescribedColumn[]> {
   await objectIdOf(connection, table);
-  return describeResults(connection, `SELECT * FROM ${quote.table(table)}`);
+  return (isTemporary(table) ? announcedColumnsOf : describeResults)(connection, `SELECT * FROM ${quote.table(table)}`);
 }
 
 async function describeTable(connection: Connection, table: TableName): Promise<DescribedColumn[]> {
@@ -126,6 +136,11 @@ async function describeQuery(
     return await describeResults(connection, withVariables(sql), declarationsOf(types));
   } catch (error) {
     const standIn = standInFor(sql, types);
+    // Only a lone query is sure to be described without being run.
+    const code = maskSql(sql, sqlserver).replace(/[\s;]+$/, '');
+    const isQuery =
+      /^\s*(select|with)\b[^;]*$/i.test(code) && !/\b(into|insert|update|delete|merge|exec\w*|drop)\b/i.test(code);
+    if (isQuery && sql.includes('#')) return announcedColumnsOf(connection, standIn).catch(() => Promise.reject(error));
     if (standIn === sql) throw error;
     return describeResults(connection, standIn).catch(() => Promise.reject(error));
   }

@@ -35,8 +35,14 @@ export interface Statement {
 }
 
 /** A result's column, as the server announces it. */
-interface WireColumn {
+export interface WireColumn {
   readonly name: string;
+  /** The protocol's name for it. */
+  readonly type: string;
+  /** In bytes. */
+  readonly length?: number;
+  readonly precision?: number;
+  readonly scale?: number;
   readonly isNullable: boolean;
   readonly collation: Collation;
 }
@@ -86,11 +92,17 @@ function start(
   const request = new Request(sql, settle);
 
   request.on('columnMetadata', (metadata) => {
-    const columns = Object.values(metadata).map(({ colName, flags, collation }) => ({
-      name: colName,
-      isNullable: (flags & nullableFlag) !== 0,
-      collation,
-    }));
+    const columns = Object.values(metadata).map(
+      ({ colName, type, dataLength, precision, scale, flags, collation }) => ({
+        name: colName,
+        type: type.name,
+        length: dataLength,
+        precision,
+        scale,
+        isNullable: (flags & nullableFlag) !== 0,
+        collation,
+      }),
+    );
     listener?.onColumns(columns);
   });
   request.on('row', (cells: { value: unknown }[]) => listener?.onRow(cells.map(({ value }) => plainText(value))));
