@@ -18,9 +18,9 @@ const packageOf = ({ evaluator: { formulas }, scope }: PackageRun): OpenedPackag
   scope,
 });
 
-function preflightOptions(run: PackageRun): PreflightOptions {
+function preflightOptions(run: PackageRun, lent?: Partial<PreflightOptions['run']>): PreflightOptions {
   const { signal, execution, callStack, workbench } = run;
-  return { signal, run: { execution, callStack, workbench, accessFor: (scope) => accessIn(run, scope) } };
+  return { signal, run: { ...lent, execution, callStack, workbench, accessFor: (scope) => accessIn(run, scope) } };
 }
 
 /** Those of the packages that it calls count too, so that a table which it empties stays locked while they load it. */
@@ -56,7 +56,10 @@ function recordWarnings({ emit }: Frame, { diagnostics, components }: Analysis):
 export async function validate(frame: Frame): Promise<void> {
   const { run, emit } = frame;
   emit.doing('Validating');
-  const checked = await preflight(packageOf(run), preflightOptions(run));
+  // A called package is described through its caller's sessions, whose locks it would otherwise wait for.
+  const inspect = frame.parent && frame.resources.inspector(emit);
+  const lent = { inspect, onRecovered: (text: string) => emit.warning(text) };
+  const checked = await preflight(packageOf(run), preflightOptions(run, lent));
   const diagnostics = checked.analysis.diagnostics.filter(({ place }) => !isBehind(frame, place.task));
   const isInHandler = ({ severity, place }: Diagnostic): boolean =>
     severity === 'error' && handlerAround(run.document, place.task) !== undefined;
