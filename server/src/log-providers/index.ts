@@ -67,7 +67,6 @@ async function recording(run: LoggedRun, at: Place, packageLog: PackageLog, work
       packageLog.hear(event);
       if (event.kind === 'ended' && event.at.length === at.length && isWithin(event.at, at)) state = event.state;
     },
-    flush: () => packageLog.flush(),
   });
   packageLog.announce({ event: 'PackageStart', message: 'Beginning of package execution.' });
   try {
@@ -112,3 +111,6 @@ export async function withLogProviders(
     if (!outer) await Promise.all([...all.values()].map(async (queue) => (await queue).close(run.signal)));
   }
 }
+
+/** For a task that is about to start, and may read a log: it waits a moment for the entries so far to be written. */
+export const flushLogs = (run: LoggedRun): Promise<void> | undefined => underWay.get(run)?.packageLog?.flush();

@@ -8,6 +8,8 @@ interface Dialect {
   readonly table: string;
   /** Makes the session the one that gives way to a task's. */
   readonly setup?: string;
+  /** A table that entries pass through, since libsql never ends a statement with parameters that has met a lock. */
+  readonly stage?: string;
   readonly types: Readonly<Record<'id' | 'text' | 'guid' | 'time' | 'bytes', string>>;
 }
 
@@ -32,6 +34,7 @@ const dialects: Partial<Record<string, Dialect>> = {
     table: 'sysssislog',
     // SQLite would wait on this very thread, for a transaction that needs the thread in order to end.
     setup: 'PRAGMA busy_timeout = 0',
+    stage: 'temp.entries',
     types: { id: 'integer', text: 'varchar', guid: 'text', time: 'datetime', bytes: 'blob' },
   },
 };
@@ -68,10 +71,20 @@ function valuesOf(entry: LogEntry): TypedValue[] {
   return [...names, guid(entry.sourceid), guid(entry.executionid), time, time, code, text('message')];
 }
 
+async function insertInto(session: Session, table: string, entries: readonly LogEntry[]): Promise<void> {
+  const rows = entries.map(valuesOf);
+  const markers = rows.map((row) => `(${row.map(() => '?').join(', ')})`).join(', ');
+  await session.runBatch({
+    sql: `INSERT INTO ${table} (${columns}) VALUES ${markers}`,
+    parameters: rows.flat().map((value) => ({ ...value, direction: 'input' })),
+    mostRows: 0,
+  });
+}
+
 const isLocked = (error: unknown): boolean =>
   String(((error as Error).cause as { code?: unknown } | undefined)?.code).startsWith('SQLITE_BUSY');
 
-/** `sysssislog`, on a session of its own that is in no transaction. Each write is one statement, and so holds no lock between awaits. */
+/** `sysssislog`, on a session of its own and in no transaction, so that it holds no lock beyond one statement. */
 export class LogTable implements LogStore {
   readonly key: string;
   readonly #dialect: Dialect;
@@ -125,18 +138,16 @@ export class LogTable implements LogStore {
   }
 
   async #insert(session: Session, entries: readonly LogEntry[]): Promise<void> {
-    const { table } = this.#dialect;
+    const { table, stage } = this.#dialect;
     // Asking first spares a login that may not create tables.
     if (!this.#hasTable)
       await session
         .execute(`SELECT 1 FROM ${table} WHERE 1 = 0`)
         .catch(() => session.execute(createSql(this.#dialect)));
     this.#hasTable = true;
-    const rows = entries.map(valuesOf);
-    await session.runBatch({
-      sql: `INSERT INTO ${table} (${columns}) VALUES ${rows.map((row) => `(${row.map(() => '?').join(', ')})`).join(', ')}`,
-      parameters: rows.flat().map((value) => ({ ...value, direction: 'input' })),
-      mostRows: 0,
-    });
+    if (!stage) return insertInto(session, table, entries);
+    await session.execute(`CREATE TABLE IF NOT EXISTS ${stage} (${columns}); DELETE FROM ${stage}`);
+    await insertInto(session, stage, entries);
+    await session.execute(`INSERT INTO ${table} (${columns}) SELECT * FROM ${stage} ORDER BY rowid`);
   }
 }

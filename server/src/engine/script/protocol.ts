@@ -55,6 +55,7 @@ export interface Outside {
   added(output: number, rows: string): void;
   /** Hands over the first part of a batch's `Written`, as JSON, when long texts would fill the memory. */
   written(cells: string): void;
+  /** `text` is JSON, since a bare string would end at a NUL. */
   log(severity: 'info' | 'warning', text: string): void;
 }
 

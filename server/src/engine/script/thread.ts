@@ -57,7 +57,9 @@ export async function serveScript(load: (path: string) => unknown, port: Message
   expose('progress', startClock);
   expose('added', (output, rows) => send({ kind: 'added', output: vm.getNumber(output), rows: vm.getString(rows) }));
   expose('written', (cells) => send({ kind: 'written', cells: vm.getString(cells) }));
-  expose('log', (severity, text) => send({ kind: 'log', severity: vm.dump(severity), text: vm.getString(text) }));
+  expose('log', (severity, text) =>
+    send({ kind: 'log', severity: vm.dump(severity), text: JSON.parse(vm.getString(text)) }),
+  );
 
   let runtime: QuickJSHandle | undefined;
 

@@ -14,14 +14,15 @@ export function show(value: unknown): string {
 export function defineConsole(outside: Outside, format: typeof show): Record<string, (...values: unknown[]) => void> {
   const [mostLines, mostCharacters] = [1000, 10_000];
   let lines = 0;
+  const log: Outside['log'] = (severity, text) => outside.log(severity, JSON.stringify(text));
   const logger =
     (severity: 'info' | 'warning') =>
     (...values: unknown[]): void => {
       if (++lines === mostLines + 1)
-        outside.log('warning', `The script has logged ${mostLines} lines. Further ones are left out.`);
+        log('warning', `The script has logged ${mostLines} lines. Further ones are left out.`);
       if (lines > mostLines) return;
       const text = values.map((value) => (value instanceof Date ? value.toJSON() : format(value))).join(' ');
-      outside.log(severity, text.length > mostCharacters ? `${text.slice(0, mostCharacters)}…` : text);
+      log(severity, text.length > mostCharacters ? `${text.slice(0, mostCharacters)}…` : text);
     };
   return { log: logger('info'), info: logger('info'), warn: logger('warning'), error: logger('warning') };
 }
