@@ -3,6 +3,7 @@ import { analyzeAtStart, Formulas } from '@millrace/shared/analysis';
 import type { Id, Json, Task } from '@millrace/shared/document';
 import { isWithin } from '@millrace/shared/runs';
 import { refuseIfInvalid } from '../invalid-package.ts';
+import { flushLogs } from '../log-providers/index.ts';
 import { type Control, runnerOf } from '../tasks/index.ts';
 import { valuesForTask } from '../variables/answers.ts';
 import { guidOfTask } from '../variables/system.ts';
@@ -51,6 +52,8 @@ async function performOnce(frame: Frame, id: Id, task: Task): Promise<string | u
   await raise(frame, { event: 'OnPostValidate' });
   const formulas = new Formulas(document, environment);
   const access = log.secrets.guard(run.access, passwords);
+  // A task may read the log, as a mail that attaches it does.
+  await flushLogs(run);
   return runnerOf(task.kind).run({
     id,
     task,
