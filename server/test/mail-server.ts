@@ -33,6 +33,8 @@ export async function startMailServer({ login = undefined, tls = undefined, ...o
   });
   // A client that refuses the certificate just hangs up.
   server.on('error', () => {});
+  const sockets = [];
+  server.server.on('connection', (socket) => sockets.push(socket));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.server.address();
   return {
@@ -40,6 +42,8 @@ export async function startMailServer({ login = undefined, tls = undefined, ...o
     url: `smtp://127.0.0.1:${port}`,
     messages,
     logins,
+    /** Cuts its clients off without a word. */
+    hangUp: () => sockets.map((socket) => socket.destroy()),
     close: () => new Promise((resolve) => server.close(resolve)),
   };
 }

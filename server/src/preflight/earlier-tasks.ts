@@ -1,5 +1,11 @@
 import { basename, join } from 'node:path';
-import { type Analysis, type ComponentAnalysis, type Formulas, tasksBefore } from '@millrace/shared/analysis';
+import {
+  type Analysis,
+  type ComponentAnalysis,
+  type Formulas,
+  type TaskAnalysis,
+  tasksBefore,
+} from '@millrace/shared/analysis';
 import { connectionKindOf, maskSql, sqlite } from '@millrace/shared/connections';
 import { type Connection, enclosingTasks, type Id } from '@millrace/shared/document';
 import type { Prerequisite } from '@millrace/shared/metadata';
@@ -48,8 +54,6 @@ function realPathOf(connection: Connection, access: Access): string | undefined 
 const writesFile = ({ definition, view }: ComponentAnalysis): boolean =>
   (definition.role === 'destination' || Boolean(definition.storesRows)) &&
   connectionKindOf(view.connection?.kind ?? '')?.family !== 'database';
-
-type TaskAnalysis = NonNullable<ReturnType<Analysis['tasks']['get']>>;
 
 /** The tasks that can create anything at all. */
 const unforeseeable = [executePackage, executeProcess].map(({ kind }) => kind);

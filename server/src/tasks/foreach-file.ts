@@ -11,7 +11,8 @@ export const foreachFileRunner = defineRunner(foreachFile, async (context) => {
   const paths = await control.remember(() => filesIn(properties, resources.access));
   if (paths.length === 0) emit.warning(`${task.name}: No file in ${properties.folder} matches ${properties.files}.`);
   const real = resolveOwnPath(properties.folder, resources.access);
-  const usesBackslashes = isCutAtBackslashes(variables.formulas.document, properties.variables);
+  const usesBackslashes =
+    properties.backslashes || isCutAtBackslashes(variables.formulas.document, properties.variables);
   // The package may look for the folder in the path, as it wrote it.
   const folder = isAbsolute(properties.folder) ? properties.folder : real;
   const forms = {

@@ -145,8 +145,8 @@ describe('Send Mail', () => {
   });
 
   it('leaves the outcome open when the server does not answer, or the run is cancelled', async () => {
-    const silent = await mailServer({ onData: (stream) => stream.resume() });
-    expect(await new Mailing(silent, {}, { timeout: 2 }).outcome()).toEqual({
+    const silent = await mailServer({ onData: (stream) => stream.resume().on('end', silent.hangUp) });
+    expect(await new Mailing(silent).outcome()).toEqual({
       error: expect.stringMatching(/may or may not have been sent/),
       commit: 'committing',
     });

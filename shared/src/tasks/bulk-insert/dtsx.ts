@@ -13,6 +13,7 @@ export const bulkInsert: TaskMapping<BulkInsertProperties> = {
   kind: 'bulkInsert',
   classes: ['Microsoft.BulkInsertTask', managedClass('Tasks.BulkInsertTask.BulkInsertTask', 'BulkInsertTask')],
   expressions: {
+    connection: 'DestinationConnection',
     table: 'DestinationTableName',
     file: 'SourceConnection',
     delimiter: 'FieldTerminator',

@@ -23,6 +23,12 @@ export const foreachFile = defineTask({
       options: { fullPath: 'The full path', nameAndExtension: 'The name and extension', name: 'The name only' },
     }),
     variables: field(z.array(z.string()).default([]), { label: 'To variables', editor: 'variables' }),
+    backslashes: field(z.boolean().optional(), {
+      label: 'Give paths with backslashes',
+      help: 'For another package that cuts them up there. Where this one does, they have them anyway.',
+      when: ({ retrieve }) => retrieve === 'fullPath',
+      advanced: true,
+    }),
   }),
   subtitle: ({ folder, files }) => folder && `${files} in ${folder}`,
   fills: ({ variables }) => variables,

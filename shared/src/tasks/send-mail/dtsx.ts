@@ -16,6 +16,7 @@ export const sendMail: TaskMapping<z.output<typeof definition.properties>> = {
   kind: 'sendMail',
   classes: ['Microsoft.SendMailTask', managedClass('Tasks.SendMailTask.SendMailTask', 'SendMailTask')],
   expressions: {
+    connection: 'SmtpConnection',
     from: 'FromLine',
     to: 'ToLine',
     cc: 'CCLine',
