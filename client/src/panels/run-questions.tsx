@@ -42,8 +42,8 @@ function Questions({ parameters, doubts, verb }: RunQuestions & { readonly verb:
       .map(({ turn, reason }) => `${turn ? `For ${turn}, it` : 'It'} ${reason}.`)
       .join(' ');
   const description = [
-    doubts.length > 0 && 'The run stopped while it was saving. Look at what is there, and then say how to go on.',
-    parameters.length > 0 && 'What you type is for this run alone, and is not saved.',
+    doubts.length > 0 && 'Look at what each task left behind, and then say how to go on.',
+    parameters.length > 0 && 'What you type is for this run alone, and does not go into the package.',
   ];
   return (
     <Dialog

@@ -1,4 +1,5 @@
 import { accountOf, accountOfStopped, leftOutPhrase, type Message, type Run } from '@millrace/shared/runs';
+import { timesOf } from '@millrace/shared/runs/timeline';
 import type { CSSProperties, ReactElement, ReactNode } from 'react';
 import { packageNameOf } from '../state/index.ts';
 import { counted, DataGrid, formatCount, formatDuration, Notice } from '../ui/index.ts';
@@ -34,10 +35,30 @@ function Account({ run }: { readonly run: Run }): ReactNode {
   return <RunMessage run={run} tone="warning" message={account} />;
 }
 
+const warningsInView = 5;
+
+function Warnings({ run }: { readonly run: Run }): ReactElement {
+  const notices = run.warnings.map((warning, index) => (
+    <RunMessage key={index} run={run} tone="warning" {...warning} />
+  ));
+  const rest = notices.slice(warningsInView);
+  return (
+    <>
+      {notices.slice(0, warningsInView)}
+      {rest.length > 0 && (
+        <details className={styles.more}>
+          <summary>{counted(rest.length, 'more warning')}</summary>
+          {rest}
+        </details>
+      )}
+    </>
+  );
+}
+
 function Tasks({ run }: { readonly run: Run }): ReactNode {
   return (
     <ul className={styles.tasks} aria-label="Tasks of the run">
-      {Object.entries(run.tasks).map(([id, { name, state, depth, starts, milliseconds, message }]) => (
+      {Object.entries(run.tasks).map(([id, { name, state, depth, starts, failures, milliseconds, message }]) => (
         <li key={id} style={{ '--depth': depth } as CSSProperties}>
           <span role="img" aria-label={statusNames[state]}>
             <RunIcon status={state} />
@@ -47,7 +68,7 @@ function Tasks({ run }: { readonly run: Run }): ReactNode {
             {message}
           </span>
           <span className={styles.figures}>
-            {starts > 1 && `${counted(starts, 'time')} · `}
+            {starts > 1 && `${timesOf({ starts, failures })} · `}
             {starts > 0 ? formatDuration(milliseconds) : statusNames[state]}
           </span>
         </li>
@@ -96,9 +117,7 @@ export function RunSummary({ run }: { readonly run: Run }): ReactElement {
     <div className={styles.sheet}>
       <RunCause run={run} />
       <Account run={run} />
-      {run.warnings.map((warning, index) => (
-        <RunMessage key={index} run={run} tone="warning" {...warning} />
-      ))}
+      <Warnings run={run} />
       {hasTasks && <Tasks run={run} />}
       <LeftOutRows run={run} />
       {run.errorRows.map(({ componentId, total, columns, rows }) => (

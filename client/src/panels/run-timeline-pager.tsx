@@ -16,7 +16,7 @@ interface SeriesPagerProps {
 export function SeriesPager({ of, series, page, depth, onChange }: SeriesPagerProps): ReactElement {
   const { total, withErrors } = series;
   const options = [
-    { value: 'some', label: `The first of ${counted(total, of === 'turns' ? 'turn' : 'event')}` },
+    { value: 'some', label: `Some of ${counted(total, of === 'turns' ? 'turn' : 'event')}` },
     { value: 'all', label: `All ${formatCount(total)}` },
     ...(withErrors > 0 ? [{ value: 'errors', label: `The ${formatCount(withErrors)} with errors` }] : []),
   ];

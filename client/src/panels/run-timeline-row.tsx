@@ -1,5 +1,5 @@
 import { isCallStep, type Run } from '@millrace/shared/runs';
-import type { Span } from '@millrace/shared/runs/timeline';
+import { hasErrors, type Span } from '@millrace/shared/runs/timeline';
 import clsx from 'clsx';
 import { ChevronDown, ChevronRight, Zap } from 'lucide-react';
 import type { CSSProperties, ReactElement, ReactNode } from 'react';
@@ -54,6 +54,12 @@ function rowsOf({ rows, uncommitted, redirected }: Span): string {
   return parts.filter(Boolean).join(' · ');
 }
 
+/** An error is not repeated above the task that shows it. */
+function remarkOn({ kind, state, message, error, within }: Span, isOpen: boolean): string | undefined {
+  if (!isOpen || kind === 'turn') return message ?? error;
+  return state === 'failed' && within?.some(hasErrors) ? undefined : message;
+}
+
 interface SpanRowProps {
   readonly run: Run;
   readonly span: Span;
@@ -69,8 +75,7 @@ export function SpanRow({ run, span, depth, isOpen, onToggle }: SpanRowProps): R
   const isCutOff = span.state === 'running' && run.status !== 'running';
   const state = isCutOff ? run.status : span.state;
   const hasRun = !['skipped', 'disabled', 'restored'].includes(state);
-  const remark =
-    span.message ?? (isOpen && kind !== 'turn' ? undefined : span.error) ?? (isCutOff ? 'Cut off' : undefined);
+  const remark = remarkOn(span, isOpen) ?? (isCutOff ? 'Cut off' : undefined);
   const share = (milliseconds: number): string =>
     `${Math.min(100, (100 * milliseconds) / Math.max(1, run.milliseconds))}%`;
   const Chevron = isOpen ? ChevronDown : ChevronRight;
@@ -105,7 +110,10 @@ export function SpanRow({ run, span, depth, isOpen, onToggle }: SpanRowProps): R
       )}
       {kind === 'handler' && <Zap size={13} className={styles.number} role="img" aria-label="Event handler" />}
       <Name span={span} />
-      <span className={clsx(styles.remark, state === 'failed' && !isOpen && styles.inFull)} title={remark}>
+      <span
+        className={clsx(styles.remark, state === 'failed' && !(isOpen && kind === 'turn') && styles.inFull)}
+        title={remark}
+      >
         {remark}
       </span>
     </Row>

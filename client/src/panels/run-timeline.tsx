@@ -92,8 +92,9 @@ const startsOpen = (span: Span, { handlers }: Span): boolean =>
 
 /** A span and what lies within it. That of a turn or a handler is fetched when it is opened. */
 function Branch({ run, span, depth, startsOpen }: Props & { readonly startsOpen: boolean }): ReactElement {
-  const [choice, setChoice] = useState<boolean>();
   const { at, serial, within, turns, handlers } = span;
+  // A long loop that went well would only push the other tasks out of view.
+  const [choice, setChoice] = useState(isWhole(turns) || hasErrors(span) ? undefined : false);
   const hasContents = within
     ? within.length + countedComponents(span).length > 0 || Boolean(turns ?? handlers)
     : span.state !== 'restored';

@@ -1,6 +1,6 @@
 import { dataFlowIds, graphOf, type PackageDocument, type Task } from '@millrace/shared/document';
 import { leftOutPhrase, type Run, recordedId } from '@millrace/shared/runs';
-import { hasErrors, type Span, spansIn } from '@millrace/shared/runs/timeline';
+import { hasErrors, type Span, spansIn, timesOf } from '@millrace/shared/runs/timeline';
 import { formatCount } from '@millrace/shared/wording';
 import type { Secrets } from '../events/secrets.ts';
 import { printableLine, seconds } from './output.ts';
@@ -52,7 +52,7 @@ export function taskLines({ tasks, error, warnings }: Run, timeline: Span | unde
   return (entries.length > 1 ? entries : []).flatMap(([id, task]) => {
     const { name, depth, state, starts, milliseconds, message } = task;
     const isTold = message === undefined || [error, ...warnings].some((each) => each?.message === message);
-    const notes = [...(starts > 1 ? [`${starts} times`] : []), ...(isTold ? [] : [secrets.redact(message)])].join(', ');
+    const notes = [timesOf(task), !isTold && secrets.redact(message)].filter(Boolean).join(', ');
     const loop = loops.findLast(({ at }) => recordedId(at, String(at.at(-1))) === id);
     return [
       row(state, starts > 0 ? seconds(milliseconds) : '', depth, `${name}${notes && ` (${notes})`}`),

@@ -32,6 +32,14 @@ export class IndexedLog {
     return this.#marks.findLast(fits) ?? this.#marks[0];
   }
 
+  /** How many events it has by now. */
+  async length(): Promise<number> {
+    const start = this.markWhere(() => true);
+    let length = start.serial;
+    await this.follow({ add: (_, serial) => (length = Math.max(length, serial + 1)) }, start)();
+    return length;
+  }
+
   /** Gives the function that brings the fold up to date. Each call reads only what has been appended since the last. */
   follow<Folded extends Fold>(fold: Folded, start = this.#marks[0]): () => Promise<Folded> {
     const [cursor, oneAtATime] = [copyOf(start), pLimit(1)];

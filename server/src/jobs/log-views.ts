@@ -39,7 +39,7 @@ class RecordOfLog {
 /** The folds that follow one log. */
 class Followers {
   readonly timelines = new Recent<() => Promise<TimelineFold>>(64);
-  readonly pages = new Recent<() => Promise<LogPageFold>>(16);
+  readonly pages = new Recent<Promise<() => Promise<LogPageFold>>>(16);
   readonly record: () => Promise<RecordOfLog>;
 
   constructor(readonly log: IndexedLog) {
@@ -57,8 +57,16 @@ function precedes(mark: Mark, { at, serial, page }: Focus): boolean {
   });
 }
 
-/** How many events back to look first for the page before another. */
-const firstReach = 2000;
+/** A page that is known by its end is looked for ever further back, since any number of events may have no line. */
+async function followPage(log: IndexedLog, stretch: Stretch): Promise<() => Promise<LogPageFold>> {
+  const { from, before } = stretch;
+  const end = from ?? before ?? (await log.length());
+  for (let reach = from === undefined ? 2000 : 0; ; reach *= 8) {
+    const start = log.markWhere(({ serial }) => serial <= end - reach);
+    const catchUp = log.follow(new LogPageFold(stretch), start);
+    if (start.serial === 0 || (await catchUp()).page.hasEarlier) return catchUp;
+  }
+}
 
 /**
  * What the designer shows of runs' logs, whichever process writes them. Asking again reads only what has been
@@ -86,12 +94,8 @@ export class LogViews {
 
   page(id: string, stretch: Stretch): Promise<LogPage | undefined> {
     return this.#read(id, async ({ log, pages }) => {
-      for (let reach = firstReach; ; reach *= 8) {
-        const start = log.markWhere(({ serial }) => serial <= (stretch.from ?? (stretch.before ?? 0) - reach));
-        const key = JSON.stringify([stretch, reach, start.serial]);
-        const { page } = await pages.getOrMake(key, () => log.follow(new LogPageFold(stretch), start))();
-        if (page.hasEarlier || start.serial === 0) return page;
-      }
+      const catchUp = await pages.getOrMake(JSON.stringify(stretch), () => followPage(log, stretch));
+      return (await catchUp()).page;
     });
   }
 

@@ -1,7 +1,8 @@
-import { counted, formatDuration } from '../../wording/index.ts';
+import { counted, formatCount, formatDuration } from '../../wording/index.ts';
 import type { EventOf, RunEvent } from '../events.ts';
 import { leftOutPhrase } from '../left-out.ts';
 import { isCallStep, keyOf, type Place } from '../places.ts';
+import type { TaskRun } from '../record.ts';
 
 /** An event in words. */
 export interface LogLine {
@@ -72,4 +73,10 @@ export class Narrator {
     const above = this.#open.get(keyOf(outer))?.where ?? this.#namesOf(outer);
     return [...above, isCallStep(step) ? step.call : (name ?? String(step))];
   }
+}
+
+/** `4 times`, or `failed 2 of 4 times`. Undefined for a task that started at most once. */
+export function timesOf({ starts = 0, failures }: Partial<TaskRun>): string | undefined {
+  if (starts <= 1) return undefined;
+  return failures ? `failed ${formatCount(failures)} of ${counted(starts, 'time')}` : counted(starts, 'time');
 }
