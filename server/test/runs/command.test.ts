@@ -131,7 +131,10 @@ describe.skipIf(!hasPostgres())('a run that is cut off while PostgreSQL loads ch
     command.kill('SIGINT');
     const { code, run, stderr } = await ended;
     expect([code, run.status]).toEqual([1, 'cancelled']);
-    expect(stderr).toContain('The run was cancelled.');
+    expect(stderr).toContain('The run was cancelled. Nothing was saved.');
+    const withRows = Object.values(run.components).filter(({ rows }) => rows !== undefined);
+    expect(withRows.filter(({ name }) => ['Out', 'Local', 'Remote'].includes(name))).toEqual([]);
+    expect(Object.values(run.tasks)).toMatchObject([{ state: 'cancelled', milliseconds: expect.toSatisfy(Boolean) }]);
     expect(await stalled()).toBe(0);
     await expectNoTrace();
   });
