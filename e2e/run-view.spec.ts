@@ -103,7 +103,6 @@ test('a killed run from the command line appears, and Resume asks about what is 
 
 test('Resume says why it is refused, for a changed package and for a run with no log', async ({
   designer,
-  page,
   workspace,
 }) => {
   const { details, resume, show } = runView(designer);

@@ -45,7 +45,7 @@ function wordingOf(event: RunEvent, since: number | undefined): Wording | undefi
     case 'leftOut':
       return progress(`${event.entry.name} ${leftOutPhrase(event.entry)}.`);
     case 'committed':
-      return progress(`Saved ${event.target}.`);
+      return event.target === '' ? undefined : progress(`Saved ${event.target}.`);
     default:
       return undefined;
   }
