@@ -193,10 +193,10 @@ function noteFinished(step: Step, node: Node, tally: Tally): void {
 }
 
 /** What a container saves is its transaction, whose tasks are then finished one by one. */
-function doubtOf({ name, turn, doubts, saved, inner }: Node): Checkpoint['doubt'] {
+function doubtOf({ name, turn, doubts, saved, inner, done }: Node): Checkpoint['doubt'] {
   const unknown = [...doubts].flatMap(([target, count]) => (count > 0 ? target : []));
   if (unknown.length > 0) return { name, turn, reason: `may have saved ${listOf(unknown, 5)}` };
-  if (saved.size > 0 && inner.length === 0)
-    return { name, turn, reason: `saved ${listOf([...saved], 5)}, and did not finish` };
-  return undefined;
+  if (saved.size === 0 || inner.length > 0) return undefined;
+  const unfinished = done ? 'but the transaction around it did not commit' : 'and did not finish';
+  return { name, turn, reason: `saved ${listOf([...saved], 5)}, ${unfinished}` };
 }
