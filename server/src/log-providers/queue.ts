@@ -5,7 +5,7 @@ import { within } from '../within.ts';
 import type { LogEntry, LogStore } from './entry.ts';
 
 const entriesPerWrite = 50;
-const milliseconds = { gathering: 50, patience: 1000, proving: 10_000, closing: 30_000 };
+const milliseconds = { gathering: 50, patience: 3000, moment: 1000, proving: 10_000, closing: 30_000 };
 
 /** Writes one log behind the run's back, so that a task never waits long for it, and a lock cannot stop them both. */
 export class LogQueue {
@@ -49,8 +49,8 @@ export class LogQueue {
   /** Waits for as long as entries go in, and no longer than a moment after a cancel. Then it says what is missing. */
   async close(signal: AbortSignal): Promise<void> {
     let [left, since] = [this.#entries.length, Date.now()];
-    while (left > 0 && Date.now() - since < (signal.aborted ? milliseconds.patience : milliseconds.closing)) {
-      await within(milliseconds.patience, this.#write());
+    while (left > 0 && Date.now() - since < (signal.aborted ? milliseconds.moment : milliseconds.closing)) {
+      await within(milliseconds.moment, this.#write());
       if (this.#entries.length < left) [left, since] = [this.#entries.length, Date.now()];
       else await sleep(milliseconds.gathering);
     }
@@ -92,7 +92,7 @@ export class LogQueue {
 
   /** A try that held the thread up is not soon repeated. */
   #comeBack(took: number): void {
-    this.#isSlow = took > milliseconds.patience;
+    this.#isSlow = took > milliseconds.moment;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#writeAfter(milliseconds.gathering + 10 * took);

@@ -108,6 +108,8 @@ export const executeSql: TaskMapping<Properties> = {
   classes: ['Microsoft.ExecuteSQLTask', managedClass('Tasks.ExecuteSQLTask.ExecuteSQLTask', 'SQLTask')],
   expressions: {
     sql: 'SqlStatementSource',
+    sqlVariable: 'SqlStatementSource',
+    sqlFile: 'SqlStatementSource',
     commandTimeout: 'TimeOut',
     resultSet: 'ResultSetType',
     sqlSource: 'SqlStatementSourceType',
