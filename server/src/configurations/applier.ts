@@ -1,4 +1,4 @@
-import { configurationFault, type Diagnostic, ofEveryFile } from '@millrace/shared/analysis';
+import { configurationFault, type Diagnostic, saysWhere } from '@millrace/shared/analysis';
 import {
   type Configuration,
   configurationsInForce,
@@ -26,10 +26,6 @@ export interface Problem extends Pick<Diagnostic, 'severity' | 'code' | 'message
   /** The name of the one that it is about. */
   readonly configuration?: string;
 }
-
-/** `--connection` replaces where a connection leads. A file's layout and a retained session are not part of that. */
-const saysWhere = (property: string): boolean =>
-  property !== 'retainSameConnection' && !ofEveryFile.some(({ name }) => name === property);
 
 /** Applies one package's configurations to its draft. No mistake in them is thrown. */
 export class Applier {

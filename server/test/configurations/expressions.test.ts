@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
+import { openPackage } from '../../src/workspace/index.ts';
 import { RunnablePackage } from '../tasks/package.ts';
 import { ConfiguredPackage, dtsConfig, ofConnection } from './fixtures.ts';
 
@@ -53,6 +54,15 @@ describe('common settings', () => {
     expect((await pack.start()).variables['User::Region']).toBe('Nightly turn 1');
   });
 
+  test("a loop's condition is given as text, and not as its outcome", async () => {
+    const pack = new ConfiguredPackage();
+    const task = pack.task('forLoop', 'Loop', { condition: 'false', step: '@Limit = @Limit + 1' });
+    set(pack, { task }, { condition: '"@Limit < " + @Region' });
+    expect((await pack.start({ set: { Region: '4' } })).variables['User::Limit']).toBe('4');
+    set(pack, { task }, { condition: '@Limit < 4' });
+    expect((await pack.start()).error.message).toContain('must give the text of an expression');
+  });
+
   test('a connection is chosen by name, unless a task could change the choice', async () => {
     const pack = new ConfiguredPackage();
     pack.edit.putConnection({ name: 'Live', kind: 'sqlite', settings: { path: 'prod.sqlite' } });
@@ -85,6 +95,14 @@ describe("a file's layout", () => {
     set(pack, { connection: to }, { rowDelimiter: '"_x000D__x000A_"', header: 'false' });
     expect((await pack.start()).error).toBeUndefined();
     expect(pack.read('out.csv')).toBe('"Zoë, B",Köln\r\n');
+  });
+
+  test('stays when --connection names another file', async () => {
+    const { pack, to } = await copier();
+    set(pack, { connection: to }, { path: '"computed.csv"', header: 'false' });
+    pack.save('Main.mill.json');
+    const { document } = await openPackage(join(pack.folder, 'Main.mill.json'), { 'out.csv': 'typed.csv' });
+    expect(document.connections[to].propertyExpressions).toEqual({ header: 'false' });
   });
 
   test('is set by a configuration too, where a blank delimiter changes nothing', async () => {

@@ -67,6 +67,10 @@ export function expressibleFieldsOfConnection(kindName: string): FieldEntry[] {
   return [...simpleFields(kind.settings).filter(({ name }) => !others.some((other) => other.name === name)), ...others];
 }
 
+/** `--connection` replaces where a connection leads. A file's layout and a retained session are no part of that. */
+export const saysWhere = (property: string): boolean =>
+  property !== 'retainSameConnection' && !ofEveryFile.some(({ name }) => name === property);
+
 /** The properties that an expression or a configuration can set. */
 export function expressibleFields(
   document: PackageDocument,

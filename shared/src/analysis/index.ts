@@ -13,7 +13,6 @@ export { isAboutLostRows } from './dead-ends.ts';
 export * from './diagnostic.ts';
 export * from './environment.ts';
 export * from './expressible.ts';
-export { ofEveryFile } from './file-layout.ts';
 export * from './formulas.ts';
 export { errorColumnIds } from './output-columns.ts';
 export { withComponentValues } from './part-expressions.ts';

@@ -59,6 +59,8 @@ function readQuery(reader: ComponentReader, isFullyCached: boolean): void {
   const table = !isComputed && /^\s*select\s+\*/i.test(sql) ? tableIn(sql) : undefined;
   reader.set(table ? { accessMode: 'table', table: { ...table } } : { accessMode: 'sql', sql });
   const rowQuery = reader.text('SqlCommandParam');
+  // A full cache never runs that query.
+  if (isFullyCached) reader.flow.reading.expressions.ignore(`[${reader.component.name}].[SqlCommandParam]`);
   if (!isFullyCached && rowQuery && isCustomQuery(rowQuery))
     unsupported('It finds rows with a query of its own, and a Lookup in Millrace matches equal keys.');
 }

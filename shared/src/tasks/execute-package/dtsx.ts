@@ -10,7 +10,7 @@ const path = 'ObjectData/ExecutePackageTask';
 export const executePackage: TaskMapping<z.output<typeof definition.properties>> = {
   kind: 'executePackage',
   classes: ['Microsoft.ExecutePackageTask', 'SSIS.ExecutePackageTask.3'],
-  expressions: { package: 'PackageName' },
+  expressions: { package: 'PackageName', packageFile: 'Connection' },
   matches: (xml) => find(xml, path) !== undefined,
 
   read({ reader, id, xml }) {

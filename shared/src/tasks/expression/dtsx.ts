@@ -6,6 +6,7 @@ const path = 'ObjectData/ExpressionTask';
 export const expression: TaskMapping<{ expression: string }> = {
   kind: 'expression',
   classes: ['Microsoft.ExpressionTask', managedClass('Tasks.ExpressionTask.ExpressionTask', 'ExpressionTask')],
+  expressions: { expression: 'Expression' },
   matches: (xml) => find(xml, path) !== undefined,
 
   read: ({ xml }) => ({ expression: readAssignment(find(xml, path)?.attributes.Expression) }),

@@ -4,6 +4,7 @@ import { assign, dtsAttribute, prefixed } from '../../dtsx/xml/element.ts';
 export const forLoop: TaskMapping<{ start: string; condition: string; step: string }> = {
   kind: 'forLoop',
   classes: ['STOCK:FORLOOP'],
+  expressions: { start: 'InitExpression', condition: 'EvalExpression', step: 'AssignExpression' },
   matches: (xml) => dtsAttribute(xml, 'ExecutableType') === 'STOCK:FORLOOP',
 
   read: ({ xml }) => ({
