@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
-import type { Environment } from '@millrace/shared/analysis';
+import { type Environment, saysWhere } from '@millrace/shared/analysis';
 import { connectionKindOf } from '@millrace/shared/connections';
 import {
   type Connection,
@@ -41,7 +41,8 @@ function parseOverride({ name }: Connection, text: string): ReturnType<typeof pa
 
 /** A path starts at the current folder. A password comes from the string or the environment, never from the store. */
 function redirect(original: Connection, text: string): { connection: Connection; password?: string; notes?: string[] } {
-  const connection = { ...original, propertyExpressions: undefined };
+  const kept = Object.entries(original.propertyExpressions ?? {}).filter(([property]) => !saysWhere(property));
+  const connection = { ...original, propertyExpressions: kept.length > 0 ? Object.fromEntries(kept) : undefined };
   const family = connectionKindOf(connection.kind)?.family;
   if (family === 'file' || family === 'cache') {
     return { connection: { ...connection, settings: { ...connection.settings, path: resolve(text) } } };
