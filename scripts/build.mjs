@@ -1,12 +1,13 @@
 // Builds dist/: the command, a run's process and the SDK with esbuild, the SDK's types, and the designer with Vite.
 // Usage: build.mjs [server|client]
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build as bundle } from 'esbuild';
 import { globSync } from 'tinyglobby';
+import { tsImport } from 'tsx/esm/api';
 import { build as buildClient } from 'vite';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -54,16 +55,18 @@ async function buildServer() {
   writeFileSync(join('dist', licenses), notices.join('\n'));
 }
 
-/** The SDK's contract imports nothing else, so its declarations stand alone. */
-function buildTypes() {
+/** The SDK's contract imports nothing else, so its declarations stand alone. The kinds' come from their schemas. */
+async function buildTypes() {
   rmSync('dist/types', { recursive: true, force: true });
   const compiler = join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin', 'tsc');
   execFileSync(process.execPath, [compiler, '-p', 'server/tsconfig.sdk.json'], { stdio: 'inherit' });
+  const { kindDeclarations } = await tsImport('./sdk-types.ts', import.meta.url);
+  appendFileSync('dist/types/contract/kinds.d.ts', kindDeclarations);
 }
 
 if (only !== 'client') {
   await buildServer();
-  buildTypes();
+  await buildTypes();
 }
 if (only !== 'server')
   await buildClient({ root: 'client', logLevel: 'warn', build: { license: { fileName: licenses } } });

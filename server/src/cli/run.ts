@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { isMemorySize } from '../memory-size.ts';
 import { collectPair } from './options.ts';
 
 export interface RunOptions {
@@ -12,7 +13,7 @@ export interface RunOptions {
 }
 
 function memorySize(text: string): string {
-  if (!/^\d+(\.\d+)? ?[KMGT]i?B$/i.test(text)) throw new InvalidArgumentError('Give a size such as 1GB or 500MB.');
+  if (!isMemorySize(text)) throw new InvalidArgumentError('Give a size such as 1GB or 500MB.');
   return text;
 }
 

@@ -71,6 +71,22 @@ async function bindingsIn(files: readonly string[]): Promise<Binding[]> {
   return bindings;
 }
 
+export async function findingsOf(opened: Configured, offline = false): Promise<Finding[]> {
+  // Without its configurations, a package's connections lead to the servers that it was designed against.
+  const isOffline = offline || refusalAmong(opened.problems) !== undefined;
+  const { analysis } = await preflight(opened, { isOffline });
+  const secrets = secretsOf(opened.scope);
+  const ofOpening = opened.problems.map(({ severity, code, message }) => ({ severity, code, message }));
+  const ofAnalysis = analysis.diagnostics
+    .filter((each) => !isFoundAtOpening(each))
+    .map(({ severity, code, message, status, place }) => {
+      const component = analysis.components.get(place.component ?? '')?.component.name;
+      const task = analysis.tasks.get(place.task ?? '')?.task.name;
+      return { severity, code, message: secrets.redact(message), task, component, status };
+    });
+  return [...ofOpening, ...ofAnalysis];
+}
+
 /**
  * A file that cannot be opened has that as its one finding, so that the others are still validated. `isBound` says
  * whether a caller gives a required parameter its value.
@@ -86,19 +102,7 @@ export async function validateFile(
     for (const { name } of Object.values(opened.document.parameters).filter(lacksValue))
       if (await isBound(name)) givenLater.add(`$Package::${name}`);
     const environment = { ...opened.environment, givenLater };
-    // Without its configurations, a package's connections lead to the servers that it was designed against.
-    const isOffline = options.offline || refusalAmong(opened.problems) !== undefined;
-    const { analysis } = await preflight({ ...opened, environment }, { isOffline });
-    const secrets = secretsOf(opened.scope);
-    const ofOpening = opened.problems.map(({ severity, code, message }) => ({ severity, code, message }));
-    const ofAnalysis = analysis.diagnostics
-      .filter((each) => !isFoundAtOpening(each))
-      .map(({ severity, code, message, status, place }) => {
-        const component = analysis.components.get(place.component ?? '')?.component.name;
-        const task = analysis.tasks.get(place.task ?? '')?.task.name;
-        return { severity, code, message: secrets.redact(message), task, component, status };
-      });
-    return [...ofOpening, ...ofAnalysis];
+    return await findingsOf({ ...opened, environment }, options.offline);
   } catch (error) {
     if (error instanceof DamagedPackageError) return [{ severity: 'error', ...error.fault }];
     if (error instanceof UserError) return [{ severity: 'error', code: 'unreadable', message: error.message }];

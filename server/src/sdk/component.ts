@@ -1,18 +1,31 @@
-import type { ComponentAnalysis } from '@millrace/shared/analysis';
-import { connectionKindOf, typedTableName } from '@millrace/shared/connections';
-import { graphOf, type Id, type Json, type Part, type Task } from '@millrace/shared/document';
+import { type ComponentAnalysis, connectionOf, definitionOf } from '@millrace/shared/analysis';
+import { connectionKindOf } from '@millrace/shared/connections';
+import { type Connection, graphOf, type Id, type Json, type Part, type Task } from '@millrace/shared/document';
 import { type ComponentEditor, refuse } from '@millrace/shared/editing';
-import { fieldsOf } from '@millrace/shared/fields';
 import type { Description } from '@millrace/shared/metadata';
 import { listOf } from '@millrace/shared/wording';
-import { openSession } from '../connectors/index.ts';
+import { configuredConnection } from '../configurations/index.ts';
+import { openSession, type Session } from '../connectors/index.ts';
 import { describeFile } from '../formats/index.ts';
 import { accessFor } from '../workspace/index.ts';
-import { idOfConnection } from './arguments.ts';
-import type { Component } from './contract/component.ts';
-import type { ConnectionManager, Properties, PropertyValue } from './contract/values.ts';
+import { requireKnownOptions, setExpressions } from './arguments.ts';
+import { idOfConnection } from './connections.ts';
+import type { Component, ComponentSettings } from './contract/component.ts';
+import type { ConnectionManager } from './contract/connection.ts';
+import type { GivenValue, Properties } from './contract/values.ts';
 import type { Draft } from './draft.ts';
 import { discoverySteps, InputHandle, OutputHandle, type Site } from './ports.ts';
+import { storedProperty } from './stored.ts';
+
+export const componentOptionNames = [
+  'name',
+  'description',
+  'connection',
+  'properties',
+  'expressions',
+  'validateExternalMetadata',
+  'position',
+] satisfies (keyof ComponentSettings)[];
 
 export class ComponentHandle implements Component, Site {
   constructor(
@@ -56,29 +69,54 @@ export class ComponentHandle implements Component, Site {
     return this.edit((component) => new OutputHandle(this, component.addOutput(name).name));
   }
 
-  setComponentProperty(name: string, value: PropertyValue): void {
-    const { editor } = fieldsOf(this.analysis.definition.properties).find((field) => field.name === name) ?? {};
-    const stored = editor === 'table' && typeof value === 'string' ? typedTableName(value) : structuredClone(value);
-    this.edit((component) => component.setComponentProperty(name, stored as Json));
+  renameOutput(name: string, newName: string): OutputHandle {
+    this.edit((component) => component.renameOutput(name, newName));
+    return this.output(newName);
+  }
+
+  moveOutput(name: string, index: number): void {
+    this.edit((component) => component.moveOutput(name, index));
+  }
+
+  removeOutput(name: string): void {
+    this.edit((component) => component.removeOutput(name));
+  }
+
+  configure(settings: ComponentSettings): void {
+    requireKnownOptions(settings, componentOptionNames);
+    const { name, description = '', connection, properties = {}, validateExternalMetadata = true, position } = settings;
+    this.draft.edit((edit) => {
+      const component = edit.component(this.id);
+      if (name !== undefined) edit.renameComponent(this.id, name);
+      if ('description' in settings) component.setDescription(description);
+      if ('validateExternalMetadata' in settings) component.setValidateExternalMetadata(validateExternalMetadata);
+      if (connection) edit.setConnection(this.id, this.#idToHold(connection));
+      for (const [property, value] of Object.entries(properties))
+        component.setComponentProperty(property, this.#storedAs(property, value));
+      setExpressions(edit, { component: this.id }, settings.expressions);
+      if (position) edit.moveComponent(this.id, position);
+    });
+  }
+
+  setPropertyExpression(name: string, expression: string | undefined): void {
+    this.configure({ expressions: { [name]: expression } });
+  }
+
+  setComponentProperty(name: string, value: GivenValue): void {
+    this.configure({ properties: { [name]: value } });
   }
 
   setConnection(connection: ConnectionManager): void {
-    const id = idOfConnection(connection);
-    if (this.draft.acquired.has(this.id))
-      refuse(`${this.name} holds another connection. Call releaseConnections first.`);
-    this.draft.edit((edit) => edit.setConnection(this.id, id));
+    this.draft.edit((edit) => edit.setConnection(this.id, this.#idToHold(connection)));
   }
 
   async acquireConnections(): Promise<void> {
-    const { definition, view } = this.analysis;
-    const { connection } = view;
     if (this.draft.acquired.has(this.id)) return;
+    const { definition, component } = this.analysis;
+    const connection = connectionOf(this.draft.document, this.draft.environment, component.connection ?? '');
     if (definition.connection && !connection) refuse(`${this.name} has no connection. Call setConnection first.`);
     const isDatabase = connection && connectionKindOf(connection.kind)?.family === 'database';
-    this.draft.acquired.set(
-      this.id,
-      isDatabase ? await openSession(connection, accessFor(this.draft.scope)) : undefined,
-    );
+    this.draft.acquired.set(this.id, isDatabase ? await this.#open(connection, component.connection) : undefined);
   }
 
   async reinitializeMetadata(): Promise<void> {
@@ -125,8 +163,28 @@ export class ComponentHandle implements Component, Site {
     }
   }
 
+  #idToHold(connection: ConnectionManager): Id {
+    if (this.draft.acquired.has(this.id))
+      refuse(`${this.name} holds another connection. Call releaseConnections first.`);
+    return idOfConnection(connection);
+  }
+
+  #storedAs(property: string, value: GivenValue): Json | undefined {
+    return storedProperty(definitionOf(this.draft.environment, this.kind).properties, property, value);
+  }
+
+  async #open(designed: Connection, id: Id | undefined): Promise<Session> {
+    const { document, scope } = this.draft;
+    const { connection, password } = await configuredConnection(scope, document, designed, id);
+    return openSession(connection, {
+      ...accessFor(scope),
+      ...(password !== undefined && { secretOf: () => password }),
+    });
+  }
+
   async #describe(): Promise<Description> {
-    const { question, diagnostics, view } = this.analysis;
+    const { question, diagnostics, view } =
+      (await this.draft.evaluatedAnalysis()).components.get(this.id) ?? this.analysis;
     if (!this.draft.acquired.has(this.id)) {
       const missing = view.connection ? ['acquireConnections'] : ['setConnection', 'acquireConnections'];
       refuse(`${this.name} is not connected. Call ${listOf(missing)} before reinitializeMetadata.`);

@@ -10,9 +10,11 @@ import {
   seededIds,
 } from '@millrace/shared/document';
 import { type Command, refuse, transact } from '@millrace/shared/editing';
+import { configure } from '../configurations/index.ts';
 import type { Session } from '../connectors/index.ts';
+import { withDesignValues } from '../variables/design-values.ts';
 import { readWorkspaceFile, workspaceFile, workspaceRootOf } from '../workspace/document-files.ts';
-import { openPackage, type Scope } from '../workspace/index.ts';
+import { type OpenedPackage, openPackage, type Scope } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
 import { type Secrets, secretsFromEnvironment } from '../workspace/secrets.ts';
 import type { PackageOptions } from './contract/package.ts';
@@ -71,6 +73,16 @@ export class Draft {
     const connections = [this.#document, this.environment.workspace].flatMap((each) => Object.values(each.connections));
     const secrets = { ...secretsFromEnvironment(connections), ...this.#secrets };
     return { root: workspaceRootOf(this.file), file: this.file, secrets };
+  }
+
+  get opened(): OpenedPackage {
+    return { document: this.#document, environment: this.environment, scope: this.scope };
+  }
+
+  /** As a run would start: with its configurations applied, and its expressions evaluated. */
+  async evaluatedAnalysis(): Promise<Analysis> {
+    const { document, environment } = await configure(this.opened);
+    return analyze(document, await withDesignValues(document, environment, this.file));
   }
 
   /** Does all of the command or, if it is refused, none. */

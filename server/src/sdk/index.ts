@@ -5,18 +5,31 @@ import { Draft } from './draft.ts';
 import { PackageHandle } from './package.ts';
 
 export type * from './contract/component.ts';
+export type * from './contract/connection.ts';
 export type * from './contract/custom-component.ts';
+export type * from './contract/kinds.ts';
+export type * from './contract/logging.ts';
 export type * from './contract/package.ts';
+export type * from './contract/run.ts';
+export type * from './contract/settings.ts';
+export type * from './contract/tasks.ts';
 export type * from './contract/values.ts';
+export type * from './contract/variables.ts';
+
+function configured(draft: Draft, { components: _, ...settings }: PackageOptions): Package {
+  const handle = new PackageHandle(draft);
+  handle.configure(settings);
+  return handle;
+}
 
 /** An empty package that `save` will write to this `.mill.json` file. The same steps give the same bytes. */
 export function createPackage(file: string, options: PackageOptions = {}): Package {
-  return new PackageHandle(Draft.create(file, options));
+  return configured(Draft.create(file, options), options);
 }
 
 /** Opens a `.mill.json` file, or imports a `.dtsx` file. */
 export async function openPackage(file: string, options: PackageOptions = {}): Promise<Package> {
-  return new PackageHandle(await Draft.open(file, options));
+  return configured(await Draft.open(file, options), options);
 }
 
 /** Types a custom component's hooks by its properties. Hand the result to `createPackage` or `openPackage`. */

@@ -1,10 +1,10 @@
 import { dataFlowIds, type Task } from '@millrace/shared/document';
 import type { Transaction } from '@millrace/shared/editing';
-import { arrangeFlow, freePosition, sceneOf } from '@millrace/shared/layout';
+import { allShapesOf, arrangeFlow, freePosition } from '@millrace/shared/layout';
 
 /** Gives a position to everything that has none, and moves nothing else. */
 export function layOut(edit: Transaction): void {
-  for (const { id, offset } of sceneOf(edit.document).values()) if (!edit.document.layout[id]) edit.place(id, offset);
+  for (const { id, offset } of allShapesOf(edit.document)) if (!edit.document.layout[id]) edit.place(id, offset);
   for (const flowId of dataFlowIds(edit.document)) {
     const flow = edit.document.tasks[flowId] as Task;
     const isNew = Object.keys(flow.components).every((id) => !edit.document.layout[id]);

@@ -1,124 +1,136 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import {
-  dataFlowKind,
+  configurationSchema,
+  constraintSchema,
   type Id,
   type PackageDocument,
-  type Parameter,
   packageExtension,
+  packageSchema,
   serialize,
 } from '@millrace/shared/document';
 import { refuse, transact } from '@millrace/shared/editing';
-import { builtInTasks } from '@millrace/shared/tasks';
-import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
-import { preflight } from '../preflight/preflight.ts';
+import { configure } from '../configurations/index.ts';
+import { findingsOf } from '../preflight/validate-files.ts';
 import { moved } from '../workspace/index.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
-import { requireKnownOptions, requireOneOf, requireText } from './arguments.ts';
-import { named, parseType } from './columns.ts';
-import type { Declaration, Package, RunOptions, Task, TaskOptions } from './contract/package.ts';
-import type { ConnectionManager, Diagnostic, RunResult } from './contract/values.ts';
+import { checked, requireKnownOptions, requireOneOf, setExpressions, settingNamesOf } from './arguments.ts';
+import { named } from './columns.ts';
+import { addConnection, ConnectionHandle } from './connections.ts';
+import type { ConnectionOptions, ConnectionTarget } from './contract/connection.ts';
+import type { LogProviderOptions } from './contract/logging.ts';
+import type { ConstraintOptions, Package } from './contract/package.ts';
+import type { RunOptions, RunResult } from './contract/run.ts';
+import type { PackageSettings } from './contract/settings.ts';
+import type { Task } from './contract/tasks.ts';
+import type { Diagnostic } from './contract/values.ts';
+import type { Declared, ParameterDeclaration } from './contract/variables.ts';
 import type { Draft } from './draft.ts';
+import { ExecutableHandle } from './executable.ts';
 import { layOut } from './lay-out.ts';
-import { DataFlowHandle, TaskHandle } from './tasks.ts';
+import { LogProviderHandle, putProvider } from './log-providers.ts';
+import { stored, storedSettings } from './stored.ts';
+import { handleOfTask, type TaskHandle } from './tasks.ts';
+import { addParameter, parameterNamed } from './variables.ts';
 
-function declared(declaration: Declaration): Parameter {
-  requireKnownOptions(declaration, ['name', 'type', 'value']);
-  const { name, type, value = null } = declaration;
-  if (value !== null) requireText(value, name);
-  return { name, type: parseType(type), value };
-}
+const collections = [
+  'connections',
+  'parameters',
+  'variables',
+  'tasks',
+  'constraints',
+  'notes',
+  'logProviders',
+  'layout',
+];
+const settingNames = settingNamesOf(packageSchema, ['formatVersion', 'systemValues', ...collections]);
 
-export class PackageHandle implements Package {
-  readonly #draft: Draft;
-
+export class PackageHandle extends ExecutableHandle<PackageSettings> implements Package {
   constructor(draft: Draft) {
-    this.#draft = draft;
+    super(draft, undefined, settingNames);
   }
 
   get file(): string {
-    return this.#draft.file;
+    return this.draft.file;
   }
 
-  addConnection(name: string, target: string | { readonly file: string }): ConnectionManager {
-    if (typeof target !== 'string' && typeof target?.file !== 'string')
-      refuse(`${name} needs a connection string, or { file: 'data.csv' }.`);
-    const folders = { typedIn: process.cwd(), savedIn: dirname(this.file) };
-    const { connection, secrets } =
-      typeof target === 'string'
-        ? connectionFrom(name, target, folders)
-        : { connection: { name, kind: 'file', settings: { path: savedPath(target.file, folders) } }, secrets: {} };
-    const id = this.#draft.edit((edit) => edit.putConnection(connection));
-    this.#draft.remember(secrets);
-    return { id, name };
+  configure(options: PackageSettings): void {
+    requireKnownOptions(options, [...settingNames, 'expressions']);
+    const { expressions, configurations, disableConfigurations, ...settings } = options;
+    this.draft.edit((edit) => {
+      edit.updatePackage(storedSettings(settings));
+      if ('disableConfigurations' in options) edit.setConfigurations({ disableConfigurations });
+      if ('configurations' in options)
+        edit.setConfigurations({
+          configurations: configurations?.map((each) => checked(configurationSchema, stored(each))),
+        });
+      setExpressions(edit, { package: true }, expressions);
+    });
   }
 
-  connection(name: string): ConnectionManager {
-    const { document, environment } = this.#draft;
-    const all = Object.entries({ ...environment.workspace.connections, ...document.connections });
-    const managers = all.map(([id, connection]) => ({ id, name: connection.name }));
-    return named(managers, name, 'The package', 'connection');
+  addConnection(name: string, target: ConnectionTarget, options: ConnectionOptions = {}): ConnectionHandle {
+    return addConnection(this.draft, name, target, options);
   }
 
-  addVariable(variable: Declaration): string {
-    this.#draft.edit((edit) => edit.putVariable(declared(variable)));
-    return `User::${variable.name}`;
+  connection(name: string): ConnectionHandle {
+    const { document, environment } = this.draft;
+    const ids = Object.keys({ ...environment.workspace.connections, ...document.connections });
+    return named(
+      ids.map((id) => new ConnectionHandle(this.draft, id)),
+      name,
+      'The package',
+      'connection',
+    );
   }
 
-  addParameter(parameter: Declaration): string {
-    this.#draft.edit((edit) => edit.putParameter(declared(parameter)));
-    return `$Package::${parameter.name}`;
+  addParameter(parameter: ParameterDeclaration): string {
+    return addParameter(this.draft, parameter);
   }
 
-  addDataFlow(name?: string, options: { readonly parent?: Task } = {}): DataFlowHandle {
-    return this.addTask(dataFlowKind, { name, ...options }) as DataFlowHandle;
+  parameter(name: string): Declared<ParameterDeclaration> {
+    return parameterNamed(this.draft, name);
   }
 
-  dataFlow(name: string): DataFlowHandle {
-    const flows = this.#tasks().filter((task) => task instanceof DataFlowHandle);
-    return named(flows, name, 'The package', 'data flow');
+  addLogProvider(options: LogProviderOptions): LogProviderHandle {
+    return new LogProviderHandle(this.draft, putProvider(this.draft, options));
   }
 
-  addTask(kind: string, options: TaskOptions = {}): TaskHandle {
-    requireKnownOptions(options, ['name', 'parent', 'connection', 'properties']);
-    const { name, parent, connection, properties = {} } = options;
-    const kinds = builtInTasks.map((definition) => definition.kind);
-    requireOneOf(kind, kinds, 'task of the kind');
-    const task = this.#handleOf(this.#draft.edit((edit) => edit.addTask(kind, { name, parent: parent?.id })));
-    try {
-      if (connection) task.setConnection(connection);
-      for (const [property, value] of Object.entries(properties)) task.setProperty(property, value);
-      return task;
-    } catch (error) {
-      this.#draft.edit((edit) => edit.removeTask(task.id));
-      throw error;
-    }
+  logProvider(name: string): LogProviderHandle {
+    const all = Object.keys(this.draft.document.logProviders ?? {}).map((id) => new LogProviderHandle(this.draft, id));
+    return named(all, name, 'The package', 'log provider');
   }
 
-  task(name: string): TaskHandle {
-    return named(this.#tasks(), name, 'The package', 'task');
+  addPrecedenceConstraint(from: Task, to: Task, options: ConstraintOptions = {}): void {
+    requireKnownOptions(options, settingNamesOf(constraintSchema, ['from', 'to']));
+    const { outcome = 'success', expression, evaluation = expression === undefined ? undefined : 'both' } = options;
+    requireOneOf(outcome, constraintSchema.shape.outcome.options, 'outcome');
+    const constraint = checked(constraintSchema, { ...options, from: from.id, to: to.id, outcome, evaluation });
+    if (expression === undefined && (evaluation ?? 'outcome') !== 'outcome')
+      refuse(`The evaluation "${evaluation}" needs an expression.`);
+    this.draft.edit((edit) => edit.putConstraint(constraint));
   }
 
-  addPrecedenceConstraint(...[from, to, options = {}]: Parameters<Package['addPrecedenceConstraint']>): void {
-    requireKnownOptions(options, ['outcome', 'expression']);
-    const { outcome = 'success', expression } = options;
-    requireOneOf(outcome, ['success', 'failure', 'completion'], 'outcome');
-    const condition = expression === undefined ? {} : ({ evaluation: 'both', expression } as const);
-    this.#draft.edit((edit) => edit.putConstraint({ from: from.id, to: to.id, outcome, ...condition }));
+  removePrecedenceConstraint(from: Task, to: Task): void {
+    const [id] =
+      Object.entries(this.draft.document.constraints).find(([, each]) => each.from === from.id && each.to === to.id) ??
+      refuse(`${to.name} does not wait for ${from.name}.`);
+    this.draft.edit((edit) => edit.removeConstraint(id));
   }
 
   async validate(options: { readonly offline?: boolean } = {}): Promise<Diagnostic[]> {
     requireKnownOptions(options, ['offline']);
-    const { document, environment, scope } = this.#draft;
-    const { analysis } = await preflight({ document, environment, scope }, { isOffline: options.offline });
-    return analysis.diagnostics.map(({ severity, code, message, place }) => {
-      const component = analysis.components.get(place.component ?? '')?.component.name;
-      return { severity, code, message, ...(component !== undefined && { component }) };
-    });
+    const { offline } = options;
+    const findings = await findingsOf(await configure(this.draft.opened, { isOffline: offline }), offline);
+    return findings.map(({ severity, code, message, task, component }) => ({
+      severity,
+      code,
+      message,
+      ...(component === undefined ? task !== undefined && { task } : { component }),
+    }));
   }
 
   async save(file: string = this.file): Promise<void> {
-    this.#draft.requireReleased('save');
+    this.draft.requireReleased('save');
     if (!file.endsWith(packageExtension)) refuse(`Give save a file whose name ends in ${packageExtension}.`);
     const target = resolve(file);
     await mkdir(dirname(target), { recursive: true });
@@ -126,30 +138,23 @@ export class PackageHandle implements Package {
   }
 
   async exportToSsis(file: string): Promise<string[]> {
-    this.#draft.requireReleased('exportToSsis');
-    const { environment, scope } = this.#draft;
+    this.draft.requireReleased('exportToSsis');
+    const { environment, scope } = this.draft;
     return (await import('./export.ts')).exportOpened({ document: this.#laidOut(), environment, scope }, file);
   }
 
   async run(options: RunOptions = {}): Promise<RunResult> {
-    this.#draft.requireReleased('run');
-    requireKnownOptions(options, ['set', 'signal']);
-    for (const [name, value] of Object.entries(options.set ?? {})) requireText(value, name);
+    this.draft.requireReleased('run');
     // The engine is large, and a program that only writes packages need not load it.
-    return (await import('./run.ts')).runDraft(this.#draft, options);
+    return (await import('./run.ts')).runDraft(this.draft, options);
+  }
+
+  protected handleOf(id: Id): TaskHandle {
+    return handleOfTask(this.draft, id);
   }
 
   /** The positions stay out of the draft, so that what is added later is laid out with the rest. */
   #laidOut(): PackageDocument {
-    return transact(this.#draft.document, this.#draft.environment, layOut).document;
-  }
-
-  #tasks(): TaskHandle[] {
-    return Object.keys(this.#draft.document.tasks).map((id) => this.#handleOf(id));
-  }
-
-  #handleOf(id: Id): TaskHandle {
-    const isDataFlow = this.#draft.document.tasks[id]?.kind === dataFlowKind;
-    return isDataFlow ? new DataFlowHandle(this.#draft, id) : new TaskHandle(this.#draft, id);
+    return transact(this.draft.document, this.draft.environment, layOut).document;
   }
 }

@@ -1,7 +1,6 @@
 import { type ColumnSet, type Column as ModelColumn, typedName } from '@millrace/shared/analysis';
 import {
   type Id,
-  type Json,
   type ExternalColumn as ModelExternalColumn,
   type Part,
   type Properties,
@@ -14,7 +13,8 @@ import { fit } from '@millrace/shared/types';
 import { requireKnownOptions, requireOneOf } from './arguments.ts';
 import { findColumn, named, parseType, publicColumn, typeText } from './columns.ts';
 import type { Input, NewColumn, Output, Port } from './contract/component.ts';
-import type { Column, DataType, ExternalColumn, PropertyValue } from './contract/values.ts';
+import type { Column, DataType, ExternalColumn, GivenValue, PropertyValue } from './contract/values.ts';
+import { stored } from './stored.ts';
 
 /** How a port reaches its component: through a package, or from within one of the component's own hooks. */
 export interface Site {
@@ -48,7 +48,7 @@ abstract class PortHandle<Editor extends InputEditor | OutputEditor> implements 
   }
 
   setColumnProperty(column: Column | string, name: string, value: PropertyValue): void {
-    this.edit((port) => port.setColumnProperty(this.partId(port, column), name, structuredClone(value) as Json));
+    this.edit((port) => port.setColumnProperty(this.partId(port, column), name, stored(value)));
   }
 
   setExpression(expression: string, column?: Column | string): void {
@@ -62,6 +62,30 @@ abstract class PortHandle<Editor extends InputEditor | OutputEditor> implements 
       );
     }
     this.edit((port) => port.setExpression(expression, id));
+  }
+
+  addExternalColumn(column: ExternalColumn): void {
+    requireKnownOptions(column, ['name', 'type']);
+    this.edit((port) => port.addExternalColumn({ name: column.name, type: parseType(column.type) }));
+  }
+
+  configureExternalColumn(...[column, changes]: Parameters<Port['configureExternalColumn']>): void {
+    requireKnownOptions(changes, ['name', 'type', 'properties']);
+    const [{ id }, { name, type, properties = {} }] = [this.external(column), changes];
+    this.edit((port) => {
+      if (name !== undefined) port.renameExternalColumn(id, name);
+      if (type !== undefined) port.setExternalDataTypeProperties(id, parseType(type));
+      for (const [property, value] of Object.entries(properties))
+        port.setExternalColumnProperty(id, property, stored(value));
+    });
+  }
+
+  removeExternalColumn(column: ExternalColumn | string): void {
+    this.edit((port) => port.removeExternalColumn(this.external(column).id));
+  }
+
+  unmap(column: ExternalColumn | string): void {
+    this.edit((port) => port.unmap(this.external(column).id));
   }
 
   /** The lineage id of a column whose settings this port keeps. */
@@ -192,6 +216,25 @@ export class OutputHandle extends PortHandle<OutputEditor> implements Output {
   setDropsRows(dropsRows: boolean): void {
     if (typeof dropsRows !== 'boolean') refuse('setDropsRows takes true or false.');
     this.edit((output) => output.setDropsRows(dropsRows));
+  }
+
+  setSortKeys(...[keys]: Parameters<Output['setSortKeys']>): void {
+    for (const key of keys) requireKnownOptions(key, ['column', 'descending']);
+    this.edit((output) => {
+      output.setIsSorted(keys.length > 0);
+      for (const { id } of output.value.columns) output.setSortKeyPosition(id, 0);
+      for (const [index, { column, descending }] of keys.entries())
+        output.setSortKeyPosition(this.partId(output, column), descending ? -index - 1 : index + 1);
+    });
+  }
+
+  setProperty(name: string, value: GivenValue): void {
+    this.edit((output) => output.setProperty(name, stored(value)));
+  }
+
+  setSource(column: Column | string, input: string, source: Column | string | undefined): void {
+    const sourceId = source && new InputHandle(this.site, input).find(source).id;
+    this.edit((output) => output.setSource(this.partId(output, column), input, sourceId));
   }
 
   mapOutputColumn(column: Column | string, externalColumn: ExternalColumn | string): void {

@@ -1,19 +1,30 @@
-import { graphOf, type Id, type Json, type Task as ModelTask, type PortRef } from '@millrace/shared/document';
+import { dataFlowKind, graphOf, type Id, type Task as ModelTask, type PortRef } from '@millrace/shared/document';
 import { refuse } from '@millrace/shared/editing';
-import { idOfConnection, requireInForce, requireKnownOptions, requireOneOf } from './arguments.ts';
+import { parseSettings } from '@millrace/shared/fields';
+import { taskDefinitionOf } from '@millrace/shared/tasks';
+import { requireInForce, requireKnownOptions, requireOneOf } from './arguments.ts';
 import { named } from './columns.ts';
-import { ComponentHandle } from './component.ts';
+import { ComponentHandle, componentOptionNames } from './component.ts';
+import { idOfConnection } from './connections.ts';
 import type { Component, Input, Output } from './contract/component.ts';
-import type { ComponentOptions, DataFlow, Task } from './contract/package.ts';
-import type { ConnectionManager, PropertyValue } from './contract/values.ts';
+import type { ConnectionManager } from './contract/connection.ts';
+import type { ComponentOptions, DataFlow, Task, TaskOptions } from './contract/tasks.ts';
+import type { GivenValue, Properties } from './contract/values.ts';
 import type { Draft } from './draft.ts';
+import { ExecutableHandle } from './executable.ts';
 import { InputHandle, OutputHandle } from './ports.ts';
+import { configureTask, taskSettingNames } from './task-options.ts';
 
-export class TaskHandle implements Task {
+export const handleOfTask = (draft: Draft, id: Id): TaskHandle =>
+  draft.document.tasks[id]?.kind === dataFlowKind ? new DataFlowHandle(draft, id) : new TaskHandle(draft, id);
+
+export class TaskHandle extends ExecutableHandle<TaskOptions> implements Task {
   constructor(
-    protected readonly draft: Draft,
+    draft: Draft,
     readonly id: Id,
-  ) {}
+  ) {
+    super(draft, id, taskSettingNames);
+  }
 
   get name(): string {
     return this.value.name;
@@ -23,12 +34,16 @@ export class TaskHandle implements Task {
     return this.value.kind;
   }
 
-  setProperty(name: string, value: PropertyValue): void {
-    this.draft.edit((edit) => edit.setTaskProperty(this.id, name, structuredClone(value) as Json));
+  get properties(): Properties {
+    return parseSettings(taskDefinitionOf(this.kind).properties, this.value.properties).values as Properties;
   }
 
-  setPropertyExpression(name: string, expression: string): void {
-    this.draft.edit((edit) => edit.setPropertyExpression({ task: this.id }, name, expression));
+  configure(options: TaskOptions): void {
+    this.draft.edit((edit) => configureTask(edit, this.id, options));
+  }
+
+  setProperty(name: string, value: GivenValue): void {
+    this.configure({ properties: { [name]: value } });
   }
 
   setConnection(connection: ConnectionManager): void {
@@ -36,8 +51,17 @@ export class TaskHandle implements Task {
     this.draft.edit((edit) => edit.setTaskConnection(this.id, id));
   }
 
+  remove(): void {
+    this.draft.requireReleased('remove');
+    this.draft.edit((edit) => edit.removeTask(this.id));
+  }
+
   protected get value(): ModelTask {
     return this.draft.document.tasks[this.id] ?? refuse('That task has been removed.');
+  }
+
+  protected handleOf(id: Id): TaskHandle {
+    return handleOfTask(this.draft, id);
   }
 }
 
@@ -74,8 +98,16 @@ export class DataFlowHandle extends TaskHandle implements DataFlow {
     this.draft.edit((edit) => edit.attachPathAndPropagateNotifications(start, end));
   }
 
+  detachPath(to: Input): void {
+    if (!(to instanceof InputHandle))
+      refuse("Give detachPath the input that the path leads to: target.input('Input').");
+    const { id, name } = this.#own(to.site);
+    const path = graphOf(this.value).pathAt('input', { component: id, port: to.name });
+    this.draft.edit((edit) => edit.detachPath(path?.id ?? refuse(`${to.name} of ${name} has no path.`)));
+  }
+
   async add(kind: string, options: ComponentOptions = {}): Promise<ComponentHandle> {
-    requireKnownOptions(options, ['name', 'connection', 'properties', 'from', 'columns']);
+    requireKnownOptions(options, [...componentOptionNames, 'from', 'columns']);
     const component = this.addComponent(kind, options.name);
     try {
       await this.#setUp(component, options);
@@ -86,15 +118,12 @@ export class DataFlowHandle extends TaskHandle implements DataFlow {
     }
   }
 
-  async #setUp(
-    component: ComponentHandle,
-    { connection, properties = {}, from, columns = {} }: ComponentOptions,
-  ): Promise<void> {
+  async #setUp(component: ComponentHandle, { from, columns = {}, ...settings }: ComponentOptions): Promise<void> {
+    const { connection, properties = {} } = settings;
     const { definition } = component.analysis;
     if (definition.connection && !connection)
       refuse(`${component.name} needs a connection. Give it the option "connection".`);
-    if (connection) component.setConnection(connection);
-    for (const [name, value] of Object.entries(properties)) component.setComponentProperty(name, value);
+    component.configure(settings);
     requireInForce(component.name, definition.properties, component.properties, properties);
     const [input] = component.inputs;
     if (from) {

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parsePackage } from '@millrace/shared/document';
 import { expect, test } from 'vitest';
 import { validateFile } from '../../src/preflight/validate-files.ts';
-import { examples, runExample } from './examples.ts';
+import { faultsOfCompiling } from './compile.ts';
+import { examples, examplesIn, runExample } from './examples.ts';
 
 test.each(examples)('$heading', async ({ code, printed }) => {
   expect(await runExample(code)).toEqual(printed);
@@ -15,4 +17,30 @@ test.each(examples)('$heading', async ({ code, printed }) => {
   }
   const codes = (await validateFile(saved)).map((finding) => finding.code);
   expect(codes).toEqual(code.includes('defineComponent') ? ['unknown-component'] : []);
+});
+
+test('the examples compile, and so do those of the released manual', () => {
+  const released = examplesIn(join(import.meta.dirname, '../trust/released/format-1/sdk.md'));
+  expect(faultsOfCompiling([...examples, ...released].map(({ code }) => code))).toBe('');
+});
+
+test("the types know each kind's properties, and still take a dictionary", () => {
+  const program = `import { createPackage, type Properties, type TaskOptions, type ComponentOptions } from 'millrace';
+    declare const kind: string, properties: Properties, task: TaskOptions, component: ComponentOptions;
+    const pkg = createPackage('a.mill.json');
+    const flow = pkg.addDataFlow();
+    pkg.addTask('executeSql', { properties });
+    pkg.addTask('executeSql', task);
+    pkg.addTask(kind, { properties: { anything: 1 } });
+    flow.add('sort', component);
+    flow.add('acme.mask', { properties: { visible: 3 } });
+    // @ts-expect-error
+    pkg.addTask('executeSql', { properties: { sql: 'SELECT 1', timeout: 1 } });
+    // @ts-expect-error
+    pkg.addTask('executeSql', { properties: { commandTimeout: '1' } });
+    // @ts-expect-error
+    flow.add('databaseSource', { properties: { tabel: 'orders' } });
+    // @ts-expect-error
+    pkg.addConnection('Mail', { kind: 'smtp', settings: { hots: 'localhost' } });`;
+  expect(faultsOfCompiling([program])).toBe('');
 });

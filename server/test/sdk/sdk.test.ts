@@ -264,7 +264,7 @@ test('a misspelt option or value throws, and is neither ignored nor saved', asyn
     [() => pkg.addConnection('Unset', undefined), 'Unset needs a connection string'],
     [() => from.setConnection('Shop'), 'That is not a connection manager.'],
     [() => load('DimCustomer', { mode: 'replace' }), 'There is no option "mode".'],
-    [() => pkg.run({ UpTo: '1' }), 'There is no option "UpTo". Choose from set and signal.'],
+    [() => pkg.run({ UpTo: '1' }), 'There is no option "UpTo". Choose from set, connections,'],
     [() => pkg.run({ set: { UpTo: 1 } }), "Give the value of UpTo as text: '1'."],
   ];
   for (const [slip, message] of slips) await expect(async () => slip()).rejects.toThrow(message);

@@ -1,4 +1,15 @@
-import type { Column, ConnectionManager, DataType, ExternalColumn, Properties, PropertyValue } from './values.ts';
+import type { ConnectionManager } from './connection.ts';
+import type {
+  Column,
+  DataType,
+  Expressions,
+  ExternalColumn,
+  GivenProperties,
+  GivenValue,
+  Position,
+  Properties,
+  PropertyValue,
+} from './values.ts';
 
 /** What happens to a row that fails. `redirect` sends it to the output named `Errors`. */
 export type Disposition = 'fail' | 'ignore' | 'redirect';
@@ -14,6 +25,16 @@ export interface Port {
   setColumnProperty(column: Column | string, name: string, value: PropertyValue): void;
   /** Gives a column its value or, without a column, an output its condition. */
   setExpression(expression: string, column?: Column | string): void;
+  /** Adds to the external columns by hand, as for a file that is not there yet. */
+  addExternalColumn(column: ExternalColumn): void;
+  /** `properties` are what a file's format keeps for each column, such as a width or a date format. */
+  configureExternalColumn(
+    column: ExternalColumn | string,
+    changes: Partial<ExternalColumn> & { readonly properties?: GivenProperties },
+  ): void;
+  removeExternalColumn(column: ExternalColumn | string): void;
+  /** Breaks an external column's mapping. */
+  unmap(column: ExternalColumn | string): void;
 }
 
 export interface Input extends Port {
@@ -54,8 +75,26 @@ export interface Output extends Port {
   setSynchronousInput(input: string | undefined, exclusionGroup?: number): void;
   /** Says that the output is meant to have no path. `validate` then does not warn of it; a run still counts its rows. */
   setDropsRows(dropsRows: boolean): void;
+  /** Claims that the rows come in this order, which sorts nothing. With no keys it takes the claim back. */
+  setSortKeys(keys: readonly { readonly column: Column | string; readonly descending?: boolean }[]): void;
+  /** Sets what the component keeps for each output. */
+  setProperty(name: string, value: GivenValue): void;
+  /** Says which column of an input an output column is made from. */
+  setSource(column: Column | string, input: string, source: Column | string | undefined): void;
   /** Fills an output column from an external one. */
   mapOutputColumn(column: Column | string, externalColumn: ExternalColumn | string): void;
+}
+
+export interface ComponentSettings<Values = GivenProperties> {
+  readonly name?: string;
+  readonly description?: string;
+  readonly connection?: ConnectionManager;
+  /** Sets those that are given, in order, and leaves the others. */
+  readonly properties?: Values;
+  readonly expressions?: Expressions;
+  /** Off, its stored columns are not compared with the real ones before a run. */
+  readonly validateExternalMetadata?: boolean;
+  readonly position?: Position;
 }
 
 /** A source, transform or destination. It is a live view: it always shows the package as it is now. */
@@ -72,8 +111,17 @@ export interface Component {
   output(name: string): Output;
   /** For components whose outputs are yours to choose, such as a Conditional Split. */
   addOutput(name: string): Output;
+  /** It keeps its path. */
+  renameOutput(name: string, newName: string): Output;
+  /** To another place in `outputs`, from 0. A Conditional Split tries its conditions in that order. */
+  moveOutput(name: string, index: number): void;
+  removeOutput(name: string): void;
+  /** Changes all that is given or, if it throws, nothing. */
+  configure(settings: ComponentSettings): void;
+  /** The expression is evaluated when the data flow starts. Undefined removes it. */
+  setPropertyExpression(name: string, expression: string | undefined): void;
   /** A table can be given as text, `'sales.orders'`, or as `{ schema, name }`. */
-  setComponentProperty(name: string, value: PropertyValue): void;
+  setComponentProperty(name: string, value: GivenValue): void;
   setConnection(connection: ConnectionManager): void;
   /** Opens the connection, which stays open until `releaseConnections`. */
   acquireConnections(): Promise<void>;

@@ -1,88 +1,45 @@
-import type { Component, Input, Output } from './component.ts';
+import type { ConnectionManager, ConnectionOptions, ConnectionTarget } from './connection.ts';
 import type { CustomComponent } from './custom-component.ts';
-import type { ConnectionManager, DataType, Diagnostic, Properties, PropertyValue, RunResult } from './values.ts';
+import type { ConnectionKinds, KindIn } from './kinds.ts';
+import type { LogProvider, LogProviderOptions } from './logging.ts';
+import type { RunOptions, RunResult } from './run.ts';
+import type { Outcome, PackageSettings } from './settings.ts';
+import type { Executable, Task } from './tasks.ts';
+import type { Diagnostic } from './values.ts';
+import type { Declared, ParameterDeclaration } from './variables.ts';
 
-/** A step of the control flow. */
-export interface Task {
-  readonly id: string;
-  readonly name: string;
-  readonly kind: string;
-  setProperty(name: string, value: PropertyValue): void;
-  /** The expression is evaluated when the task starts, and takes the place of the property's value. */
-  setPropertyExpression(name: string, expression: string): void;
-  setConnection(connection: ConnectionManager): void;
+export interface ConstraintOptions {
+  /** `success` by default. */
+  readonly outcome?: Outcome;
+  readonly expression?: string;
+  /** Which of the outcome and the expression must hold. By default, all that is given. */
+  readonly evaluation?: 'outcome' | 'expression' | 'both' | 'either';
 }
 
-export interface TaskOptions {
-  readonly name?: string;
-  /** The Sequence or loop that contains it. */
-  readonly parent?: Task;
-  readonly connection?: ConnectionManager;
-  readonly properties?: Properties;
-}
-
-export interface ComponentOptions {
-  readonly name?: string;
-  readonly connection?: ConnectionManager;
-  readonly properties?: Properties;
-  /** Where its rows come from: an output, or a component, which stands for its first free output. */
-  readonly from?: Component | Output;
-  /** For a destination: from its columns' names to those of the columns that fill them. The rest map by name. */
-  readonly columns?: Readonly<Record<string, string>>;
-}
-
-export interface DataFlow extends Task {
-  /** Each after those that feed it. */
-  readonly components: readonly Component[];
-  component(name: string): Component;
-  /** Adds a component with its default properties and ports, and does nothing else. */
-  addComponent(kind: string, name?: string): Component;
-  /** Its paths go with it. */
-  removeComponent(component: Component): void;
-  attachPathAndPropagateNotifications(from: Output, to: Input): void;
-  /** The short form: adds a component, sets it up, attaches it, reads its columns and maps them. */
-  add(kind: string, options?: ComponentOptions): Promise<Component>;
-}
-
-export interface Declaration {
-  readonly name: string;
-  readonly type: DataType;
-  /** As text, so that no digit is lost: `'12.50'`, `'2024-03-01'`. NULL by default. */
-  readonly value?: string | null;
-}
-
-export interface RunOptions {
-  /** Values for parameters and variables, as text, by name. */
-  readonly set?: Readonly<Record<string, string>>;
-  /** Cancels the run. The data flow under way then saves nothing. */
-  readonly signal?: AbortSignal;
-}
-
-export interface Package {
+export interface Package extends Executable<PackageSettings> {
   /** An absolute path. */
   readonly file: string;
   /**
-   * Takes a connection string, or the path of a data file. A relative path starts at the current folder. A password
-   * is used by this program and never saved: other runs take it from `MILLRACE_SECRET_<NAME>`.
+   * A relative path starts at the current folder. A password is used by this program and never saved: other runs take
+   * it from `MILLRACE_SECRET_<NAME>`.
    */
-  addConnection(name: string, target: string | { readonly file: string }): ConnectionManager;
+  addConnection<Kind extends KindIn<ConnectionKinds>>(
+    name: string,
+    target: ConnectionTarget<Kind>,
+    options?: Omit<ConnectionOptions, 'name'>,
+  ): ConnectionManager;
   /** Finds one of the package's own, or one that its workspace shares. */
   connection(name: string): ConnectionManager;
-  /** Returns its qualified name, `User::Count`, by which properties refer to it. */
-  addVariable(variable: Declaration): string;
   /** Returns its qualified name, `$Package::Region`. */
-  addParameter(parameter: Declaration): string;
+  addParameter(parameter: ParameterDeclaration): string;
+  parameter(name: string): Declared<ParameterDeclaration>;
+  /** It gets nothing until the `logging` of the package or a task names it. */
+  addLogProvider(options: LogProviderOptions): LogProvider;
+  logProvider(name: string): LogProvider;
 
-  addDataFlow(name?: string, options?: { readonly parent?: Task }): DataFlow;
-  dataFlow(name: string): DataFlow;
-  addTask(kind: string, options?: TaskOptions): Task;
-  task(name: string): Task;
   /** `to` waits for `from`: by default for its success. With an expression, that must be true as well. */
-  addPrecedenceConstraint(
-    from: Task,
-    to: Task,
-    options?: { readonly outcome?: 'success' | 'failure' | 'completion'; readonly expression?: string },
-  ): void;
+  addPrecedenceConstraint(from: Task, to: Task, options?: ConstraintOptions): void;
+  removePrecedenceConstraint(from: Task, to: Task): void;
 
   /** Errors come first. Unless `offline`, the stored columns are also compared with the real ones. */
   validate(options?: { readonly offline?: boolean }): Promise<Diagnostic[]>;
@@ -97,7 +54,7 @@ export interface Package {
   run(options?: RunOptions): Promise<RunResult>;
 }
 
-export interface PackageOptions {
+export interface PackageOptions extends PackageSettings {
   /** Kinds of component that this package may use besides the built-in ones. */
   readonly components?: readonly CustomComponent[];
 }
