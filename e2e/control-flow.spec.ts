@@ -187,7 +187,13 @@ test('loops call another package, past a placeholder that is disabled', async ({
     },
     empty,
   );
-  const mail = { kind: 'sendMail', name: 'Tell', properties: { title: 'Send Mail Task' }, components: {}, paths: {} };
+  const unknown = {
+    kind: 'Microsoft.MessageQueueTask',
+    name: 'Tell',
+    properties: { title: 'Message Queue Task' },
+    components: {},
+    paths: {},
+  };
   writePackage(
     workspace,
     'Parent.mill.json',
@@ -199,12 +205,12 @@ test('loops call another package, past a placeholder that is disabled', async ({
         parent: edit.addTask('foreachFile', { name: 'Files', parent: twice }),
       });
     },
-    { ...empty, tasks: { mail } },
+    { ...empty, tasks: { unknown } },
   );
   const tasks = new Tasks(designer);
   await designer.open('Parent.mill.json');
 
-  await expect(tasks.node('Tell')).toContainText('Placeholder · Send Mail Task');
+  await expect(tasks.node('Tell')).toContainText('Placeholder · Message Queue Task');
   await tasks.edit('Tell', async (editor) => {
     await editor.getByRole('button', { name: 'Disable the task' }).click();
   });

@@ -101,6 +101,14 @@ describe('tasks that may run side by side', () => {
     expect(races()).toHaveLength(count);
   });
 
+  it('are warned of where one moves a file that another copies, and not where both copy it', () => {
+    const { edit, add, races } = parallel();
+    const [first] = ['a', 'b'].map((name) => add('fileSystem', name, { source: 'in.csv', destination: 'archive' }));
+    expect(races()).toEqual([]);
+    edit.setTaskProperty(first, 'operation', 'moveFile');
+    expect(races()[0].message).toContain('b reads in.csv while a may be writing it');
+  });
+
   it('are warned of where one flow reads the file of another', () => {
     const { flow, edit, races } = parallel();
     const file = (name) => edit.putConnection({ name, kind: 'file', settings: { path: 'out.csv' } });

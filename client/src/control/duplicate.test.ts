@@ -51,7 +51,7 @@ it('duplicates a task with its settings and its event handlers', () => {
 
 it('refuses to duplicate a placeholder', () => {
   const { document } = new Flow();
-  const mail = { kind: 'sendMail', name: 'Mail', components: {}, paths: {} };
-  const { edit } = new Flow({ ...document, tasks: { mail } });
-  expect(() => duplicateTasks(edit, 'Load.mill.json', ['mail'])).toThrow('Mail cannot be duplicated');
+  const ftp = { kind: 'Microsoft.FtpTask', name: 'Fetch', components: {}, paths: {} };
+  const { edit } = new Flow({ ...document, tasks: { ftp } });
+  expect(() => duplicateTasks(edit, 'Load.mill.json', ['ftp'])).toThrow('Fetch cannot be duplicated');
 });

@@ -89,5 +89,6 @@ export function storedDataOf(formulas: Formulas, task: Task): Use[] {
     const { role, storesRows, properties } = definitionOf(formulas.environment, component.kind);
     return usesOf(formulas, component, properties, role === 'destination' || storesRows ? adding : reading);
   });
-  return [...usesOf(formulas, task, taskDefinitionOf(task.kind).properties, adding), ...ofComponents];
+  const { properties, isContainer } = taskDefinitionOf(task.kind);
+  return [...usesOf(formulas, task, properties, isContainer ? reading : adding), ...ofComponents];
 }

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { TaskAnalysis } from '../analysis/analyze-task.ts';
-import type { ConnectionFamily } from '../connections/index.ts';
 import type { Properties } from '../document/common.ts';
 import type { PackageDocument } from '../document/package.ts';
 import { remembered } from '../document/remembered.ts';
@@ -45,8 +44,6 @@ export type FieldContent =
   | 'writableVariables'
   /** The id of a file connection. */
   | 'fileConnection'
-  /** The id of a connection of one of the field's `families`. */
-  | 'connection'
   /** A path to a package, or to a folder. */
   | 'package'
   | 'folder'
@@ -64,7 +61,6 @@ interface Field {
   readonly help?: string;
   readonly editor?: FieldEditor;
   readonly holds?: FieldContent;
-  readonly families?: readonly ConnectionFamily[];
   /** What one member of a list is called: "argument". */
   readonly item?: string;
   /** What a task does with the file that this names, given its settings. It only reads it, unless this says otherwise. */

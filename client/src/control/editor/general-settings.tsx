@@ -1,7 +1,8 @@
 import type { Place } from '@millrace/shared/analysis';
 import { childrenOf, type Id, isHandler, type PackageDocument, tasksWithin } from '@millrace/shared/document';
+import { fieldsOf } from '@millrace/shared/fields';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
-import type { ReactElement, ReactNode } from 'react';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
 import { DraftInput } from '../../editor/controls/draft-input.tsx';
 import { Labelled } from '../../editor/controls/labelled.tsx';
 import { Pane, Section } from '../../editor/controls/pane.tsx';
@@ -12,6 +13,7 @@ import { Select } from '../../ui/index.ts';
 import { moveToContainer } from '../actions.ts';
 import { optionsForTasks } from '../wording.ts';
 import { type TabProps, useTask } from './context.ts';
+import { Overridden } from './overridden.tsx';
 import * as groups from './setting-groups.ts';
 
 interface Props {
@@ -24,19 +26,21 @@ interface Props {
 /** Forms for settings that a task or the package has whatever its kind. */
 export function OwnSettings({ owner, shown, focus }: Props): ReactNode {
   const document = useDocument();
-  const settings: groups.Settings = document.tasks[owner ?? ''] ?? document;
+  const settings = document.tasks[owner ?? ''] ?? document;
   const store = (changes: groups.Settings): void =>
     void edit((transaction) =>
       owner === undefined ? transaction.updatePackage(changes) : transaction.updateTask(owner, changes),
     );
   return shown.map(({ schema, read, change }) => (
-    <SettingsForm
-      key={Object.keys(schema.shape)[0]}
-      schema={schema}
-      stored={read(settings)}
-      focus={focus}
-      onChange={(name, value) => store(change(settings, name, value))}
-    />
+    <Fragment key={Object.keys(schema.shape)[0]}>
+      <Overridden fields={fieldsOf(schema)} expressions={settings.propertyExpressions} />
+      <SettingsForm
+        schema={schema}
+        stored={read(settings)}
+        focus={focus}
+        onChange={(name, value) => store(change(settings, name, value))}
+      />
+    </Fragment>
   ));
 }
 
@@ -92,7 +96,7 @@ export function PackageGeneralTab({ focus }: TabProps): ReactElement {
   );
   return (
     <Pane>
-      {settings(groups.description, groups.delayValidation, groups.concurrency, groups.transaction)}
+      {settings(groups.description, groups.concurrency, groups.transaction, groups.delayValidation, groups.disabled)}
       <Section title="Failure">{settings(groups.outcomeOfContainer)}</Section>
       <Section title="Checkpoints" help="They let a scheduled run take up a failed one by itself. Resume needs none.">
         {settings(groups.checkpoints)}

@@ -2,7 +2,6 @@ import { connectionOf } from '@millrace/shared/analysis';
 import type { Task } from '@millrace/shared/document';
 import { fieldsOf } from '@millrace/shared/fields';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
-import { listOf } from '@millrace/shared/wording';
 import type { ReactElement } from 'react';
 import { ExpressionBox } from '../../editor/code/expression-editor.tsx';
 import { ConnectionPicker } from '../../editor/connection/connection-picker.tsx';
@@ -21,6 +20,7 @@ import { Assignment } from './assignment.tsx';
 import { ColumnBindings, ParameterBindings, SqlParameters } from './bindings.tsx';
 import { PackageInput } from './called-package.tsx';
 import { type TabProps, useTask } from './context.ts';
+import { Overridden } from './overridden.tsx';
 import styles from './task-editor.module.css';
 
 function Condition({ field, value, span, onChange }: ControlProps): ReactElement {
@@ -49,13 +49,13 @@ function Variables({ field, value, onChange }: ControlProps): ReactElement {
   );
 }
 
-function Connection({ id, field, value }: ControlProps): ReactElement {
+function FileConnection({ id, field, value }: ControlProps): ReactElement {
   const taskId = useTask().id;
   return (
     <ConnectionPicker
       id={id}
       value={String(value)}
-      families={field.families ?? ['file']}
+      families={['file']}
       choose={(chosen) => (transaction) => transaction.setTaskProperty(taskId, field.name, chosen)}
     />
   );
@@ -84,8 +84,7 @@ const editors: Editors = {
   condition: Condition,
   assignment: Assignment,
   variables: Variables,
-  fileConnection: Connection,
-  connection: Connection,
+  fileConnection: FileConnection,
   script: Script,
   package: PackageInput,
   sqlParameters: SqlParameters,
@@ -119,15 +118,10 @@ export function SettingsTab({ focus }: TabProps): ReactElement {
     connectionOf(history.present, environment, task.connection ?? ''),
   );
   const definition = taskDefinitionOf(task.kind);
-  const overridden = fieldsOf(definition.properties).flatMap(({ name, label }) =>
-    task.propertyExpressions?.[name] ? [label] : [],
-  );
   if (isPlaceholder(task)) return <PlaceholderSettings />;
   return (
     <Pane>
-      {overridden.length > 0 && (
-        <Notice tone="info">The Expressions tab sets {listOf(overridden)}, in place of what stands here.</Notice>
-      )}
+      <Overridden fields={fieldsOf(definition.properties)} expressions={task.propertyExpressions} />
       {definition.connection && (
         <ConnectionPicker
           value={task.connection}

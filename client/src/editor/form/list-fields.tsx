@@ -62,7 +62,7 @@ function Grid({ field, value, onChange }: ControlProps): ReactElement {
         rows.length > 0 && (
           <>
             <Button size="small" icon={Columns3} onClick={() => resize(width + 1)}>
-              Widen
+              Add column {width}
             </Button>
             <Button size="small" icon={Minus} disabled={width === 1} onClick={() => resize(width - 1)}>
               Remove column {width - 1}

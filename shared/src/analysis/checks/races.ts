@@ -63,7 +63,9 @@ function raceAmong(
 /** Warns once for each variable, file or table that one task writes while another may be using it. */
 export function checkRaces(formulas: Formulas): Diagnostic[] {
   const { document } = formulas;
-  if ((document.maxConcurrentExecutables ?? 1) === 1 || Object.keys(document.tasks).length < 2) return [];
+  const { maxConcurrentExecutables = 1, propertyExpressions } = document;
+  const isOneAtATime = maxConcurrentExecutables === 1 && !propertyExpressions?.maxConcurrentExecutables;
+  if (isOneAtATime || Object.keys(document.tasks).length < 2) return [];
   const uses = sortedEntries(document.tasks)
     .filter(([id]) => !staysDisabled(formulas, id))
     .flatMap(([id, task]) =>
