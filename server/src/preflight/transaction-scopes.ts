@@ -1,7 +1,7 @@
 import type { Analysis, Formulas } from '@millrace/shared/analysis';
 import { type Connection, enclosingTasks, eventOf, type Id, isHandler } from '@millrace/shared/document';
 import type { PackagePrerequisite } from '@millrace/shared/metadata';
-import { bulkInsert, executeSql, taskDefinitionOf } from '@millrace/shared/tasks';
+import { executeSql, taskDefinitionOf } from '@millrace/shared/tasks';
 import type { Access } from '../access.ts';
 import { enabledComponents } from '../metadata/index.ts';
 import { isDatabase } from '../resources/databases.ts';
@@ -48,8 +48,8 @@ function ownerOf({ document }: Formulas, taskId: Id, outer: string | undefined):
 type TaskAnalysis = NonNullable<ReturnType<Analysis['tasks']['get']>>;
 
 /** SQL that is not known yet is taken for a query if its result is wanted. */
-function taskWrites({ task, properties, pending }: TaskAnalysis, connection: Connection): boolean {
-  if (task.kind !== executeSql.kind) return task.kind === bulkInsert.kind;
+function sqlWrites({ task, properties, pending }: TaskAnalysis, connection: Connection): boolean {
+  if (task.kind !== executeSql.kind) return false;
   const known = pending?.prerequisite;
   if (known?.kind !== 'sql' || typeof known.sql !== 'string') return properties.resultSet === 'none';
   return !isPlainQuery({ ...known, sql: known.sql, connection });
@@ -72,9 +72,11 @@ export async function writersByOwner(surveyed: Surveyed, outer?: string): Promis
     if (owner === undefined) continue;
     add(
       owner,
-      fixed(each.task.connection).filter(({ connection }) => taskWrites(each, connection)),
+      fixed(each.task.connection).filter(({ connection }) => sqlWrites(each, connection)),
     );
     const prerequisite = each.pending?.prerequisite;
+    if (prerequisite?.kind === 'load' && prerequisite.connection)
+      add(owner, [{ connection: prerequisite.connection, access }]);
     const callee = prerequisite?.kind === 'package' && (await surveyed.callee(prerequisite));
     if (callee) add(owner, (await writersByOwner(callee, callers)).get(callers) ?? []);
   }

@@ -52,5 +52,12 @@ export async function knownTargets({ scope, evaluator, log, access }: Starting, 
     for (const { target, question = target?.question } of writers.flatMap((id) => components.get(id) ?? []))
       if (question) targets.push({ ...question, access: guarded, onFailure: leaveForLater });
   }
+  for (const { prerequisite: load, taskId } of analysis.prerequisites) {
+    if (load.kind !== 'load' || !load.connection || !taskId) continue;
+    const values = await valuesForTask(scope, evaluator, taskId).catch(leaveForLater);
+    if (!values) continue;
+    const question = { connection: load.connection, subject: { kind: 'table', table: load.table } } as const;
+    targets.push({ ...question, access: log.secrets.guard(access, values.passwords), onFailure: leaveForLater });
+  }
   return targets;
 }

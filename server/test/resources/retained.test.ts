@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import Database from 'libsql';
 import { expect, test } from 'vitest';
 import { onDatabases, onEveryDatabase } from '../connectors/targets.ts';
 import { DatabasePackage, idsIn, valueIn } from './package.ts';
@@ -123,4 +125,21 @@ onDatabases(['postgres'], (target) => {
 
   test('nothing commits by itself after the session is lost', () =>
     failingThenCommitting('SELECT pg_terminate_backend(pg_backend_pid())'));
+});
+
+onDatabases(['sqlite'], (target) => {
+  test("what is tried again after meeting another program's lock is really saved", async () => {
+    const table = await target.table('id int');
+    const pack = retaining(target);
+    pack.sql('Impatience', 'PRAGMA busy_timeout = 0');
+    const insert = pack.sql('Insert', `INSERT INTO ${table.sql} VALUES (1)`, {
+      settings: { retry: { times: 1, seconds: 0 } },
+    });
+    const other = new Database(join(target.folder, 'test.db'));
+    function hear({ kind, at }) {
+      if (at[0] === insert && kind === 'started') other.exec('BEGIN IMMEDIATE');
+      if (at[0] === insert && kind === 'undone') other.exec('ROLLBACK');
+    }
+    expect([(await pack.start({ hear })).error, await idsIn(target, table)]).toEqual([undefined, [1]]);
+  });
 });

@@ -27,9 +27,11 @@ const lockWaitMilliseconds = 5000;
 /** SQLite's primary result codes. */
 const codes = { busy: 5, full: 13, tooBig: 18, constraint: 19, mismatch: 20 };
 
+const codeOf = (error: unknown): number => (error instanceof Libsql.SqliteError ? (error.rawCode ?? 0) & 0xff : 0);
+
 function explain(error: unknown, file: string): unknown {
   if (!(error instanceof Libsql.SqliteError)) return error;
-  const code = (error.rawCode ?? 0) & 0xff;
+  const code = codeOf(error);
   const message = `${error.message}.`;
   if (code === codes.constraint)
     return new RowRefusal(message, 'integrity', /failed: [^,]*\.([^,.]+)$/.exec(error.message)?.[1]);
@@ -107,8 +109,14 @@ export function connect(connection: Connection, access: Access, options: OpenOpt
     execute: async (sql) => void database.exec(confined(sql)),
     runBatch: (request) => runBatch(database, request, ledger, cancellation.signal),
     checkSyntax: async (request) => checkSyntax(database, request),
-    isInTransaction: async () => database.inTransaction,
-    explain: (error) => explain(error, file),
+    isInTransaction: async () => {
+      ledger.requireSound();
+      return database.inTransaction;
+    },
+    explain(error) {
+      ledger.hasMetLock ||= codeOf(error) === codes.busy;
+      return explain(error, file);
+    },
     cancel: async () => cancellation.abort(),
     async close() {
       if (!database.open) return;

@@ -1,4 +1,5 @@
 import type { Database, Statement } from 'libsql';
+import { UserError } from '../../user-error.ts';
 import type { Fate } from '../sharing.ts';
 import { isCommit } from '../statements.ts';
 
@@ -9,11 +10,17 @@ export class Ledger {
   /** Of the first transaction that has ended since this was set to `open`. */
   fate: Fate = 'open';
   hasRunPragma = false;
+  /** libsql leaves a statement that met a lock unfinished, and nothing after it in the session is ever committed. */
+  hasMetLock = false;
   readonly #database: Database;
   #counting: Statement | undefined;
 
   constructor(database: Database) {
     this.#database = database;
+  }
+
+  requireSound(): void {
+    if (this.hasMetLock) throw new UserError('The session found the database file locked, and cannot be used again.');
   }
 
   /** Call it with any SQL of the user's that the session is given. */

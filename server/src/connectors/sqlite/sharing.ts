@@ -21,6 +21,7 @@ const leftoversSql = `SELECT 1 FROM sqlite_temp_schema UNION ALL SELECT 1 FROM p
 export function sharingOn(database: Database, file: string, ledger: Ledger, signal: AbortSignal): Sharing {
   let stamp = '';
   async function rollback(): Promise<void> {
+    ledger.requireSound();
     database.exec(database.inTransaction ? `ROLLBACK; ${tidySql}` : tidySql);
   }
   return {
@@ -35,7 +36,10 @@ export function sharingOn(database: Database, file: string, ledger: Ledger, sign
     // Its transactions are always serializable.
     begin: async ({ writes }) => void database.exec(writes ? 'BEGIN IMMEDIATE' : 'BEGIN'),
     rollback,
-    savepoint: async (step) => void database.exec(`${standardSavepoint[step]}; ${step === 'undo' ? tidySql : ''}`),
+    async savepoint(step) {
+      ledger.requireSound();
+      database.exec(`${standardSavepoint[step]}; ${step === 'undo' ? tidySql : ''}`);
+    },
     runNested: async (request) =>
       runBatch(database, { ...request, sql: withoutTransactionControl(request.sql, sqlite) }, ledger, signal),
     async follow() {
