@@ -11,6 +11,7 @@ import { newRun } from '../../src/jobs/run-ids.ts';
 import { Workbenches } from '../../src/resources/workbenches.ts';
 import { openPackage } from '../../src/workspace/index.ts';
 import { replaceFile } from '../../src/workspace/replace-file.ts';
+import { LoadingFlow } from './loading-flow.ts';
 import { writeNightly } from './nightly-files.ts';
 
 /** Counts the events that are read from it. */
@@ -31,6 +32,12 @@ function workspace() {
   const history = new CountingHistory(root);
   return { root, history, views: new LogViews(history) };
 }
+
+const perform = (document, scope) =>
+  performRun(
+    { kind: 'run', document, scope, workspace: emptyWorkspace, run: newRun('Main.mill.json') },
+    { workbenches: new Workbenches(), signal: new AbortController().signal },
+  );
 
 /** A run that is going on, whose events the test appends. */
 function liveRun() {
@@ -61,8 +68,7 @@ function turn(number, isFailing = false) {
 test('each turn has its own file, outcome and rows, and opens on the package that it called', async () => {
   const { root, views } = workspace();
   const { document, scope } = await openPackage(writeNightly(root));
-  const job = { kind: 'run', document, scope, workspace: emptyWorkspace, run: newRun('Nightly.mill.json') };
-  const { id } = await performRun(job, { workbenches: new Workbenches(), signal: new AbortController().signal });
+  const { id } = await perform(document, scope);
 
   const [, loop] = (await views.timeline(id, wholeRun)).within;
   expect(loop).toMatchObject({ rows: 5, turns: { total: 4, withErrors: 2 }, handlers: { total: 2 } });
@@ -165,6 +171,21 @@ test('rows count once their transaction has committed', async () => {
   append([{ kind: 'committed', at: ['loop'], target: 'Table', transaction: 'kept' }]);
   expect(await views.timeline(id, second)).toMatchObject({ rows: 11, uncommitted: undefined });
   expect(await views.timeline(id, wholeRun)).toMatchObject({ rows: 12, uncommitted: 10 });
+});
+
+test('rows that a failed package has rolled back are not shown as stored', async () => {
+  const flow = await LoadingFlow.create();
+  const fail = flow.edit.addTask('executeSql', { name: 'Fail' });
+  flow.edit.setTaskConnection(fail, 'db');
+  flow.edit.setTaskProperty(fail, 'sql', 'INSERT INTO t SELECT * FROM t');
+  flow.edit.putConstraint({ from: flow.id, to: fail, outcome: 'success' });
+  const { document, scope } = await openPackage(flow.save());
+  const { id } = await perform({ ...document, transaction: 'required' }, scope);
+
+  expect(flow.query('SELECT name FROM t')).toEqual([['old']]);
+  const { within } = await new LogViews(new History(flow.folder)).timeline(id, wholeRun);
+  const rowsInFile = flow.read('out.csv').split('\n').slice(1, -1).length;
+  expect(within[0]).toMatchObject({ state: 'succeeded', rows: rowsInFile, uncommitted: 6 - rowsInFile });
 });
 
 test('a run with no log has neither timeline nor lines', async () => {
