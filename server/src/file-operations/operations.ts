@@ -19,8 +19,8 @@ export interface Request {
 }
 
 export interface Plan {
-  /** What it changes, for the run's log. */
-  readonly target: string;
+  /** What the run's log calls it: "the move of a.csv". */
+  readonly title: string;
   /** The single files that it replaces or removes, at which it takes turns with data flows. */
   readonly files?: readonly string[];
   /** Checks all that it can before its first change, and says what it did. */
@@ -66,7 +66,7 @@ function transferFile(request: Request): Plan {
   if (target === source.real) throw new UserError(`${target} is both the source and the destination. Change one.`);
   if (!isCopy) access.requireExpendable?.(original);
   return {
-    target,
+    title: `the ${isCopy ? 'copy' : 'move'} of ${original}`,
     files: isCopy ? [target] : [target, ...ifWritable(source.real)],
     async carryOut(changes) {
       requireFile(source.real);
@@ -105,7 +105,7 @@ function transferFolder(request: Request): Plan {
   if (!isCopy && source.link) throw new UserError(`${source.link} is a link. Name the folder that it leads to.`);
   if (!isCopy) access.requireExpendable?.(from);
   return {
-    target: to,
+    title: `the ${isCopy ? 'copy' : 'move'} of ${from}`,
     async carryOut(changes) {
       requireFolder(from);
       const isNew = !statOf(to);
@@ -141,7 +141,7 @@ function deleteFile({ source, access }: Request): Plan {
   const target = source.link ?? source.real;
   access.requireExpendable?.(target);
   return {
-    target,
+    title: `the deletion of ${target}`,
     files: ifWritable(source.real),
     async carryOut(changes) {
       if (!source.link && !statOf(target) && !wildcard.test(target)) return `There was no file ${target} to delete`;
@@ -161,7 +161,7 @@ function clearFolder(request: Request): Plan {
   if (source.link && !keepsFolder) return deleteFile(request);
   access.requireExpendable?.(target);
   return {
-    target,
+    title: `the ${keepsFolder ? 'emptying' : 'deletion'} of ${target}`,
     async carryOut(changes) {
       if (!keepsFolder && !statOf(target)) return `There was no folder ${target} to delete`;
       requireFolder(target);
@@ -175,7 +175,7 @@ function clearFolder(request: Request): Plan {
 }
 
 const createFolder = ({ settings, source: { real: target } }: Request): Plan => ({
-  target,
+  title: `the folder ${target}`,
   async carryOut(changes) {
     if (!statOf(target)) return changes.createFolder(target).then(() => `Made ${target}`);
     requireFolder(target);
@@ -185,7 +185,7 @@ const createFolder = ({ settings, source: { real: target } }: Request): Plan => 
 });
 
 const setAttributes = ({ settings: { readOnly }, source: { real: target } }: Request): Plan => ({
-  target,
+  title: `the attributes of ${target}`,
   async carryOut(changes) {
     // On Windows the attribute does not keep anyone from writing in a folder, as taking its permissions away would.
     if (statOf(target)?.isDirectory()) return `Left ${target} as it is, since only a file can be read-only`;

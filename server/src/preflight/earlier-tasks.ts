@@ -6,8 +6,8 @@ import {
   type TaskAnalysis,
   tasksBefore,
 } from '@millrace/shared/analysis';
-import { connectionKindOf, maskSql, sqlite } from '@millrace/shared/connections';
-import { type Connection, enclosingTasks, type Id } from '@millrace/shared/document';
+import { connectionKindOf, file, maskSql, sqlite } from '@millrace/shared/connections';
+import { type Connection, enclosingTasks, type Id, logConnectionIdsOf } from '@millrace/shared/document';
 import type { Prerequisite } from '@millrace/shared/metadata';
 import { endsOf, executePackage, executeProcess, executeSql, fileSystem, sequence } from '@millrace/shared/tasks';
 import type { Access } from '../access.ts';
@@ -86,6 +86,10 @@ export function createdBefore(
     .filter((each) => ids.has(each.view.surroundings.flowId) && writesFile(each))
     .map(({ view }) => view.surroundings);
   const mayDoAnything = tasks.some(({ task }) => unforeseeable.includes(task.kind));
+  const logs = logConnectionIdsOf(formulas.document)
+    .flatMap((id) => formulas.connection(id) ?? [])
+    .filter(({ kind }) => kind === file.kind)
+    .flatMap((log) => realPathOf(log, access) ?? []);
   const others = [
     inherited,
     ...tasks.filter(({ task }) => task.kind === fileSystem.kind).map((each) => createdByFileSystem(each, access)),
@@ -98,6 +102,7 @@ export function createdBefore(
   const scripts = tasks.filter(({ task }) => task.kind === executeSql.kind);
   return {
     files: [
+      ...logs,
       ...others.flatMap(({ files = [] }) => files),
       ...writers.flatMap(({ connection }) => (connection && realPathOf(connection, access)) ?? []),
     ],

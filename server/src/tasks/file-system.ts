@@ -29,7 +29,7 @@ function save({ emit, signal }: Context, plan: Plan): Promise<string> {
         const cause = messageOf(error).replace(/\.?$/, '.');
         throw new UserError(changes.count > 0 ? `${cause} ${rest}` : cause, { cause: error });
       });
-  return emit.saving(plan.target, work, { hasSaved: () => changes.count > 0 });
+  return emit.saving(plan.title, work, { hasSaved: () => changes.count > 0 });
 }
 
 export const fileSystemRunner = defineRunner(fileSystem, async (context) => {

@@ -151,7 +151,7 @@ describe('File System', () => {
     expect(kinds).toContain('undone');
   });
 
-  it('owns up to what it did when it fails halfway, and is not tried again', async () => {
+  it('owns up to what it did when it fails halfway', async () => {
     const pack = new Files(start).do('copyFolder', 'in', 'out');
     // The target's name fits, but the path of its temporary file is too long for the system.
     const steps = (room) => (room > 200 ? ['d'.repeat(100), ...steps(room - 101)] : ['d'.repeat(room)]);
@@ -255,6 +255,15 @@ describe('the checks before the first task', () => {
     rmSync(pack.at('work'), { recursive: true });
     expect(await pack.error()).toBeUndefined();
     expect([pack.read('out/n.csv'), pack.query('SELECT id FROM t', 'db/empty.db')]).toEqual(['id\n7\n', [[1]]]);
+  });
+
+  it("wait for the package's log file", async () => {
+    const pack = new Files().do('copyFile', 'run.log', 'copy.log');
+    const logProviders = { log: { name: 'Log', kind: 'textFile', connection: pack.file('run.log') } };
+    const logging = { loggingMode: 'enabled', logging: { providers: ['log'], events: [] } };
+    const logged = new RunnablePackage({ ...pack.document, logProviders, ...logging });
+    expect((await logged.start()).error).toBeUndefined();
+    expect(logged.read('copy.log')).toContain('PackageStart');
   });
 
   it('count a task that runs side by side as one that may come first', async () => {
