@@ -121,6 +121,8 @@ export function checkLoop(view: TaskView, formulas: Formulas, verdict: Verdict |
   const within = tasksWithin(document, id).flatMap((each) => (each === id ? [] : (document.tasks[each] ?? [])));
   // What a placeholder reads is not known.
   if (within.length === 0 || within.some(({ kind }) => taskDefinitionOf(kind) === placeholderTask)) return;
+  // What reads an Object variable is not followed.
+  if (definition.fills(properties).some((name) => view.objectVariable(name))) return;
   const variables = formulas.named(definition.fills(properties), id);
   const isRead = variables.some((variable) => readersOf(formulas, variable).some((reader) => reader !== id));
   if (task.kind === foreachFile.kind && checkFileIsRead(view, formulas, isRead, verdict)) return;
