@@ -33,7 +33,7 @@ export interface Surroundings {
   readonly fileUsers?: FileUsers;
   readonly variables: readonly VisibleVariable[];
   /** The qualified names of the Object variables in scope. */
-  readonly objectVariables?: readonly string[];
+  readonly objectVariables: readonly string[];
   /** By input name, for the inputs that have a path. */
   readonly arriving: ReadonlyMap<string, ColumnSet>;
   readonly attachedOutputs: readonly string[];

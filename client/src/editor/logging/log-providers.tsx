@@ -85,7 +85,7 @@ interface Props {
 }
 
 export function LogProviders({ providers, onAdded }: Props): ReactElement {
-  const name = freeName('Log', namesOf(providers.map(([, provider]) => provider)));
+  const name = freeName('Audit', namesOf(providers.map(([, provider]) => provider)));
   const add: Command = (transaction) => onAdded(transaction, putLogProvider(transaction, { name, kind: 'textFile' }));
   return (
     <Section

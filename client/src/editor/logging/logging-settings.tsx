@@ -67,6 +67,7 @@ export function LoggingSettings({ owner }: { readonly owner: Id | undefined }): 
 
   return (
     <div className={styles.settings}>
+      <LogProviders providers={providers} onAdded={(transaction, id) => apply(transaction, writingTo(id, true))} />
       <Labelled label="It logs">
         {(id) => (
           <Select
@@ -99,7 +100,6 @@ export function LoggingSettings({ owner }: { readonly owner: Id | undefined }): 
           <Events logging={logging} onChange={(changed) => change({ logging: changed })} />
         </>
       )}
-      <LogProviders providers={providers} onAdded={(transaction, id) => apply(transaction, writingTo(id, true))} />
     </div>
   );
 }

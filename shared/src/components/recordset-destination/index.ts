@@ -54,7 +54,7 @@ export const recordsetDestination = defineComponent({
     if (!name) report.error('no-variable', 'Choose the Object variable that takes the rows.', { at });
     else if (view.variable(name))
       report.error('variable-type', `${name} cannot hold rows. Choose a variable of the type Object.`, { at });
-    else if (view.surroundings.objectVariables?.includes(name) === false)
+    else if (!view.surroundings.objectVariables.includes(name))
       report.error('variable-missing', `${name} does not exist. Add it, or choose another.`, { at });
     if (columnsHaveArrived(view) && view.input('Input').columns.length === 0)
       report.error('no-columns', 'Select the columns to keep.', { at: { side: 'input', port: 'Input' } });

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { enumeratorData, readVariableMappings, writeLoop } from '../../dtsx/tasks/foreach.ts';
 import type { TaskMapping } from '../../dtsx/tasks/mapping.ts';
 import { readValue, variableTypeOf, writeValue } from '../../dtsx/variable-values.ts';
-import { element, find, findAll, integerIn } from '../../dtsx/xml/element.ts';
+import { element, find, findAll, integerIn, type XmlElement } from '../../dtsx/xml/element.ts';
 import { unboundedText } from '../../types/index.ts';
 import type { foreachItem as definition } from '../index.ts';
 
@@ -26,10 +26,12 @@ export const foreachItem: TaskMapping<z.output<typeof definition.properties>> = 
   write(writing) {
     const { writer, id, properties } = writing;
     const { items, columns } = properties;
-    const cell = (text: string, position: number) => {
+    const cell = (text: string, position: number): XmlElement => {
       const { variable = '' } = columns.find(({ column }) => integerIn(column) === position) ?? {};
       const type = writer.variable(variable, id)?.type ?? unboundedText;
-      return element('FEIEItemValue', { Type: variableTypeOf(type).variant, Value: writeValue(type, text, 'variant') });
+      const Type = String(variableTypeOf(type).variant);
+      const Value = writeValue(type, readValue(Type, text, 'variant').value, 'variant');
+      return element('FEIEItemValue', { Type, Value });
     };
     const data = element(
       'FEIEItems',
