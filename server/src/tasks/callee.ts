@@ -6,6 +6,7 @@ import {
   type PackageDocument,
   type Parameter,
   packageExtension,
+  type WorkspaceDocument,
 } from '@millrace/shared/document';
 import type { Argument } from '@millrace/shared/metadata';
 import { listOf } from '@millrace/shared/wording';
@@ -51,9 +52,13 @@ export async function openCallee({ scope, environment, callStack }: Caller, file
   return { document: callee.document, environment: { ...base, workspace }, scope: { ...scope, file, secrets } };
 }
 
-/** The callee's parameter that takes an argument. */
-export function parameterFor({ parameter, variable, isSecret }: Argument, { parameters }: PackageDocument): Parameter {
-  const declared = Object.values(parameters);
+/** The parameter that takes an argument: the callee's own, or else the project's as the callee sees it. */
+export function parameterFor(
+  { parameter, variable, isSecret }: Argument,
+  { parameters }: PackageDocument,
+  workspace?: WorkspaceDocument,
+): Parameter {
+  const declared = [...Object.values(parameters), ...Object.values(workspace?.parameters ?? {})];
   const target = declared.find(({ name }) => name === parameter);
   if (!target)
     throw new UserError(

@@ -17,11 +17,14 @@ export const executePackageRunner = defineRunner(executePackage, async (context)
     const [{ formulas }, values] = [variables, new Map<Parameter, Value>()];
     for (const { parameter, variable } of properties.bindings) {
       const isSecret = formulas.named([variable], id).some((each) => formulas.isSecret(each, id));
-      const target = parameterFor({ parameter, variable, isSecret }, callee.document);
+      const target = parameterFor({ parameter, variable, isSecret }, callee.document, callee.environment.workspace);
       values.set(target, await variables.convert(await variables.read(variable), target));
     }
-    const { document } = assign({ document: callee.document, workspace: callee.environment.workspace }, values);
-    return { ...callee, document };
+    const { document, workspace } = assign(
+      { document: callee.document, workspace: callee.environment.workspace },
+      values,
+    );
+    return { ...callee, document, environment: { ...callee.environment, workspace } };
   });
   return basename(file);
 });

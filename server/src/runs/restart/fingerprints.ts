@@ -13,6 +13,8 @@ const incidental = new Set([
   'description',
   'foreign',
   'retry',
+  'logging',
+  'loggingMode',
   'maxErrors',
   'delayValidation',
   'secret',
