@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import { dataFlowIds, graphOf, parsePackage, serialize } from '@millrace/shared/document';
+import { dataFlowIds, graphOf, isHandler, parsePackage, serialize } from '@millrace/shared/document';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { corpusFolder, importFile, packagesIn } from './corpus.ts';
 import { danglingReferences, editorOf, errorsOf, exported, imported, outline } from './round-trip.ts';
@@ -92,7 +92,7 @@ describe.skipIf(!existsSync(corpusFolder))('real packages', () => {
     for (const { path: file, name, workspace, document } of packages) {
       const original = readFileSync(file, 'utf8');
       const edit = editorOf(document, workspace);
-      for (const [id, task] of Object.entries(document.tasks))
+      for (const [id, task] of Object.entries(document.tasks).filter(([, each]) => !isHandler(each)))
         edit.renameTask(id, `New ${task.name.trim()} ${id.slice(-6)}`.replaceAll('.', ''));
       for (const [id, connection] of Object.entries(document.connections))
         if (!connection.foreign.project) edit.putConnection({ ...connection, name: `New ${connection.name}` }, id);

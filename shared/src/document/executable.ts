@@ -2,6 +2,8 @@ import * as z from 'zod';
 import { inertSchema } from './inert.ts';
 import { loggingSettings } from './logging.ts';
 
+export * from './inert.ts';
+
 export const isolationLevels = ['readUncommitted', 'readCommitted', 'repeatableRead', 'serializable'] as const;
 
 /** What a package has in common with its tasks. */
@@ -44,5 +46,3 @@ export const checkpointsSchema = z.strictObject({
 
 /** As `maxConcurrentExecutables`, it stands for the number of processors plus two. */
 export const automaticConcurrency = -1;
-
-export { applyHeld, type HeldSetting, type Inert, isStillHeld } from './inert.ts';

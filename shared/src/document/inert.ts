@@ -1,5 +1,7 @@
+import { produce } from 'immer';
 import * as z from 'zod';
 import { idSchema, jsonSchema } from './common.ts';
+import type { PackageDocument } from './package.ts';
 
 /** A value that an imported original has, and that the package goes without until its user turns it on. */
 const heldSchema = z.strictObject({
@@ -52,4 +54,17 @@ export function applyHeld(document: object, held: HeldSetting): void {
   const name = path.at(-1) ?? '';
   if (value === undefined) delete holder[name];
   else holder[name] = value;
+}
+
+/** Once its user has given a held setting a value, it is theirs for good. */
+export function withoutSettled(document: PackageDocument): PackageDocument {
+  const isSettled = ({ held }: Inert): boolean =>
+    held !== undefined && memberAt(document, held.of) !== undefined && !isStillHeld(document, held);
+  if (![document, ...Object.values(document.tasks)].some(({ inert }) => inert?.some(isSettled))) return document;
+  return produce(document, (draft: PackageDocument) => {
+    for (const owner of [draft, ...Object.values(draft.tasks)]) {
+      if (owner.inert?.every(isSettled)) delete owner.inert;
+      else if (owner.inert?.some(isSettled)) owner.inert = owner.inert.filter((entry) => !isSettled(entry));
+    }
+  });
 }

@@ -1,6 +1,7 @@
 import { produce } from 'immer';
 import type { Environment } from '../analysis/index.ts';
-import { applyHeld, type HeldSetting, isStillHeld, type PackageDocument } from '../document/index.ts';
+import { applyHeld, type Inert, isStillHeld, type PackageDocument } from '../document/index.ts';
+import { listOf } from '../wording/index.ts';
 import { isEmptyList, restoreDifferences } from './carry/patch.ts';
 import { invalidRefId, nameOf, removeKeys, restoreRefIds } from './carry/references.ts';
 import { renamer, renamesIn } from './carry/renames.ts';
@@ -78,15 +79,15 @@ export function assemblePackage(writer: PackageWriter, name: string, dangling = 
   return root;
 }
 
-const heldIn = (document: PackageDocument): HeldSetting[] =>
+const heldIn = (document: PackageDocument): Inert[] =>
   [document, ...Object.values(document.tasks)]
-    .flatMap(({ inert = [] }) => inert.flatMap(({ held }) => held ?? []))
-    .filter((held) => isStillHeld(document, held));
+    .flatMap(({ inert = [] }) => inert)
+    .filter(({ held }) => held && isStillHeld(document, held));
 
 /** What is switched off only because Millrace once lacked it goes back to SSIS as it came. */
 export const withHeldSettings = (document: PackageDocument): PackageDocument =>
   produce(document, (draft: PackageDocument) => {
-    for (const held of heldIn(document)) applyHeld(draft, held);
+    for (const { held } of heldIn(document)) if (held) applyHeld(draft, held);
   });
 
 /** Writes a document as a .dtsx file: of format 8, unless it was imported from format 6. */
@@ -95,8 +96,9 @@ export function exportPackage(
   { name, environment }: ExportOptions,
 ): ExportedPackage | { readonly refusals: readonly ExportNote[] } {
   const writer = new PackageWriter(withHeldSettings(document), environment, 'export');
-  if (heldIn(document).length > 0)
-    writer.note('What has been switched off since the import is exported as it came, so SSIS will use it.', {});
+  const held = [...new Set(heldIn(document).map(({ name }) => name))];
+  if (held.length > 0)
+    writer.note(`SSIS will use what the original has and is switched off here: ${listOf(held)}.`, {});
   const files = orFault(() => {
     const root = assemblePackage(writer, name);
     removeKeys(root);

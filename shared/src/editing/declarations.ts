@@ -12,6 +12,7 @@ import {
   qualifiedName,
   type Variable,
   variablesInScope,
+  withoutSettled,
 } from '../document/index.ts';
 import { checkedType } from './checked-values.ts';
 import { refuse, requireFreeName } from './refusal.ts';
@@ -141,6 +142,6 @@ export class Declarations {
   }
 
   protected update(recipe: (draft: PackageDocument) => void): void {
-    this.#document = produce(this.#document, (draft: PackageDocument) => void recipe(draft));
+    this.#document = withoutSettled(produce(this.#document, (draft: PackageDocument) => void recipe(draft)));
   }
 }

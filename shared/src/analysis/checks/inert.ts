@@ -62,13 +62,7 @@ export function checkInert(formulas: Formulas, taskId: Id | undefined): Diagnost
     if (held) {
       const cause = `${subject}, which is switched off because it had no effect when the package was imported.`;
       const leave: Fix = { title: 'Leave it off', apply: (edit) => replace(edit, taskId, entry) };
-      const turnOn: Fix = {
-        title: 'Turn it on',
-        apply(edit) {
-          edit.turnOn(held);
-          leave.apply(edit);
-        },
-      };
+      const turnOn: Fix = { title: 'Turn it on', apply: (edit) => edit.turnOn(held) };
       if (isStillHeld(document, held)) say('warning', [cause, loss], turnOn, leave);
       else say('warning', [cause, "Set it in the workspace's connection."], leave);
     } else if (accepted) say('warning', [`${subject}, which has no effect in Millrace.`, loss]);

@@ -14,8 +14,9 @@ const acceptInert: Change = (document) => {
 
 /** An import ran one task at a time, whatever its original said. It still does, and still exports as it came. */
 const holdConcurrency: Change = (document) => {
-  if (!document.tasks || !document.foreign) return;
-  const limit = Number(objectAt(document, 'foreign', 'xml')?.['@DTS:MaxConcurrentExecutables']);
+  const kept = objectAt(document, 'foreign', 'xml');
+  if (!kept) return;
+  const limit = Number(kept['@DTS:MaxConcurrentExecutables']);
   if (limit === 1) return;
   const held = {
     of: [],

@@ -44,6 +44,8 @@ export function foreignOf({ foreign }: Owner = {}): Foreign {
   return facts;
 }
 
+export const keepsXml = (owner: Owner): boolean => foreignOf(owner).xml !== undefined;
+
 export function remember(owner: Owner, facts: Foreign): void {
   owner.foreign = withoutUndefined({ ...foreignOf(owner), ...facts }) as Json;
 }

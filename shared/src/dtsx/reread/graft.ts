@@ -1,7 +1,6 @@
 import {
   activeLogProviders,
   childrenOf,
-  dataFlowKind,
   handlersOf,
   type Id,
   type Inert,
@@ -11,7 +10,7 @@ import {
   tasksWithin,
   type WorkspaceDocument,
 } from '../../document/index.ts';
-import { foreignOf, type Patch, remember } from '../carry/foreign.ts';
+import { foreignOf, keepsXml, type Patch, remember } from '../carry/foreign.ts';
 import { renamer, renamesIn } from '../carry/renames.ts';
 import { rereadConnection } from '../project.ts';
 import { unlessEmpty, withoutUndefined } from '../settings.ts';
@@ -49,7 +48,7 @@ class Graft {
     for (const [id, task] of Object.entries(document.tasks)) this.#graftTask(id, task);
     this.#graftVariables();
     const ofConnections = this.#graftConnections();
-    if (document.foreign === undefined) return;
+    if (!keepsXml(document)) return;
     this.#graftExecutable(undefined, document, this.#fresh, [...ofConnections, ...this.#addLogProviders()]);
     this.#addConfigurations();
     this.#addStandIns();
@@ -67,7 +66,7 @@ class Graft {
       return;
     }
     for (const each of replacePlaceholders(id, task, this.reading)) this.#gained.add(each);
-    if (task.foreign === undefined) return;
+    if (!keepsXml(task)) return;
     const ofComponents = Object.entries(task.components).flatMap(([componentId, component]) => {
       const of = ['tasks', id, 'components', componentId];
       return heldSettings(component, fresh.components[componentId] ?? {}, of, `[${component.name}].`);
@@ -92,7 +91,8 @@ class Graft {
     );
     const added = held.filter((entry) => !earlier.some((each) => isSame(each, entry)));
     saved.inert = unlessEmpty([...earlier, ...added, ...missing]);
-    this.#takeKeptXml(saved, fresh);
+    // The task keeps its own properties and components, and so also what they leave out.
+    this.#takeKeptXml(saved, fresh, ['DTS:ObjectData[]']);
   }
 
   #stillHeld({ inert = [] }: Executable): Inert[] {
@@ -142,7 +142,7 @@ class Graft {
     const { connections } = this.document;
     const own = Object.entries(connections).flatMap(([id, saved]) => {
       const fresh = this.#fresh.connections[id];
-      if (!fresh || saved.foreign === undefined) return [];
+      if (!fresh || !keepsXml(saved)) return [];
       if (isPlaceholder(saved) && !isPlaceholder(fresh)) {
         connections[id] = realConnection(saved, this.#adopted(fresh)) ?? saved;
         this.#gained.add(id);
@@ -202,14 +202,12 @@ class Graft {
   }
 
   /** What the model has taken over is no longer kept as XML. */
-  #takeKeptXml(saved: Owner & { readonly kind?: string }, fresh: Owner): void {
+  #takeKeptXml(saved: Owner, fresh: Owner, unchanged: readonly string[] = []): void {
     const before = foreignOf(saved).xml ?? {};
-    const { 'DTS:ObjectData[]': pipeline } = before;
     // These apply only while a value is as it was imported, so the second reading may not have seen them.
     const conditional = Object.entries(before).filter(([key]) => /^@.*~/.test(key));
     const xml: Patch = { ...foreignOf(this.#adopted(fresh)).xml, ...Object.fromEntries(conditional) };
-    // A data flow's components keep their own, and the second reading lacks any that SSIS has no form for.
-    if (saved.kind === dataFlowKind) Object.assign(xml, { 'DTS:ObjectData[]': pipeline });
+    for (const key of unchanged) Object.assign(xml, { [key]: before[key] });
     remember(saved, { xml: unlessEmpty(withoutUndefined(xml)) });
   }
 

@@ -1,5 +1,5 @@
 import type { PackageDocument, WorkspaceDocument } from '../../document/index.ts';
-import { foreignOf, remember } from '../carry/foreign.ts';
+import { foreignOf, keepsXml, remember } from '../carry/foreign.ts';
 import { importerVersion } from '../import.ts';
 import { rereadConnection } from '../project.ts';
 import { orFault } from '../report.ts';
@@ -18,7 +18,7 @@ export { isPlaceholder };
 
 /** Whether today's importer has yet to see what it keeps. One that was never imported can have pasted placeholders. */
 export const isOutOfDate = (document: PackageDocument): boolean =>
-  document.foreign === undefined
+  !keepsXml(document)
     ? Object.values(document.tasks).some(({ components }) => Object.values(components).some(isPlaceholder))
     : foreignOf(document).importer !== importerVersion();
 
@@ -30,7 +30,7 @@ export function rereadPackage(saved: PackageDocument, workspace: WorkspaceDocume
   if ('fault' in reading) return saved;
   const document = withoutUndefined(saved);
   graft(document, reading, workspace);
-  if (document.foreign !== undefined) remember(document, { importer: importerVersion() });
+  if (keepsXml(document)) remember(document, { importer: importerVersion() });
   return withoutUndefined(document);
 }
 
