@@ -12,7 +12,7 @@ import type { Inspect } from '../connectors/lending.ts';
 import { placeOf, requireFile, requireFolder, statOf } from '../file-operations/places.ts';
 import { expandPattern } from '../formats/paths.ts';
 import { longestWait } from '../metadata/index.ts';
-import { locateProgram, refuseForeignProgram } from '../programs/locate.ts';
+import { locateProgram, refuseForeignProgram, windowsPathFault } from '../programs/locate.ts';
 import { ConnectionError } from '../user-error.ts';
 import { type Created, mayExist, mayHaveChanged, mayHaveWrittenAny } from './earlier-tasks.ts';
 import { blaming, faulted, noFaults } from './verdicts.ts';
@@ -61,21 +61,26 @@ export const judgeFileOperation = (
     if (destination) checkPlace(destination, access, created, operation === 'moveFile' ? requireFolder : undefined);
   });
 
-/** Offline, the machine that checks need not be the one that runs, so the program is not looked for. */
-export const judgeProgram = (
-  { program, workingFolder }: ProgramPrerequisite,
+/** Offline, the machine that checks need not be the one that runs, so where the program lies is no error. */
+export async function judgeProgram(
+  { program: written, workingFolder }: ProgramPrerequisite,
   access: Access,
   created: Created,
   isOffline = false,
-): Promise<Verdict> =>
-  verdictOf('program-missing', () => {
+): Promise<Verdict> {
+  const program = written.trim();
+  const pathFault = windowsPathFault(program);
+  const verdict = await verdictOf('program-missing', () => {
     access.admitPrograms?.();
-    refuseForeignProgram(program.trim());
+    refuseForeignProgram(program);
     if (isOffline) return;
+    const mayAppear = !pathFault && /[\\/]/.test(program) && mayHaveWrittenAny(created);
+    if (!mayAppear) locateProgram(program, access);
     if (workingFolder) checkPlace(ownFile(workingFolder), access, created, requireFolder);
-    const mayAppear = /[\\/]/.test(program) && mayHaveWrittenAny(created);
-    if (!mayAppear) locateProgram(program.trim(), access);
   });
+  if (verdict.faults.length > 0 || !pathFault) return verdict;
+  return { faults: [{ code: 'program-missing', message: pathFault, isWarning: true }] };
+}
 
 export const judgeLoad = (
   { file, connection, table }: LoadPrerequisite,

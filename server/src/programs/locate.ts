@@ -24,11 +24,13 @@ export function refuseForeignProgram(program: string): void {
       'Name the program itself, or run sh with the arguments -c and a command for this system.',
     );
   if (/^powershell(\.exe)?$/i.test(name)) refuse('Windows PowerShell', 'Install PowerShell, and name it as pwsh.');
-  if (/^([A-Z]:[\\/]|\\\\)/i.test(program))
-    refuse(
-      'a Windows path',
-      `Install the program here, and give its name or path, such as ${name.replace(/\.exe$/i, '')}.`,
-    );
+}
+
+/** What to do about a program's path, if only Windows has such paths. */
+export function windowsPathFault(program: string): string | undefined {
+  if (isWindows || !/^([A-Z]:[\\/]|\\\\)/i.test(program)) return undefined;
+  const name = program.replace(/^.*[\\/]|\.exe$/gi, '');
+  return `${program} is a Windows path. Install the program here, and give its name or path, such as ${name}.`;
 }
 
 function isExecutable(path: string): boolean {
@@ -43,6 +45,8 @@ function isExecutable(path: string): boolean {
 /** A bare name is looked for on the PATH, and a path starts at the package. Its links stay, as it may go by their names. */
 export function locateProgram(program: string, access: Access): string {
   refuseForeignProgram(program);
+  const fault = windowsPathFault(program);
+  if (fault) throw new UserError(fault);
   const path = inLocalForm(program);
   const isBare = !path.includes(sep) && !path.includes('/');
   const candidates = isBare

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { joinCommandLine, splitCommandLine } from '@millrace/shared/tasks';
 import { unboundedText } from '@millrace/shared/types';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { validateFiles } from '../../src/preflight/validate-files.ts';
 import { Workspace } from '../../src/workspace/index.ts';
 import { builtProgram } from '../built-program.ts';
 import { RunnablePackage } from './package.ts';
@@ -139,6 +140,19 @@ describe('Execute Process', () => {
     pack.edit.setPropertyExpression({ task: pack.process }, 'arguments', '@[User::Out]');
     expect((await pack.outcome()).error).toMatch(message);
     expect(pack.has('made')).toBe(false);
+  });
+
+  it.each([
+    ['C:\\Tools\\7z.exe', ['warning']],
+    ['cmd.exe', ['error']],
+    ['no-such-program', []],
+  ])('does not look for %s offline', async (program, severities) => {
+    const pack = new Running(program);
+    pack.save('Main.mill.json');
+    const found = [];
+    for await (const { diagnostics } of validateFiles([join(pack.folder, 'Main.mill.json')], { offline: true }))
+      found.push(...diagnostics.map(({ severity }) => severity));
+    expect(found).toEqual(severities);
   });
 
   it('may make the files that later tasks need', async () => {

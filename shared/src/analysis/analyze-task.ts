@@ -67,9 +67,10 @@ function checkPrerequisite(view: TaskView, formulas: Formulas): Pending | undefi
     .every((each) => !isUnsettled(formulas, each));
   const prerequisite = isKnown && !report.hasErrors ? definition.prerequisite?.(view) : undefined;
   const pending = prerequisite && pendingOf(formulas, prerequisite, id);
-  for (const { code, message } of pending?.verdict?.faults ?? []) {
+  for (const { code, message, isWarning } of pending?.verdict?.faults ?? []) {
     const details = { at: faultPlaces[code] };
-    if (isEssential(formulas, id)) report.error(code, message, details);
+    if (isWarning) report.warning(code, message, details);
+    else if (isEssential(formulas, id)) report.error(code, message, details);
     else report.warning(code, `${message} A run finds this out only if the task starts.`, details);
   }
   return pending;

@@ -101,7 +101,7 @@ export const needsConnecting = ({ kind }: Prerequisite): boolean => !['value', '
 
 /** What the server found. It has no faults where an earlier task could yet mend them. */
 export const verdictSchema = z.strictObject({
-  faults: z.array(z.strictObject({ code: z.string(), message: z.string() })),
+  faults: z.array(z.strictObject({ code: z.string(), message: z.string(), isWarning: z.boolean().optional() })),
   /** For a folder: how many files match. */
   files: z.number().optional(),
 });
