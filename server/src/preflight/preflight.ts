@@ -240,14 +240,18 @@ class Preflight {
   async #withArguments(callee: OpenedPackage, prerequisite: PackagePrerequisite): Promise<OpenedPackage> {
     const [values, givenLater] = [new Map<Parameter, Value>(), secretsToCome(callee, Boolean(this.#options.run))];
     for (const argument of prerequisite.arguments) {
-      const [target, { given }] = [parameterFor(argument, callee.document), argument];
+      const [target, { given }] = [parameterFor(argument, callee.document, callee.environment.workspace), argument];
+      const namespace = Object.values(callee.document.parameters).includes(target) ? '$Package' : '$Project';
       if (given) values.set(target, await this.#withEvaluator((evaluator) => evaluator.convert(given, target)));
-      else givenLater.add(`$Package::${target.name}`);
+      else givenLater.add(`${namespace}::${target.name}`);
     }
-    const bound = assign({ document: callee.document, workspace: callee.environment.workspace }, values).document;
+    const { document: bound, workspace } = assign(
+      { document: callee.document, workspace: callee.environment.workspace },
+      values,
+    );
     const callers = variablesForCallee(new Formulas(this.#document, this.#environment), prerequisite.callerId);
     const document = withCallersVariables(bound, callers);
-    return { ...callee, document, environment: { ...callee.environment, givenLater, hasFinalValues: true } };
+    return { ...callee, document, environment: { ...callee.environment, workspace, givenLater, hasFinalValues: true } };
   }
 
   async #withWorkbench<Result>(use: (workbench: Workbench) => Promise<Result>): Promise<Result> {

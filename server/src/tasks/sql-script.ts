@@ -41,9 +41,9 @@ export const needsDatabaseAlone = ({ sql }: Script): boolean =>
 /** Whether the SQL may change what a new session starts with, or who may sign in. */
 export const changesLogins = ({ sql }: Script): boolean => /\b(alter|drop)\s+(role|user|login|system)\b/i.test(sql);
 
-/** SQLite's counters of changes cannot be reset. */
+/** It asks what its session last changed, which no reset is sure to forget. */
 export const needsNewSession = ({ sql }: Script): boolean =>
-  /\b(last_insert_rowid|total_changes|changes)\s*\(/i.test(sql);
+  /\b(last_insert_rowid|total_changes|changes|scope_identity)\s*\(|@@identity/i.test(sql);
 
 /** The `?` markers take their parameters in order through all the batches. A failure says which batch it was. */
 export async function forEachBatch(script: Script, work: (batch: Batch) => Promise<void>): Promise<void> {

@@ -92,6 +92,14 @@ test('running flows draw on one memory limit, and have tables of their own', asy
   });
 });
 
+test('a flow spills to disk what the limit has no room for', async () => {
+  const rows = await engineWith('100MB')(async (workbench) => {
+    await workbench.run('CREATE TABLE t AS SELECT hash(n) AS n FROM range(15000000) AS r (n)');
+    return workbench.query('SELECT count(*), (SELECT count(*) > 0 FROM duckdb_temporary_files()) FROM t');
+  });
+  expect(rows).toEqual([['15000000', 'true']]);
+});
+
 test('under a limit that is too small to share, flows take turns', async () => {
   const use = engineWith('300MB');
   let [running, most] = [0, 0];

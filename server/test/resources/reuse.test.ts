@@ -58,6 +58,15 @@ onDatabases(['postgres'], (target) => {
   });
 });
 
+onDatabases(['sqlserver'], (target) => {
+  test('a task does not find itself in the database that an earlier one chose', async () => {
+    const pack = new DatabasePackage(target);
+    pack.sql('Leave', 'USE tempdb');
+    pack.count('Away', `SELECT CASE DB_NAME() WHEN 'tempdb' THEN 1 ELSE 0 END`);
+    expect(valueIn(await pack.start(), 'Away')).toBe('0');
+  });
+});
+
 onDatabases(['sqlite'], (target) => {
   test("a task does not see an earlier one's last row id", async () => {
     const pack = new DatabasePackage(target);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { validateFile } from '../../src/preflight/validate-files.ts';
 import { hasPostgres, startPostgres } from '../databases.ts';
+import { patiently, startRun } from '../runs/processes.ts';
 import { DatabasePackage } from './package.ts';
 
 describe.skipIf(!hasPostgres())('a transaction over several databases', () => {
@@ -73,6 +74,23 @@ describe.skipIf(!hasPostgres())('a transaction over several databases', () => {
       name: 't',
     });
     expect([(await pack.start()).error, await rowsOn('A')]).toEqual([undefined, ['7']]);
+  });
+
+  test('is finished by the next run, if its own is killed between the two phases', async () => {
+    const pack = await loading('B');
+    await servers.A.query(`
+      CREATE FUNCTION linger() RETURNS trigger AS $$ BEGIN PERFORM pg_sleep(100); RETURN NULL; END $$ LANGUAGE plpgsql;
+      CREATE CONSTRAINT TRIGGER linger AFTER INSERT ON t INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION linger()`);
+    const lingering = () => servers.A.query(`SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'`);
+    const killed = startRun(join(pack.folder, 'Main.mill.json'), { temp: join(pack.folder, 'temp') });
+    await expect.poll(lingering, patiently).toHaveLength(1);
+    process.kill(killed.childId(), 'SIGKILL');
+    expect([(await killed.ended).run.inDoubt, await prepared()]).toEqual([['t in A and t in B'], [expect.any(String)]]);
+
+    await servers.A.query('DROP TRIGGER linger ON t');
+    const { error, warnings } = await pack.start();
+    expect([error, warnings[0].message]).toEqual([undefined, expect.stringContaining('It has been rolled back')]);
+    expect([await rowsOn('A'), await rowsOn('B'), await prepared()]).toEqual([['1', '2'], ['1', '2'], []]);
   });
 
   /** Leaves B as a run does that is killed after preparing there. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { onDatabases, onEveryDatabase } from '../connectors/targets.ts';
+import { patiently } from '../runs/processes.ts';
 import { DatabasePackage, idsIn, valueIn } from './package.ts';
 
 const outside = { transaction: 'notSupported' };
@@ -127,6 +128,21 @@ onDatabases(['postgres'], (target) => {
     pack.count('After', sql);
     const run = await pack.start();
     expect([valueIn(run, 'Inside'), valueIn(run, 'After'), run.saved]).toEqual(['12', '14', []]);
+  });
+
+  test('a cancel rolls it back, with what a Bulk Insert has loaded', async () => {
+    const table = await target.table('id int');
+    const pack = new DatabasePackage(target, { transaction: 'required' });
+    const file = pack.file('ids.txt', '1\r\n2\r\n');
+    pack.step('bulkInsert', 'Bulk', { connection: pack.db, table: table.table, file, batchSize: 1 });
+    pack.sql('Sleep', `${insert(table, 3)}; SELECT pg_sleep(100)`);
+    const cancellation = new AbortController();
+    const running = pack.start({ signal: cancellation.signal });
+    const sleepers = () => target.query(`SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'`);
+    await expect.poll(sleepers, patiently).toHaveLength(1);
+    cancellation.abort();
+    expect(await running).toMatchObject({ status: 'cancelled', saved: [], inDoubt: [], states: { Bulk: 'succeeded' } });
+    expect(await idsIn(target, table)).toEqual([]);
   });
 
   test('a commit that is refused fails the owner', async () => {

@@ -47,7 +47,7 @@ export class CopyingPackage extends RunnablePackage {
 
   /** A task that ends only when it is stopped. */
   endless(options = {}) {
-    const sql = 'WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT count(*) FROM r';
+    const sql = 'WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n FROM r) INSERT INTO t SELECT count(*) FROM r';
     this.sql('Endless', this.sqlite('CREATE TABLE IF NOT EXISTS t (n)', 'endless.db'), sql, options);
   }
 

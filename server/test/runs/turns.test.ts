@@ -103,7 +103,7 @@ describe.skipIf(!hasPostgres())('two runs on PostgreSQL', () => {
     expect(run.error).toBeUndefined();
     expect(run).toMatchObject({
       variables: { 'User::Locks': '1' },
-      saved: ['the work of First', 'called in PostgreSQL'],
+      saved: ['called in PostgreSQL'],
     });
   });
 

@@ -306,7 +306,7 @@ export function ConnectionDialog({ families, isShared, choose, onClose, ...props
       )}
       {kind?.family === 'database' && (
         <Checkbox
-          label="Retain the same connection, so that temporary tables and transactions span tasks"
+          label="Retain the same connection from task to task"
           checked={Boolean(draft.retainSameConnection)}
           onChange={(isRetained) => update({ retainSameConnection: isRetained || undefined })}
         />

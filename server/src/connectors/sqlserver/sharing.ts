@@ -78,7 +78,8 @@ async function isolate(connection: Connection, level: IsolationLevel): Promise<v
 const savepointSql = { save: 'SAVE TRANSACTION millrace_task', undo: 'ROLLBACK TRANSACTION millrace_task' };
 
 /** What a reset refuses to undo, or what Babelfish's leaves in place. */
-const outlastsReset = /context_info|session_context|setapprole|setuser|set_config|\bexec(ute)?\s+as\b/i;
+const outlastsReset =
+  /context_info|session_context|setapprole|setuser|set_config|identity_insert|\b(use|cursor|exec(ute)?\s+as)\b/i;
 
 export function sharingOn(
   connection: Connection,
