@@ -50,7 +50,7 @@ it.each([
 
 it('refuses to export kept XML that was damaged by hand', () => {
   const { document } = imported(orders);
-  const damaged = JSON.parse(JSON.stringify(document).replace('</DTS:EventHandlers>', ''));
+  const damaged = JSON.parse(JSON.stringify(document).replace('</properties>', ''));
   expect(exportPackage(damaged, { name: 'Test', environment: createEnvironment() }).refusals).toHaveLength(1);
 });
 

@@ -1,0 +1,29 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, savedPackage, test } from './support/index.ts';
+
+const project = join(import.meta.dirname, '../server/test/trust/released/format-1/project');
+const file = 'Nightly.mill.json';
+
+test("an earlier import's draft gains its handlers, and a fix turns one on", async ({ designer, page, workspace }) => {
+  cpSync(join(project, file), join(workspace, file));
+  const document = { ...JSON.parse(readFileSync(join(project, file), 'utf8')), description: 'Mine' };
+  await designer.open();
+  await page.evaluate(
+    ([key, draft]) => localStorage.setItem(key, draft),
+    [`millrace:draft:sample:${file}`, JSON.stringify([{ version: 'unknown', opening: 0.5, document }])],
+  );
+  await designer.open(file);
+  await page.getByRole('button', { name: 'Keep my version' }).click();
+
+  const disabledHandlers = () =>
+    Object.values(savedPackage(workspace, file).tasks).filter(
+      ({ kind, disabled }) => kind === 'eventHandler' && disabled,
+    );
+  await expect.poll(disabledHandlers).toHaveLength(2);
+  const problem = designer.problems.filter({ hasText: 'The package has the event handler OnError' });
+  await problem.getByRole('button', { name: 'Turn it on' }).click();
+  await expect(problem).toHaveCount(0);
+  await expect.poll(disabledHandlers).toHaveLength(1);
+  expect(savedPackage(workspace, file).description).toBe('Mine');
+});
