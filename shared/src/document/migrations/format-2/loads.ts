@@ -19,21 +19,41 @@ function readLateRows({ properties }: StoredComponent): boolean {
   return true;
 }
 
+interface Described {
+  readonly name?: unknown;
+  readonly nativeType?: unknown;
+  readonly primaryKey?: unknown;
+}
+
+function describedIn(port: StoredComponent['inputs'][number] | undefined): Described[] {
+  const snapshot = port?.externalMetadata as { columns?: Described[] } | undefined;
+  return Array.isArray(snapshot?.columns) ? snapshot.columns.filter(Boolean) : [];
+}
+
 /** No two rows can share such a watermark. */
 function isPrimaryKey({ inputs }: StoredComponent, name: string): boolean {
-  const snapshot = inputs[0]?.externalMetadata as { columns?: { name?: unknown; primaryKey?: unknown }[] } | undefined;
-  const key = Array.isArray(snapshot?.columns) ? snapshot.columns.filter((column) => column?.primaryKey) : [];
+  const key = describedIn(inputs[0]).filter(({ primaryKey }) => primaryKey);
   return key.length === 1 && key[0]?.name === name;
+}
+
+/** Whether the watermark goes into a `datetime` from a column of another type. */
+function isRounded(source: StoredComponent, destination: StoredComponent, watermark: string): boolean {
+  const quoted = / WHERE .*?incoming\."((?:[^"]|"")*)"/.exec(String(source.properties.sql).replaceAll('\n', ' '))?.[1];
+  const from = describedIn(source.outputs[0]).find(({ name }) => name === quoted?.replaceAll('""', '"'));
+  const to = describedIn(destination.inputs[0]).find(({ name }) => name === watermark);
+  return to?.nativeType === 'datetime' && from?.nativeType !== 'datetime';
 }
 
 /**
  * A generated incremental load missed the rows that arrived late with its highest watermark, and without a key those
- * that had none. One whose flow or queries have been edited is the user's own, and stays as it is.
+ * that had none. Where SQL Server rounded the watermark, it could miss or double those of the last 3 ms. One whose flow
+ * or queries have been edited is the user's own, and stays as it is.
  */
 const catchLateRows: Change = (document) => {
   if (!String(document.description).startsWith('millrace generate wrote ')) return;
   const tasks = Object.values(document.tasks ?? {});
-  const [quoted] = tasks.flatMap(({ properties }) => generatedWatermark.exec(String(properties?.sql))?.[1] ?? []);
+  const finder = tasks.find(({ properties }) => generatedWatermark.test(String(properties?.sql)))?.properties ?? {};
+  const quoted = generatedWatermark.exec(String(finder.sql))?.[1];
   const [[source], [destination]] = [
     componentsOfKind(document, 'databaseSource'),
     componentsOfKind(document, 'databaseDestination'),
@@ -41,11 +61,14 @@ const catchLateRows: Change = (document) => {
   const isUnedited = tasks.flatMap(({ components = {} }) => Object.keys(components)).length === 2;
   if (quoted === undefined || !source || !destination || !isUnedited) return;
   const watermark = quoted.replaceAll('""', '"');
-  if (isPrimaryKey(destination, watermark)) return;
+  const highest = `TOP 1 loaded."${quoted}"`;
+  const readsBack = String(finder.sql).includes(highest) && isRounded(source, destination, watermark);
+  if (!readsBack && isPrimaryKey(destination, watermark)) return;
   const { mode, keepNulls } = destination.properties;
-  if (mode === 'upsert') readLateRows(source);
-  else if (mode === 'append' && keepNulls && readLateRows(source))
-    Object.assign(destination.properties, { mode: 'appendNew', watermark });
+  if (!(mode === 'upsert' || (mode === 'append' && keepNulls)) || !readLateRows(source)) return;
+  if (mode === 'append') Object.assign(destination.properties, { mode: 'appendNew', watermark });
+  const earlier = `TOP 1 DATEADD(millisecond, -3, CAST(loaded."${quoted}" AS datetime2(3)))`;
+  if (readsBack) finder.sql = String(finder.sql).replace(highest, () => earlier);
 };
 
 export const loadChanges: readonly Change[] = [catchLateRows];
