@@ -68,10 +68,15 @@ test('a handler is drawn on its own canvas, reads its event, and keeps an error 
   await tasks.expectAccessible();
   await row.getByRole('switch').uncheck();
   await designer.run('Failed');
+  await row.getByTitle('Open its canvas').click();
+  await expect(trail).toContainText('(switched off)');
+  await page.goBack();
+  await editor.getByRole('tab', { name: 'Event handlers' }).click();
   await row.getByRole('button', { name: 'Delete OnError' }).click();
   await designer.saved();
   expect(Object.keys(savedPackage(workspace, file).tasks)).toHaveLength(2);
-  await page.goBack();
+  await page.goForward();
+  await expect(trail).toHaveText('Control flow');
   await expect(tasks.node('Break')).toBeVisible();
 });
 

@@ -47,6 +47,13 @@ describe('tasks that may run side by side', () => {
     expect(races()).toEqual([]);
   });
 
+  it('are warned of once where one constraint would settle several things', () => {
+    const { assign, races } = parallel();
+    assign('One', '@a = @b');
+    assign('Two', '@b = @a');
+    expect(races().map(({ message }) => message)).toEqual([expect.stringContaining('The same goes for User::b.')]);
+  });
+
   it('do not include the branches of a decision, or the task where those meet again', () => {
     const { flow, edit, assign, join, races } = parallel();
     const [yes, no, after] = ['Yes', 'No', 'After'].map((name) => assign(name, '@a = 1'));

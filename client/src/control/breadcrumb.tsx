@@ -46,6 +46,7 @@ function Flows({ flowId }: { readonly flowId: Id | undefined }): ReactNode {
 /** The package's own tasks, or a handler's. */
 function Canvas({ handler, isShown }: { readonly handler?: Id; readonly isShown: boolean }): ReactElement {
   const title = useDesigner(({ history }) => (handler ? titleOfHandler(history.present, handler) : 'Control flow'));
+  const isOff = useDesigner(({ analysis }) => analysis.tasks.get(handler ?? '')?.isDisabled);
   if (!isShown) {
     return (
       <Button size="small" variant="ghost" icon={handler ? Zap : Network} onClick={() => goToTasks(handler)}>
@@ -55,7 +56,10 @@ function Canvas({ handler, isShown }: { readonly handler?: Id; readonly isShown:
   }
   return (
     <>
-      <span aria-current="page">{title}</span>
+      <span aria-current="page" title={title}>
+        {title}
+        {isOff && ' (switched off)'}
+      </span>
       <IconButton
         size="small"
         icon={Settings2}

@@ -47,7 +47,7 @@ export const description = plain({
 });
 
 export const disabled = plain({
-  disabled: flag('Disabled', 'It is neither checked nor run, and counts as having succeeded.'),
+  disabled: flag('Disabled', 'It is not run, and counts as having succeeded.'),
 });
 
 export const delayValidation = plain({

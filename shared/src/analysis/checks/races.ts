@@ -1,6 +1,15 @@
-import { groupedBy, type Id, qualifiedName, sortedEntries, type Task, variablesInScope } from '../../document/index.ts';
+import {
+  groupedBy,
+  type Id,
+  type PackageDocument,
+  qualifiedName,
+  sortedEntries,
+  type Task,
+  variablesInScope,
+} from '../../document/index.ts';
 import { type FieldContent, fieldsInForce, parseSettings } from '../../fields/index.ts';
 import { taskDefinitionOf } from '../../tasks/index.ts';
+import { listOf } from '../../wording/index.ts';
 import { type Diagnostic, type Fix, Report } from '../diagnostic.ts';
 import type { Formulas } from '../formulas.ts';
 import { variablesNamedBy } from '../scopes.ts';
@@ -45,11 +54,15 @@ function variablesUsedBy(formulas: Formulas, id: Id, task: Task): Use[] {
   ];
 }
 
+interface Race {
+  readonly writer: TaskUse;
+  readonly reader: TaskUse;
+  /** The two neighbours that a constraint would have to join. */
+  readonly branches: readonly [Id, Id];
+}
+
 /** The first two uses of one thing whose result depends on which comes first. */
-function raceAmong(
-  uses: readonly TaskUse[],
-  order: SideBySide,
-): { writer: TaskUse; reader: TaskUse; branches: readonly [Id, Id] } | undefined {
+function raceAmong(uses: readonly TaskUse[], order: SideBySide): Race | undefined {
   const readers = uses.filter(({ reads }) => reads);
   for (const writer of uses.filter(({ writes }) => writes)) {
     for (const reader of readers) {
@@ -60,7 +73,35 @@ function raceAmong(
   return undefined;
 }
 
-/** Warns once for each variable, file or table that one task writes while another may be using it. */
+/** `others` are the races that the same constraint would end. */
+function warn(
+  { tasks }: PackageDocument,
+  { writer, reader, branches }: Race,
+  others: readonly Race[],
+  report: Report,
+): void {
+  const nameOf = (id: Id): string => tasks[id]?.name ?? id;
+  const join = (from: Id, to: Id): Fix => ({
+    title: `Run ${nameOf(from)} first`,
+    apply: (edit) => void edit.putConstraint({ from, to, outcome: 'success' }),
+  });
+  const [first, second] = branches;
+  const cause = `${nameOf(reader.task)} ${reader.writes ? 'changes' : 'reads'} ${writer.name} while ${nameOf(writer.task)} may be writing it`;
+  const more =
+    others.length > 0
+      ? ` The same goes for ${listOf(
+          others.map((race) => race.writer.name),
+          5,
+        )}.`
+      : '';
+  const message = `${cause}, so the result can differ from run to run.${more} Join ${nameOf(first)} and ${nameOf(second)} with a constraint.`;
+  report.warning('side-by-side', message, {
+    at: { task: reader.task },
+    fixes: [join(first, second), join(second, first)],
+  });
+}
+
+/** Warns of each variable, file or table that one task writes while another may be using it. */
 export function checkRaces(formulas: Formulas): Diagnostic[] {
   const { document } = formulas;
   const { maxConcurrentExecutables = 1, propertyExpressions } = document;
@@ -71,29 +112,11 @@ export function checkRaces(formulas: Formulas): Diagnostic[] {
     .flatMap(([id, task]) =>
       [...variablesUsedBy(formulas, id, task), ...storedDataOf(formulas, task)].map((use) => ({ ...use, task: id })),
     );
-  const nameOf = (id: Id): string => document.tasks[id]?.name ?? id;
-  const join = (from: Id, to: Id): Fix => ({
-    title: `Run ${nameOf(from)} first`,
-    apply: (edit) => void edit.putConstraint({ from, to, outcome: 'success' }),
-  });
   const [order, report] = [new SideBySide(document), new Report({})];
-  for (const ofOneThing of groupedBy(uses, ({ key }) => key).values()) {
-    const race = raceAmong(ofOneThing, order);
-    if (!race) continue;
-    const {
-      writer,
-      reader,
-      branches: [first, second],
-    } = race;
-    const cause = `${nameOf(reader.task)} ${reader.writes ? 'changes' : 'reads'} ${writer.name} while ${nameOf(writer.task)} may be writing it`;
-    report.warning(
-      'side-by-side',
-      `${cause}, so the result can differ from run to run. Join ${nameOf(first)} and ${nameOf(second)} with a constraint.`,
-      {
-        at: { task: reader.task },
-        fixes: [join(first, second), join(second, first)],
-      },
-    );
-  }
+  const races = [...groupedBy(uses, ({ key }) => key).values()].flatMap(
+    (ofOneThing) => raceAmong(ofOneThing, order) ?? [],
+  );
+  for (const [race, ...others] of groupedBy(races, ({ branches }) => JSON.stringify(branches.toSorted())).values())
+    if (race) warn(document, race, others, report);
   return report.diagnostics;
 }
