@@ -8,12 +8,16 @@ test('a clean-up takes the folders that were never locked, and none that is bein
   const temp = mkdtempSync(join(tmpdir(), 'millrace-test-'));
   onTestFinished(() => rmSync(temp, { recursive: true }));
   vi.stubEnv('TMPDIR', temp);
-  for (const name of ['empty', 'unlocked']) mkdirSync(join(temp, `millrace-work-1-${name}`));
-  writeFileSync(join(temp, 'millrace-work-1-unlocked/in-use'), '');
+  for (const name of ['empty', 'unlocked']) mkdirSync(join(temp, `millrace-work-1-locked-${name}`));
+  writeFileSync(join(temp, 'millrace-work-1-locked-unlocked/in-use'), '');
+
+  // An earlier version, which takes no lock, may be about to use this one.
+  const foreign = 'millrace-work-2-abcdef';
+  mkdirSync(join(temp, foreign));
 
   const live = [];
   for (let round = 0; round < 100; round++)
     live.push((await Promise.all([Scratch.create(), removeAbandonedScratch()]))[0]);
-  expect(readdirSync(temp).sort()).toEqual(live.map(({ folder }) => basename(folder)).sort());
+  expect(readdirSync(temp).sort()).toEqual([foreign, ...live.map(({ folder }) => basename(folder))].sort());
   await Promise.all(live.map((scratch) => scratch.remove()));
 });

@@ -5,14 +5,12 @@ import { join } from 'node:path';
 import { FileLock, inspectLock } from './file-lock.ts';
 import { explainFullDisk } from './full-disk.ts';
 
-const prefix = 'millrace-work-';
+/** Only a folder with such a name is known to be locked for as long as it is used. */
+const ownName = /^millrace-work-\d+-locked-/;
 const lockName = 'in-use';
 
 /** Each lists paths outside the folder. */
 const journals = { files: 'files-elsewhere', locks: 'locks-elsewhere' };
-
-/** Version 0.1 took no lock, so its folders count as abandoned once they are this old. */
-const lockless = 24 * 60 * 60 * 1000;
 
 /** Undefined if another process has the lock, or has removed the folder. */
 function lockIn(folder: string): FileLock | undefined {
@@ -42,7 +40,7 @@ export class Scratch {
     try {
       await mkdir(parent, { recursive: true });
       for (;;) {
-        const folder = await mkdtemp(join(parent, `${prefix}${process.pid}-`));
+        const folder = await mkdtemp(join(parent, `millrace-work-${process.pid}-locked-`));
         const lock = lockIn(folder);
         // Another process may have cleared the folder away before it was locked.
         if (lock) return new Scratch(folder, lock);
@@ -90,7 +88,7 @@ async function removeIfAbandoned(folder: string): Promise<void> {
   if (!stats.isDirectory() || (process.getuid && stats.uid !== process.getuid())) return;
   const lock = inspectLock(join(folder, lockName));
   if (!lock && (await readdir(folder)).every((name) => name === lockName)) return removeUnused(folder);
-  if (lock?.isHeld ?? Date.now() - stats.mtimeMs < lockless) return;
+  if (lock?.isHeld ?? true) return;
   const pathsIn = async (journal: string): Promise<string[]> =>
     (await readFile(join(folder, journal), 'utf8').catch(() => '')).split('\0').slice(0, -1);
   for (const path of await pathsIn(journals.files)) await rm(path, { force: true });
@@ -100,6 +98,6 @@ async function removeIfAbandoned(folder: string): Promise<void> {
 
 /** Removes what processes that have ended left behind. Whatever cannot be removed now waits for the next time. */
 export async function removeAbandonedScratch(): Promise<void> {
-  const names = (await readdir(tmpdir()).catch(() => [])).filter((name) => name.startsWith(prefix));
+  const names = (await readdir(tmpdir()).catch(() => [])).filter((name) => ownName.test(name));
   await Promise.allSettled(names.map((name) => removeIfAbandoned(join(tmpdir(), name))));
 }
