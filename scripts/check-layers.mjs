@@ -6,8 +6,8 @@ import { globSync } from 'tinyglobby';
 
 process.chdir(fileURLToPath(new URL('../server/src', import.meta.url)));
 
-/** Folders that are still one layer between them. */
-const layerOf = (folder) => ({ formats: 'engine', ssis: 'workspace' })[folder] ?? folder;
+/** The file formats and the engine are one layer. */
+const layerOf = (folder) => (folder === 'formats' ? 'engine' : folder);
 
 /** For each layer, those that it imports, each with a file that does. */
 const imports = new Map();

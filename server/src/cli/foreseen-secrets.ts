@@ -3,9 +3,10 @@ import { connectionKindOf } from '@millrace/shared/connections';
 import { executePackage } from '@millrace/shared/tasks';
 import { Secrets } from '../events/secrets.ts';
 import { calleesOf } from '../preflight/callees.ts';
+import { openPackage } from '../ssis/open-package.ts';
 import { UserError } from '../user-error.ts';
 import { declaredAs } from '../variables/settings.ts';
-import { knownSecrets, type OpenedPackage, openPackage } from '../workspace/index.ts';
+import { knownSecrets, type OpenedPackage } from '../workspace/index.ts';
 
 // A run learns of a secret when it first uses it. What a terminal has printed cannot be taken back, so it looks ahead.
 

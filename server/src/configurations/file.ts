@@ -2,9 +2,9 @@ import { readFileSync, statSync } from 'node:fs';
 import { sep, win32 } from 'node:path';
 import { importLimits, parseConfigurationFile } from '@millrace/shared/dtsx';
 import type { Access } from '../access.ts';
+import { inAnyCase } from '../any-case.ts';
 import { decodeUnicode } from '../unicode.ts';
 import { messageOf, UserError } from '../user-error.ts';
-import { inAnyCase } from './any-case.ts';
 import { MissingSource } from './environment.ts';
 
 function bytesOf(path: string, access: Access): Buffer | undefined {

@@ -3,12 +3,13 @@ import { join, resolve } from 'node:path';
 import { analyze, type Diagnostic, type ValidationStatus } from '@millrace/shared/analysis';
 import { lacksValue } from '@millrace/shared/document';
 import { type Configured, configure, refusalAmong, secretsOf } from '../configurations/index.ts';
+import { openPackage } from '../ssis/open-package.ts';
 import { locateCallee } from '../tasks/callee.ts';
 import { UsageError, UserError } from '../user-error.ts';
 import { withDesignValues } from '../variables/design-values.ts';
 import { realPathOf } from '../workspace/confine.ts';
 import { packageFilesIn } from '../workspace/document-files.ts';
-import { accessFor, DamagedPackageError, openPackage } from '../workspace/index.ts';
+import { accessFor, DamagedPackageError } from '../workspace/index.ts';
 import { preflight } from './preflight.ts';
 
 export interface Finding extends Pick<Diagnostic, 'severity' | 'code' | 'message'> {

@@ -20,10 +20,11 @@ import {
 } from '@millrace/shared/repair';
 import { configureOrThrow } from '../configurations/index.ts';
 import { validatePackage } from '../metadata/index.ts';
+import { openPackage } from '../ssis/open-package.ts';
 import { UserError } from '../user-error.ts';
 import { withDesignValues } from '../variables/design-values.ts';
 import { readPackageFile, writeDocumentFile } from '../workspace/document-files.ts';
-import { accessFor, DamagedPackageError, openPackage } from '../workspace/index.ts';
+import { accessFor, DamagedPackageError } from '../workspace/index.ts';
 
 interface RefreshOptions {
   /** Changes nothing. */

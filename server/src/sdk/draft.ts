@@ -12,9 +12,10 @@ import {
 import { type Command, refuse, transact } from '@millrace/shared/editing';
 import { configure } from '../configurations/index.ts';
 import type { Session } from '../connectors/index.ts';
+import { openPackage } from '../ssis/open-package.ts';
 import { withDesignValues } from '../variables/design-values.ts';
 import { readWorkspaceFile, workspaceFile, workspaceRootOf } from '../workspace/document-files.ts';
-import { type OpenedPackage, openPackage, type Scope } from '../workspace/index.ts';
+import type { OpenedPackage, Scope } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
 import { type Secrets, secretsFromEnvironment } from '../workspace/secrets.ts';
 import type { PackageOptions } from './contract/package.ts';

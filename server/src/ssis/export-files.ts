@@ -3,9 +3,10 @@ import { basename, dirname, join } from 'node:path';
 import { packageExtension } from '@millrace/shared/document';
 import { UserError } from '../user-error.ts';
 import { packageFilesIn, refuseFileAsFolder } from '../workspace/document-files.ts';
-import { type OpenedPackage, openPackage } from '../workspace/index.ts';
+import type { OpenedPackage } from '../workspace/index.ts';
 import { exportToSsis } from './export-package.ts';
 import { type Failure, failureOf } from './failure.ts';
+import { openPackage } from './open-package.ts';
 import { clashesAmong, reachingSameFiles, withSameFiles, writeFiles } from './output.ts';
 import { withoutExtension } from './source-file.ts';
 

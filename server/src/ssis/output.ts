@@ -1,7 +1,13 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve, win32 } from 'node:path';
-import { type Connection, groupedBy, type Id, type PackageDocument } from '@millrace/shared/document';
-import { reachingSameConfigurations } from '../configurations/index.ts';
+import {
+  type Configuration,
+  type Connection,
+  groupedBy,
+  type Id,
+  type PackageDocument,
+} from '@millrace/shared/document';
+import { inAnyCase } from '../any-case.ts';
 import { portablePath } from '../portable-path.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
@@ -54,10 +60,10 @@ export function writeFiles(
   }
 }
 
-/** A relative path as it must read in another folder, if what it leads to exists. */
-function reaching(path: string, from: string | undefined, to: string): string {
+/** A relative path as it must read in another folder, if what it leads to exists. `find` spells it as the disk does. */
+function reaching(path: string, from: string | undefined, to: string, find = (real: string): string => real): string {
   if (from === undefined || resolve(from) === resolve(to) || path === '' || win32.isAbsolute(path)) return path;
-  const real = resolve(from, path.replaceAll('\\', '/'));
+  const real = find(resolve(from, path.replaceAll('\\', '/')));
   return existsSync(real.replace(/[^\\/]*[*?].*/, '')) ? portablePath(to, real) : path;
 }
 
@@ -75,7 +81,14 @@ export function reachingSameFiles(
 }
 
 /** The same for a package's connections and configuration files. */
-export const withSameFiles = (document: PackageDocument, from: string | undefined, to: string): PackageDocument => ({
-  ...reachingSameConfigurations(document, from, to),
-  connections: reachingSameFiles(document.connections, from, to),
-});
+export function withSameFiles(document: PackageDocument, from: string | undefined, to: string): PackageDocument {
+  const rebased = (each: Configuration): Configuration =>
+    each.kind === 'file' && !each.indirect
+      ? { ...each, source: reaching(each.source, from, to, (real) => inAnyCase(real) ?? real) }
+      : each;
+  return {
+    ...document,
+    connections: reachingSameFiles(document.connections, from, to),
+    configurations: document.configurations?.map(rebased),
+  };
+}

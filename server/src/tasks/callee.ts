@@ -11,8 +11,9 @@ import {
 import type { Argument } from '@millrace/shared/metadata';
 import { listOf } from '@millrace/shared/wording';
 import type { Access } from '../access.ts';
+import { openPackage } from '../ssis/open-package.ts';
 import { UserError } from '../user-error.ts';
-import { type OpenedPackage, openPackage, type Scope } from '../workspace/index.ts';
+import type { OpenedPackage, Scope } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
 import { pathOf, resolveOwnPath } from './paths.ts';
 

@@ -1,15 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
 import { type Environment, saysWhere } from '@millrace/shared/analysis';
 import { connectionKindOf } from '@millrace/shared/connections';
-import {
-  type Connection,
-  type Id,
-  type LoadFault,
-  namesOf,
-  type PackageDocument,
-  packageExtension,
-} from '@millrace/shared/document';
+import { type Connection, type Id, type LoadFault, namesOf, type PackageDocument } from '@millrace/shared/document';
 import { parseConnectionString } from '../connectors/index.ts';
 import { messageOf, UsageError, UserError } from '../user-error.ts';
 import { readPackageFile, workspaceFile, workspaceRootOf } from './document-files.ts';
@@ -55,36 +47,22 @@ function redirect(original: Connection, text: string): { connection: Connection;
   return { connection: isInEnvironment ? redirected : { ...redirected, secret: undefined }, notes };
 }
 
-function checkIsFile(file: string): void {
-  const found = statSync(file, { throwIfNoEntry: false });
-  if (found?.isDirectory()) throw new UserError(`${file} is a folder. Name a .mill.json or .dtsx file in it.`);
-  if (!found && existsSync(file + packageExtension))
-    throw new UserError(`There is no package ${file}. Add its extension: "${file}${packageExtension}".`);
-}
+export const scopeOfFile = (file: string): Scope => ({ root: workspaceRootOf(file), file: resolve(file) });
 
-async function readAnyPackage(file: string): Promise<OpenedPackage> {
-  checkIsFile(file);
-  const scope = { root: workspaceRootOf(file), file: resolve(file) };
-  if (extname(file).toLowerCase() === '.dtsx') {
-    const [{ openDtsx }, environment] = await Promise.all([import('../ssis/open-dtsx.ts'), environmentFor(scope)]);
-    const { document, workspace, secrets } = openDtsx(file, environment.workspace);
-    return { document, environment: { ...environment, workspace }, scope: { ...scope, secrets } };
-  }
+/** Opens a .mill.json within its workspace. */
+export function openSavedPackage(file: string): OpenedPackage {
   const read = readPackageFile(file);
   if ('fault' in read && (extname(file) !== '.json' || basename(file) === workspaceFile))
     throw new UserError(`${file} is not a package. Name a .mill.json or .dtsx file.`);
   if ('fault' in read) throw new DamagedPackageError(file, read.fault);
+  const scope = scopeOfFile(file);
   return { document: read.document, environment: environmentFor(scope), scope };
 }
 
-type Overrides = Readonly<Record<string, string>>;
+export type Overrides = Readonly<Record<string, string>>;
 
 /** `warnings` says what in the overrides has no effect. */
-type Overridden = OpenedPackage & { readonly warnings: readonly string[] };
-
-/** Opens a package or a .dtsx for the command line. */
-export const openPackage = async (file: string, overrides: Overrides = {}): Promise<Overridden> =>
-  withOverrides(await readAnyPackage(file), overrides);
+export type Overridden = OpenedPackage & { readonly warnings: readonly string[] };
 
 /** `overrides` gives connection strings or file paths by connection name. */
 export function withOverrides({ document, environment, scope }: OpenedPackage, overrides: Overrides): Overridden {

@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { newPackage, serialize } from '@millrace/shared/document';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { accessFor, openPackage, Workspace } from './index.ts';
+import { openPackage } from '../ssis/open-package.ts';
+import { accessFor, Workspace } from './index.ts';
 import { storeSecret } from './secrets.ts';
 
 const warehouse = {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
-import { openPackage } from '../../src/workspace/index.ts';
+import { openPackage } from '../../src/ssis/open-package.ts';
 import { RunnablePackage } from '../tasks/package.ts';
 import { ConfiguredPackage, dtsConfig, ofConnection } from './fixtures.ts';
 

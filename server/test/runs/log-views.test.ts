@@ -9,7 +9,7 @@ import { LogViews } from '../../src/jobs/log-views.ts';
 import { performRun } from '../../src/jobs/perform-run.ts';
 import { newRun } from '../../src/jobs/run-ids.ts';
 import { Workbenches } from '../../src/resources/workbenches.ts';
-import { openPackage } from '../../src/workspace/index.ts';
+import { openPackage } from '../../src/ssis/open-package.ts';
 import { replaceFile } from '../../src/workspace/replace-file.ts';
 import { LoadingFlow } from './loading-flow.ts';
 import { writeNightly } from './nightly-files.ts';

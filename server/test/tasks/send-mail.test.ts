@@ -4,7 +4,7 @@ import { readConnectionString, smtp } from '@millrace/shared/connections';
 import { unboundedText } from '@millrace/shared/types';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loginFault } from '../../src/mail/smtp.ts';
-import { openPackage } from '../../src/workspace/index.ts';
+import { openPackage } from '../../src/ssis/open-package.ts';
 import { certificateFor } from '../connectors/certificates.ts';
 import { startMailServer } from '../mail-server.ts';
 import { serveSample } from '../serve.ts';
