@@ -80,8 +80,8 @@ export type Report =
   | { readonly kind: 'stopped'; readonly stop: Stop };
 
 export interface ThreadData {
-  /** The path of the quickjs-emscripten module. */
-  readonly quickjs: string;
+  /** The path of the quickjs-emscripten module, and its compiled WebAssembly. */
+  readonly quickjs: { readonly path: string; readonly wasmModule: object };
   /** Code for a function of `Outside` and the script's module, which gives the steps. */
   readonly runtime: string;
   readonly script: string;

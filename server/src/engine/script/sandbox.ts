@@ -1,4 +1,5 @@
 import { on } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import { compileScript } from '@millrace/shared/components/script';
@@ -20,6 +21,18 @@ function compiled(source: string): string {
   throw new UserError(result.fault.message);
 }
 
+/** Node has it, but only the browser's type library declares it. */
+declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
+
+let quickjs: ThreadData['quickjs'] | undefined;
+
+/** Compiling QuickJS takes far longer than most scripts do, so all threads share the code. Each has its own memory. */
+function loadQuickjs(): ThreadData['quickjs'] {
+  const path = createRequire(import.meta.url).resolve('quickjs-emscripten');
+  const wasm = createRequire(path).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
+  return { path, wasmModule: new WebAssembly.Module(readFileSync(wasm)) };
+}
+
 /**
  * A script in a QuickJS of its own, on a thread of its own. So it works while the engine reads and stores rows, can
  * be held back in the middle of a call, and can be ended whatever it is doing.
@@ -33,9 +46,10 @@ export class Sandbox {
 
   constructor(script: Program, setup: Setup, signal: AbortSignal) {
     signal.throwIfAborted();
+    quickjs ??= loadQuickjs();
     const deadline = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
     const workerData: ThreadData = {
-      quickjs: createRequire(import.meta.url).resolve('quickjs-emscripten'),
+      quickjs,
       runtime: runtimeCode(setup),
       script: moduleCode(compiled(script.source), setup.lifecycle),
       scriptName,

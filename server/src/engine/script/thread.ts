@@ -28,8 +28,9 @@ export async function serveScript(load: (path: string) => unknown, port: Message
     return grow(pages);
   };
 
-  const { newQuickJSWASMModule, newVariant, RELEASE_SYNC } = load(data.quickjs) as typeof import('quickjs-emscripten');
-  const vm = (await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory }))).newContext();
+  const { path, wasmModule } = data.quickjs;
+  const { newQuickJSWASMModule, newVariant, RELEASE_SYNC } = load(path) as typeof import('quickjs-emscripten');
+  const vm = (await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory, wasmModule }))).newContext();
   // So is its stack limit. This one is set high enough for the thread's own stack to run out first.
   vm.runtime.setMaxStackSize(4 * 2 ** 20);
   vm.runtime.setInterruptHandler(() => {
