@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
-import { basename, resolve, sep } from 'node:path';
+import { basename } from 'node:path';
 import { executeProcess } from '@millrace/shared/tasks';
 import { formatCount } from '@millrace/shared/wording';
 import { requireFolder } from '../file-operations/places.ts';
+import { computeArguments } from '../programs/arguments.ts';
 import { locateProgram } from '../programs/locate.ts';
 import { type Output, outputLimit, runProgram } from '../programs/run-program.ts';
 import { UserError } from '../user-error.ts';
@@ -17,13 +17,6 @@ const shownLength = 2000;
 const endOf = ({ text }: Output): string =>
   (text.length > shownLength ? text.slice(-shownLength).replace(/^.*\n/, '…\n') : text).trim();
 
-/** Turns the backslashes of a path that an expression put together, if its folder is there. Other text stays. */
-function withLocalSeparators(argument: string, folder: string): string {
-  const turned = argument.replaceAll('\\', sep);
-  const above = turned.slice(0, argument.lastIndexOf('\\') + 1);
-  return /[^./]|\.\//.test(above) && existsSync(resolve(folder, above)) ? turned : argument;
-}
-
 async function keep({ variables }: TaskContext<unknown>, variable: string, output: Output): Promise<void> {
   if (variable) await variables.write(variable, asText(output.text.replace(/\r?\n$/, '')));
 }
@@ -35,8 +28,8 @@ export const executeProcessRunner = defineRunner(executeProcess, async (context)
   const path = locateProgram(properties.program.trim(), resources.access);
   const [name, folder] = [basename(path), resolveOwnPath(properties.workingFolder || '.', resources.access)];
   requireFolder(folder);
-  const isComputed = Boolean(task.propertyExpressions?.arguments);
-  const args = properties.arguments.map((each) => (isComputed ? withLocalSeparators(each, folder) : each));
+  const commandLine = task.propertyExpressions?.arguments;
+  const args = commandLine ? await computeArguments(commandLine, context, folder) : properties.arguments;
   const input = (inputVariable && (await variables.read(inputVariable)).value) || '';
 
   emit.doing(`Running ${name}`);

@@ -74,6 +74,24 @@ describe('Execute Process', () => {
     expect((await pack.outcome()).Out).toBe(String.raw`[-t][my files/new.zip][\d+][x\y]`);
   });
 
+  it.each(['a" --delete "b', 'a\\" b', 'a b\\', '"', ''])('keeps %j within the quotes around it', async (name) => {
+    const pack = new Running('printf');
+    pack.variable('Name', unboundedText, name);
+    pack.variable('Options', unboundedText, '-a "b c"');
+    pack.variable('File', unboundedText, null, { expression: String.raw`"\"in\\" + @Name + "\""` });
+    const line = String.raw`"[%s] " + @Options + " " + @File + (@Name == "x" ? "" : " --to=\"" + TRIM(@Name) + "\" z")`;
+    pack.edit.setPropertyExpression({ task: pack.process }, 'arguments', line);
+    expect((await pack.outcome()).Out).toBe(`[-a][b c][in\\${name}][--to=${name}][z]`);
+  });
+
+  it('leaves alone the quote marks that an expression escapes by itself', async () => {
+    const pack = new Running('printf');
+    pack.variable('Name', unboundedText, 'a "b"');
+    const line = String.raw`"[%s] \"" + REPLACE(@Name, "\"", "\\\"") + "\""`;
+    pack.edit.setPropertyExpression({ task: pack.process }, 'arguments', line);
+    expect((await pack.outcome()).Out).toBe('[a "b"]');
+  });
+
   it("hides Millrace's own variables from it", async () => {
     vi.stubEnv('MILLRACE_SECRET_DW', 'secret');
     onTestFinished(() => void vi.unstubAllEnvs());

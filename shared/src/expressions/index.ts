@@ -3,6 +3,8 @@ export { canCast } from './casts.ts';
 export * from './check.ts';
 export { datePartNames } from './date-parts.ts';
 export { expressionFunctions } from './functions.ts';
+export { parse as parseExpression } from './parse.ts';
 export * from './references.ts';
 export { type ExpressionScope, isVariableNamed, type ScopeVariable } from './scope.ts';
+export type { Syntax } from './syntax.ts';
 export { tokenize } from './tokenize.ts';
