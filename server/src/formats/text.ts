@@ -26,7 +26,14 @@ export function wrongEncoding(path: string, encoding: string): UserError {
   return new UserError(`${basename(path)} is not ${encoding} text. ${advice}`);
 }
 
-function decoderOf(encoding: string): TextDecoder {
+/** The OEM code pages of DOS and the Windows console, which TextDecoder lacks. Any bytes fit them. */
+const oemCodePage = /^(cp|ibm)(437|737|775|85[0257]|86[0-5])$/i;
+
+async function decoderOf(encoding: string): Promise<Pick<TextDecoder, 'decode'>> {
+  if (oemCodePage.test(encoding)) {
+    const { default: iconv } = await import('iconv-lite');
+    return { decode: (bytes?: Buffer) => (bytes ? iconv.decode(bytes, encoding) : '') };
+  }
   try {
     return new TextDecoder(encoding, { fatal: true });
   } catch {
@@ -38,7 +45,7 @@ export const isUtf8 = (encoding: string): boolean => /^utf-?8$/i.test(encoding);
 
 /** A file's text in pieces, without its byte-order mark. */
 export async function* readText(path: string, encoding: string): AsyncGenerator<string> {
-  const decoder = decoderOf(encoding);
+  const decoder = await decoderOf(encoding);
   const decode = (bytes?: Uint8Array): string => {
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });

@@ -78,6 +78,17 @@ onDatabases(['sqlite'], (target) => {
     expect(await target.rows(table)).toEqual([['2024-12-31', '7.9', '"a",b']]);
   });
 
+  test.for([
+    ['OEM', '9b8e', '¢Ä'],
+    ['850', '9b8e', 'øÄ'],
+    ['RAW', '80c4', '€Ä'],
+  ])('it reads the code page %s', async ([codePage, bytes, text]) => {
+    const table = await target.table('note text');
+    const pack = loading(target, table, Buffer.from(bytes, 'hex'));
+    pack.edit.setPropertyExpression({ task: pack.load }, 'encoding', `"${codePage}"`);
+    expect([(await pack.start()).error, await target.rows(table)]).toEqual([undefined, [[text]]]);
+  });
+
   test('an empty file loads no rows', async () => {
     for (const text of ['', 'id\n'])
       expect(
