@@ -58,6 +58,11 @@ test.each([
   ],
   ['foreachRow', loop('ADO', '<FEEADO EnumType="EnumerateTables" VarName="User::Held" />', 'Held'), { mode: 'tables' }],
   [
+    'foreachRow',
+    loop('ADO', '<FEEADO EnumType="EnumerateTables" VarName="User::Held" />', 'Name'),
+    { mode: 'firstTable' },
+  ],
+  [
     'foreachTable',
     loop(
       'SchemaRowset',

@@ -1,6 +1,11 @@
+import { execFile } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { newPackage } from '@millrace/shared/document';
 import { describe, expect, it } from 'vitest';
 import { withProjectSeparators } from '../../src/windows-paths.ts';
+import { builtProgram } from '../built-program.ts';
 import { startMailServer } from '../mail-server.ts';
 import { RunnablePackage } from '../tasks/package.ts';
 import { dts, guid, manager, packageOf, task, variable } from './fixtures.ts';
@@ -220,6 +225,31 @@ it("SSIS's expressions choose the operation, the mail server and the message", a
   expect(server.messages.map(({ text, headers }) => [text.trim(), headers.get('priority')])).toEqual([
     ['To out', 'high'],
   ]);
+});
+
+it.each([
+  [2, 0o200],
+  [4, 0],
+])("of SSIS's attributes, %i leaves the owner's right to write at %i", async (Attributes, right) => {
+  const text = files({ TaskOperationType: 'SetAttributes', TaskSourcePath: guid(2) }, { Attributes });
+  const pack = new RunnablePackage(imported(text).document);
+  pack.write('in/a.txt', 'a');
+  expect((await pack.start()).error).toBeUndefined();
+  expect(statSync(join(pack.folder, 'in/a.txt')).mode & 0o200).toBe(right);
+});
+
+it('--connection replaces a mail server that had SSL and a Windows login', async ({ onTestFinished }) => {
+  const server = await startMailServer();
+  onTestFinished(server.close);
+  const mail = smtpManager('SmtpServer=127.0.0.1:1;UseWindowsAuthentication=True;EnableSsl=True;Timeout=22;', {
+    EnableSsl: 'TRUE',
+    UseWindowsAuthentication: 'TRUE',
+  });
+  const pack = new RunnablePackage(imported(packageWith('Microsoft.SendMailTask', mailData({}), {}, mail)).document);
+  pack.save('Main.mill.json');
+  const command = [builtProgram, 'run', 'Main.mill.json', '--connection', `Mail=${server.url}`];
+  await promisify(execFile)(process.execPath, command, { cwd: pack.folder });
+  expect(server.messages).toMatchObject([{ recipients: ['ann@example.com'] }]);
 });
 
 it('a loop gives backslashes when another package of its project looks for them', () => {

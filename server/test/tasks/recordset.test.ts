@@ -57,6 +57,12 @@ test('rows beyond the size limit fail the flow, and are never cut off', async ()
   expect(held).toEqual([]);
 });
 
+test('a preview of its source collects nothing', async () => {
+  const rows = Array.from({ length: 3 }, () => ['x'.repeat(400_000)]);
+  const { pack, source } = collecting({ text: unboundedText }, rows, { sizeLimit: 1 });
+  expect((await pack.preview(source, 'Output')).rows).toHaveLength(3);
+});
+
 test('its variable must exist and be an Object, and a new name reaches it', () => {
   const { pack, variable, destination } = collecting({ id: dt('DT_I4') }, []);
   const declared = { ...pack.document.variables[variable], name: 'Orders' };

@@ -49,7 +49,8 @@ const harmless = new Set(
    RunInOptimizedMode MaximumThreads MaxMemoryUsage MaxMemoryUsage64 BatchSize LobChunkSize FetchMethod InsertMethod
    BypassPrepare ExecuteOutOfProcess WindowStyle ThreadHint PackagePriorityClass PackageType ProtectionLevel
    PackagePassword CheckSignatureOnLoad OfflineMode UpdateObjects SuppressConfigurationWarnings SuspendRequired
-   DebugMode EnableDump DumpOnAnyError DumpDescriptor IncludeInDebugDump`.split(/\s+/),
+   DebugMode EnableDump DumpOnAnyError DumpDescriptor IncludeInDebugDump OperationName RequireFullFileName SortedData
+   UseWindowsAuthentication Timeout`.split(/\s+/),
 );
 
 /** Whether a property that Millrace does not model, by SSIS's name for it, has no bearing on what a run does. */

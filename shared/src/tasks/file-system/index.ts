@@ -56,7 +56,7 @@ const destinationIn = (from: string) => (values: Properties) =>
   hasDestination(values) && values.destinationFrom === from;
 
 /** By property: SSIS's name for the attribute. They are in the order of its bits. */
-export const fileAttributes = { hidden: 'Hidden', readOnly: 'ReadOnly', archive: 'Archive', system: 'System' };
+export const fileAttributes = { archive: 'Archive', hidden: 'Hidden', readOnly: 'ReadOnly', system: 'System' };
 
 /** Reads SSIS's `Hidden, ReadOnly`, or the same as a number. */
 export const attributesIn = (written: string): Properties =>

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { variablesInScope } from '../../document/index.ts';
 import { unsupported } from '../../dtsx/report.ts';
 import { nameFor } from '../../dtsx/settings.ts';
 import { enumeratorData, managedEnumerator, readVariableMappings, writeLoop } from '../../dtsx/tasks/foreach.ts';
@@ -16,12 +17,13 @@ export const foreachRow: TaskMapping<z.output<typeof definition.properties>> = {
   matches: (xml) => find(xml, path) !== undefined,
 
   read(reading) {
-    const { EnumType = modes.firstTable, VarName } = find(reading.xml, path)?.attributes ?? {};
-    return {
-      source: reading.reader.variableName(VarName, reading.id),
-      mode: nameFor(modes, EnumType) ?? unsupported(`Millrace does not know its mode, ${EnumType}.`),
-      columns: readVariableMappings(reading),
-    };
+    const { reader, id, xml } = reading;
+    const { EnumType = modes.firstTable, VarName } = find(xml, path)?.attributes ?? {};
+    const mode = nameFor(modes, EnumType) ?? unsupported(`Millrace does not know its mode, ${EnumType}.`);
+    const [columns, variables] = [readVariableMappings(reading), variablesInScope(reader.document, id)];
+    // Over a recordset, SSIS turns through rows in every mode. Only then can a loop over tables take plain values.
+    const isOverRecordset = mode === 'tables' && columns.some(({ variable }) => !variables.get(variable)?.isObject);
+    return { source: reader.variableName(VarName, id), mode: isOverRecordset ? 'firstTable' : mode, columns };
   },
 
   write(writing) {
