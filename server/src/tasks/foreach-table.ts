@@ -1,3 +1,4 @@
+import { tableOfSheet } from '@millrace/shared/components/files';
 import { namesOf } from '@millrace/shared/document';
 import { foreachTable, schemaColumns } from '@millrace/shared/tasks';
 import type { Value } from '@millrace/shared/types';
@@ -48,15 +49,18 @@ async function listDatabase(session: Session, kind: string, collection: Collecti
   return rows;
 }
 
-async function listSheets(path: string): Promise<Value[][]> {
+async function listSheets(path: string, asTables: boolean): Promise<Value[][]> {
   const { Workbook } = await import('../formats/excel/workbook.ts');
-  return Workbook.use(path, async ({ sheets }) => namesOf(sheets).map((name) => [null, null, name, 'BASE TABLE']));
+  const sheets = await Workbook.use(path, async (workbook) => namesOf(workbook.sheets));
+  const names = asTables ? sheets.map(tableOfSheet).sort(new Intl.Collator('en').compare) : sheets;
+  return names.map((name) => [null, null, name, asTables ? 'TABLE' : 'BASE TABLE']);
 }
 
 async function list(context: Context): Promise<Value[][]> {
   const { properties, resources, signal } = context;
   const [connection, keeps] = [resources.connection(), await filterOf(context)];
-  if (connection.kind === 'file') return (await listSheets(pathOf(connection, resources.access))).filter(keeps);
+  if (connection.kind === 'file')
+    return (await listSheets(pathOf(connection, resources.access), properties.sheetsAsTables)).filter(keeps);
   const read = (session: Session): Promise<Value[][]> =>
     cancellable(session, signal, () => listDatabase(session, connection.kind, properties.collection, keeps));
   const rows = await resources.withSession(connection, read, { purpose: 'read' });

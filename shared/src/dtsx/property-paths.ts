@@ -14,6 +14,7 @@ import {
 import type { FieldEntry } from '../fields/index.ts';
 import { foreignOf } from './carry/foreign.ts';
 import { componentMappings } from './components/registry.ts';
+import { isWorkbookClass } from './connections/file.ts';
 import { connectionExpressions } from './connections/managers.ts';
 import { componentExpressions } from './flow/expressible.ts';
 import { type ExpressibleProperties, isHarmless, packageExpressions, taskExpressions } from './property-expressions.ts';
@@ -58,7 +59,8 @@ function placeOfTask(document: PackageDocument, id: Id | undefined): string {
 function namesOfConnection(connection: Connection): ExpressibleProperties[] {
   const known = foreignOf(connection).class;
   const classes = known === undefined && connection.kind === 'file' ? ['FLATFILE', 'EXCEL'] : [known];
-  const ofWorkbook = known === 'EXCEL' ? [{ path: 'ConnectionString' }, { path: 'ServerName' }] : [];
+  const ofWorkbook =
+    connection.kind === 'file' && isWorkbookClass(known) ? [{ path: 'ConnectionString' }, { path: 'ServerName' }] : [];
   return [...classes.map((className) => connectionExpressions(connection.kind, className)), ...ofWorkbook];
 }
 

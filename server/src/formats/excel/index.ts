@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type ExcelSourceLayout, excelSourceLayout } from '@millrace/shared/components/files';
+import { type ExcelSourceLayout, excelSourceLayout, isTableOfSheet } from '@millrace/shared/components/files';
 import { namesOf } from '@millrace/shared/document';
 import { UserError } from '../../user-error.ts';
 import type { FileFormat, FileReadRequest, LaidOutFile, Skipped } from '../file-format.ts';
@@ -46,7 +46,9 @@ function squared(records: readonly FileRecord[], leastWidth = 0): FileRecord[] {
 async function chooseSheet(workbook: Workbook, path: string, name: string | undefined): Promise<Sheet> {
   const { sheets } = workbook;
   if (name) {
-    const named = sheets.find((sheet) => sheet.name.toLowerCase() === name.toLowerCase());
+    const named =
+      sheets.find((sheet) => sheet.name.toLowerCase() === name.toLowerCase()) ??
+      sheets.find((sheet) => isTableOfSheet(name, sheet.name));
     if (named) return named;
     const names = namesOf(sheets).join(', ');
     throw new UserError(`${basename(path)} has no sheet named ${name}. Set Sheet to one of ${names}.`);

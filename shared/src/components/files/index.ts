@@ -10,6 +10,7 @@ import { parquetSource } from './parquet-source/index.ts';
 
 export * from './layouts.ts';
 export * from './parse-field.ts';
+export * from './sheet-tables.ts';
 export * from './source-formats.ts';
 export { widthOf } from './widths.ts';
 

@@ -8,7 +8,11 @@ import { dts, dtsAttribute } from '../xml/element.ts';
 
 // What the Excel source and destination share. They are OLE DB components, to which a sheet is a table.
 
-const [tableMode, sqlMode] = [0, 2];
+const [tableMode, variableMode, sqlMode] = [0, 1, 2];
+
+/** The variable that names the sheet, if one does. */
+export const sheetVariableOf = (reader: ComponentReader): string =>
+  reader.number('AccessMode') === variableMode ? reader.variable(reader.text('OpenRowsetVariable')) : '';
 
 function tableOf(reader: ComponentReader): string {
   const mode = reader.number('AccessMode') ?? tableMode;
@@ -19,8 +23,11 @@ function tableOf(reader: ComponentReader): string {
 }
 
 /** `Sheet1$`, `'My sheet$'` or `Sheet1$B3:F100`. A sheet that SSIS has made also goes by its bare name. */
-export function readSheet(reader: ComponentReader): { sheet?: string; range?: string; header: boolean } {
-  const table = tableOf(reader)
+export function readSheet(
+  reader: ComponentReader,
+  written = tableOf(reader),
+): { sheet?: string; range?: string; header: boolean } {
+  const table = written
     .trim()
     .replace(/^[[`](.*)[\]`]$/, '$1')
     .replace(/^'(.*)'(?=[\w:]*$)/, '$1');
@@ -34,10 +41,21 @@ export function readSheet(reader: ComponentReader): { sheet?: string; range?: st
   };
 }
 
-export function writeSheet(writer: ComponentWriter, sheet: string, range: string, hasHeader: boolean): void {
+/** With `variable`, the sheet is whichever that names. */
+export function writeSheet(
+  writer: ComponentWriter,
+  sheet: string,
+  range: string,
+  hasHeader: boolean,
+  variable = '',
+): void {
   const table = /^\w+$/.test(sheet) || range ? `${sheet}$${range}` : `'${sheet.replaceAll("'", "''")}$'`;
-  writer.add('CommandTimeout', 0).add('OpenRowset', table).add('OpenRowsetVariable', '').add('SqlCommand', '');
-  writer.add('AccessMode', tableMode, { typeConverter: 'AccessMode' });
+  writer
+    .add('CommandTimeout', 0)
+    .add('OpenRowset', variable ? '' : table)
+    .add('OpenRowsetVariable', variable)
+    .add('SqlCommand', '');
+  writer.add('AccessMode', variable ? variableMode : tableMode, { typeConverter: 'AccessMode' });
   writer.layout = {
     class: 'EXCEL',
     element: (path) => dts('ConnectionManager', { ConnectionString: excelConnectionString(path, hasHeader) }),

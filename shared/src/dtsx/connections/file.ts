@@ -14,6 +14,18 @@ export function excelConnectionString(path: string, hasHeader: boolean): string 
   return joinPairs({ Provider: 'Microsoft.ACE.OLEDB.12.0', 'Data Source': path, 'Extended Properties': properties });
 }
 
+const oleDbClass =
+  'ADO.NET:System.Data.OleDb.OleDbConnection, System.Data, Version=4.0.0.0, Culture=neutral, PublicKeyToken=b77a5c561934e089';
+
+/** A workbook has an Excel manager, or an ADO.NET one where a loop lists its sheets. */
+export const isWorkbookClass = (className: string | undefined): boolean =>
+  className === 'EXCEL' || className === 'ADO.NET';
+
+export function isWorkbookOverAdoNet(creationName: string, inner: XmlElement | undefined): boolean {
+  const driver = new Keywords(dtsAttribute(inner, 'ConnectionString') ?? '').peek('extendedproperties');
+  return creationName.startsWith('ADO.NET:System.Data.OleDb.') && /\bExcel \d/i.test(driver ?? '');
+}
+
 /**
  * In SSIS an expression can give a workbook's whole connection string. Between these two, it gives the path that the
  * string holds. No Windows path has a bar.
@@ -48,6 +60,7 @@ const ofFlatFile = {
 /** By class, for those that have more than a path. */
 export const fileExpressions: Partial<Record<string, ExpressibleProperties>> = {
   EXCEL: ofWorkbook,
+  'ADO.NET': { path: 'ServerName' },
   FLATFILE: ofFlatFile,
   MULTIFLATFILE: ofFlatFile,
 };
@@ -76,14 +89,14 @@ export const file: ConnectionMapping = {
 
   read(inner, creationName) {
     const text = dtsAttribute(inner, 'ConnectionString') ?? '';
-    const path = creationName === 'EXCEL' ? new Keywords(text).peek('datasource') : text;
+    const path = isWorkbookClass(creationName.split(':')[0]) ? new Keywords(text).peek('datasource') : text;
     return { kind: 'file', settings: { path } };
   },
 
   write(connection) {
     const [was, path] = [foreignOf(connection).class, pathOf(connection)];
-    const creationName = file.classes.find((each) => each === was) ?? 'FILE';
-    const text = creationName === 'EXCEL' ? excelConnectionString(path, true) : path;
+    const creationName = was === 'ADO.NET' ? oleDbClass : (file.classes.find((each) => each === was) ?? 'FILE');
+    const text = isWorkbookClass(was) ? excelConnectionString(path, true) : path;
     return { creationName, inner: dts('ConnectionManager', { ConnectionString: text }) };
   },
 };

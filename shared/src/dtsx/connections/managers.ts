@@ -23,6 +23,8 @@ import {
   file,
   fileExpressions,
   ignoresRowDelimiter,
+  isWorkbookClass,
+  isWorkbookOverAdoNet,
   pathExpressionFrom,
   pathOf,
   skippedRowsIn,
@@ -50,7 +52,7 @@ function claimExpressions(
   const claimed = expressions.claim(connectionExpressions(kind, className));
   if (claimed.headerRowsToSkip ?? claimed.dataRowsToSkip)
     for (const [name, rows] of Object.entries(skippedRowsIn(inner))) claimed[name] ??= String(rows);
-  if (className !== 'EXCEL' || claimed.path) return claimed;
+  if (kind !== 'file' || !isWorkbookClass(className) || claimed.path) return claimed;
   const { whole } = expressions.claim({ whole: 'ConnectionString' });
   return whole ? { ...claimed, path: pathExpressionFrom(whole) } : claimed;
 }
@@ -59,8 +61,10 @@ function claimExpressions(
 export function readManager(reader: PackageReader, xml: XmlElement, project?: 'imported'): Inert[] {
   const [name, creationName] = [dtsAttribute(xml, 'ObjectName') ?? '', dtsAttribute(xml, 'CreationName') ?? ''];
   const className = creationName.split(':')[0] ?? '';
-  const mapping = mappings.find(({ classes }) => classes.includes(className));
   const inner = find(xml, 'ObjectData')?.children[0];
+  const mapping = isWorkbookOverAdoNet(creationName, inner)
+    ? file
+    : mappings.find(({ classes }) => classes.includes(className));
   const read = mapping?.read(inner, creationName);
   const kind = connectionKindOf(read?.kind ?? '');
   const { values: settings } = kind ? parseSettings(kind.settings, stored(read?.settings ?? {})) : { values: {} };
@@ -120,7 +124,7 @@ export function writeManager(writer: PackageWriter, id: Id, connection: Connecti
   if (!mapping && connection.foreign === undefined)
     writer.refuse(`SSIS has no connection manager like ${connection.name}. Remove it, or change its kind.`, place);
   const xml = managerElement(connection, layout, (message) => writer.note(message, place));
-  const className = dtsAttribute(xml, 'CreationName');
+  const className = dtsAttribute(xml, 'CreationName')?.split(':')[0];
   const unmodelled = Object.keys(connection.propertyExpressions ?? {}).filter((name) => /^[A-Z]/.test(name));
   const properties = {
     ...connectionExpressions(connection.kind, className),
@@ -128,7 +132,7 @@ export function writeManager(writer: PackageWriter, id: Id, connection: Connecti
   };
   const expressions = ssisExpressions(writer, connection, properties, place);
   const elements = expressions.map(([name, text]) => {
-    const whole = name === 'ExcelFilePath' ? connectionStringWithin(text) : undefined;
+    const whole = isWorkbookClass(className) && name === properties.path ? connectionStringWithin(text) : undefined;
     return whole ? expressionElement('ConnectionString', whole) : expressionElement(name, text);
   });
   xml.children.unshift(...elements);

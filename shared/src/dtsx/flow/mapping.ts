@@ -36,6 +36,8 @@ export interface ComponentMapping<Values = unknown> {
   /** SSIS keeps its external columns somewhere other than on the same port. */
   readonly keepsOwnSnapshot?: boolean;
   readonly expressions?: ExpressibleProperties;
+  /** The properties whose expressions `read` and `write` see to, since SSIS has another way to say them. */
+  readonly ownExpressions?: readonly string[];
   /** Settings for which SSIS has no choice. An import gets these values, and an export tells of any others. */
   readonly fixed?: Properties;
   /** Settings that SSIS lacks altogether. An export refuses any value but these. */

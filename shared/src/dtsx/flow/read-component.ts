@@ -78,9 +78,10 @@ export function readComponent(flow: FlowReader, xml: XmlElement): void {
   const { id: task, expressions } = flow.reading;
   const id = flow.reader.identify(xml);
   const { component, mapping, notes } = readOrStandIn(flow, xml, id);
-  component.propertyExpressions = unlessEmpty(
-    expressions.claim(componentExpressions(mapping, component), `[${component.name}].`),
-  );
+  component.propertyExpressions = unlessEmpty({
+    ...component.propertyExpressions,
+    ...expressions.claim(componentExpressions(mapping, component), `[${component.name}].`),
+  });
   component.foreign = { class: mapping.classes[0] };
   flow.reading.task.components[id] = component;
   keepInert(flow.reading, xml, id, component);

@@ -109,7 +109,11 @@ export function writeComponent(flow: TaskWriting<unknown>, id: Id): XmlElement |
   writeIdentity(writer);
   writeConnection(writer);
   checkSettings(writer);
-  for (const [name, text] of ssisExpressions(outer, component, componentExpressions(mapping, component), place))
+  const remaining = Object.entries(component.propertyExpressions ?? {}).filter(
+    ([property]) => !mapping.ownExpressions?.includes(property),
+  );
+  const owner = { name: component.name, propertyExpressions: Object.fromEntries(remaining) };
+  for (const [name, text] of ssisExpressions(outer, owner, componentExpressions(mapping, component), place))
     flow.xml.children.push(expressionElement(`${componentTarget(id)}[${name}]`, text));
   keyed(writer.xml, id, component);
   // What was kept of one of SSIS's components does not fit another.

@@ -53,7 +53,8 @@ export const foreachTable: TaskMapping<Properties> = {
     if (lacking) unsupported(`It takes column ${lacking.column} of ${collection}, which Millrace does not list.`);
     const restrictions = readRestrictions(reading, data, collection);
     reading.task.connection = reading.reader.findConnection(Connection, 'sqlserver');
-    return { collection, restrictions, columns };
+    const sheetsAsTables = reading.reader.connection(reading.task.connection)?.kind === 'file';
+    return { collection, restrictions, columns, sheetsAsTables };
   },
 
   write(writing) {
@@ -64,6 +65,8 @@ export const foreachTable: TaskMapping<Properties> = {
       const cause = `In SSIS, ${task.name} needs an ADO.NET connection manager, which ${connection.name} is not.`;
       writer.note(`${cause} Give it one in Visual Studio.`, { task: id });
     }
+    if (connection?.kind === 'file' && !properties.sheetsAsTables)
+      writer.note(`In SSIS, ${task.name} gives each sheet as Sheet1$, in the order of those names.`, { task: id });
     const attributes = { Connection: writer.connectionGuid(task.connection), Schema: collection };
     const data = element('FEESchemaRowset', attributes, writeRestrictions(writing));
     const byPosition = columns.map(({ column, variable }) => ({

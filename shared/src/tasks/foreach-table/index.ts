@@ -41,6 +41,11 @@ export const foreachTable = defineTask({
       holds: 'columnBindings',
       help: 'TABLE_CATALOG (0), TABLE_SCHEMA (1), TABLE_NAME (2), and TABLE_TYPE or COLUMN_NAME (3).',
     }),
+    sheetsAsTables: field(z.boolean().default(false), {
+      label: 'List sheets as SSIS does',
+      help: "As Sheet1$ and 'My sheet$', in the order of those names.",
+      advanced: true,
+    }),
   }),
   subtitle: ({ collection }) => collection,
   fills: ({ columns }) => columns.map(({ variable }) => variable),
