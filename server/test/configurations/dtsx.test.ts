@@ -28,6 +28,7 @@ test('every kind of configuration is read, and goes back as it came', () => {
     { ConfigurationString: 'Etl\\Region', ConfigurationType: 3, ConfigurationVariable },
     { ConfigurationString: 'FILE', ConfigurationType: 5, Description: 'Kept' },
     { ConfigurationString: '"Db";"[dbo].[Settings]";"Live";', ConfigurationType: 7 },
+    { ConfigurationString: 'TABLE', ConfigurationType: 9 },
   ].map((each, index) =>
     dts('Configuration', { ...each, CreationName: '', DTSID: guid(index + 10), ObjectName: `C${index}` }),
   );
@@ -47,10 +48,12 @@ test('every kind of configuration is read, and goes back as it came', () => {
     'windows',
     'file',
     'table',
+    'table',
   ]);
   expect(document.configurations.slice(4)).toMatchObject([
     { indirect: true },
     { source: '[dbo].[Settings]', filter: 'Live', connection: idOf(document, 'Db') },
+    { source: 'TABLE', indirect: true },
   ]);
   expect(document.connections[idOf(document, 'Db')].retainSameConnection).toBe(true);
   expect(elementsIn(exported(document).text, 'Configuration')).toEqual(elementsIn(text, 'Configuration'));

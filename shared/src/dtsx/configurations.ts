@@ -1,4 +1,4 @@
-import { type Configuration, freeName, type PackageDocument } from '../document/index.ts';
+import { type Configuration, freeName, namesOf, type PackageDocument } from '../document/index.ts';
 import { dtsidOf } from './carry/foreign.ts';
 import { keyed } from './carry/references.ts';
 import type { PackageReader } from './package-reader.ts';
@@ -6,7 +6,7 @@ import type { PackageWriter } from './package-writer.ts';
 import { stored, unlessEmpty } from './settings.ts';
 import { type Attributes, dts, dtsAttribute, findAll, integerIn, isTrue, type XmlElement } from './xml/element.ts';
 
-/** By SSIS's ConfigurationType. The last two are INI files. */
+/** By SSIS's ConfigurationType. 3 and 6 are registry entries, and 8 and 10 INI files. */
 const types: readonly Pick<Configuration, 'kind' | 'indirect'>[] = [
   { kind: 'parent' },
   { kind: 'file' },
@@ -16,8 +16,8 @@ const types: readonly Pick<Configuration, 'kind' | 'indirect'>[] = [
   { kind: 'file', indirect: true },
   { kind: 'windows', indirect: true },
   { kind: 'table' },
-  { kind: 'table', indirect: true },
   { kind: 'windows' },
+  { kind: 'table', indirect: true },
   { kind: 'windows', indirect: true },
 ];
 
@@ -53,13 +53,7 @@ export function readConfigurations(
 ): Pick<PackageDocument, 'configurations' | 'disableConfigurations'> {
   const all: Configuration[] = [];
   for (const xml of findAll(reader.root, 'Configurations/Configuration'))
-    all.push(
-      readConfiguration(
-        reader,
-        xml,
-        all.map(({ name }) => name),
-      ),
-    );
+    all.push(readConfiguration(reader, xml, namesOf(all)));
   const isOff = all.length > 0 && !isTrue(dtsAttribute(reader.root, 'EnableConfig'));
   return { configurations: unlessEmpty(all), disableConfigurations: isOff || undefined };
 }
