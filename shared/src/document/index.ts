@@ -15,6 +15,7 @@ export * from './nesting.ts';
 export * from './numbered.ts';
 export * from './package.ts';
 export * from './parse.ts';
+export * from './property-places.ts';
 export * from './remembered.ts';
 export * from './serialize.ts';
 export * from './variables.ts';

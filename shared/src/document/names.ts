@@ -62,3 +62,6 @@ export function pairByName<Left extends Named, Right extends Named>(
   }
   return pairs;
 }
+
+/** SSIS builds its ids from the names of tasks and components, and so keeps these characters out of them. */
+export const legalName = (name: string): string => name.replace(/[/\\:[\].=]/g, '_');

@@ -22,8 +22,7 @@ export const unlessEmpty = <Value extends object>(value: Value): Value | undefin
 export const byName = <Item extends { name: string }>(items: Readonly<Record<string, Item>>): [string, Item][] =>
   Object.entries(items).sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }));
 
-/** SSIS builds its ids from the names of tasks and components, and so keeps these characters out of them. */
-export const legalName = (name: string): string => name.replace(/[/\\:[\].=]/g, '_');
+export { legalName } from '../document/index.ts';
 
 export const defaultLcid = 1033;
 

@@ -15,6 +15,7 @@ import {
   withoutSettled,
 } from '../document/index.ts';
 import { checkedType } from './checked-values.ts';
+import { withTargetsFollowed } from './configuration-targets.ts';
 import { refuse, requireFreeName } from './refusal.ts';
 import { renameUses } from './variable-uses.ts';
 
@@ -142,6 +143,7 @@ export class Declarations {
   }
 
   protected update(recipe: (draft: PackageDocument) => void): void {
-    this.#document = withoutSettled(produce(this.#document, (draft: PackageDocument) => void recipe(draft)));
+    const edited = produce(this.#document, (draft: PackageDocument) => void recipe(draft));
+    this.#document = withoutSettled(withTargetsFollowed(this.#document, edited));
   }
 }

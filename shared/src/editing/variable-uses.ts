@@ -60,12 +60,6 @@ export function renameUses(
     if (isMeantIn(variable.scope)) renameInExpression(variable, renaming);
   for (const constraint of Object.values(draft.constraints))
     if (isMeantIn(draft.tasks[constraint.to]?.parent)) renameInExpression(constraint, renaming);
-  for (const configuration of draft.configurations ?? []) {
-    const [from, to] = [`.Variables[${renaming.from}]`, `.Variables[${renaming.to}]`];
-    const [place = '', property] = configuration.target?.split(from) ?? [];
-    const task = Object.entries(draft.tasks).find(([, { name }]) => place.endsWith(`\\${name}`));
-    if (property !== undefined && isMeantIn(task?.[0])) configuration.target = place + to + property;
-  }
   if (!isMeantIn(undefined)) return;
   renameInPropertyExpressions(draft, renaming);
   for (const log of Object.values(draft.logProviders ?? {}))
