@@ -17,8 +17,9 @@ import {
 import { listOf } from '@millrace/shared/wording';
 import { UserError } from '../user-error.ts';
 import { asText } from '../variables/evaluator.ts';
-import { configurationSetting } from '../variables/settings.ts';
+import { givenSource } from '../variables/switches.ts';
 import { MissingSource } from './environment.ts';
+import { remedyFor } from './remedy.ts';
 import { type Entry, entriesOf, type Reading } from './sources.ts';
 import { assignTo, idOf, isComputed } from './targets.ts';
 
@@ -56,7 +57,7 @@ export class Applier {
 
   async applyAll(): Promise<void> {
     const { draft, settings } = this.#reading;
-    const all = configurationsInForce(draft.document).filter(({ name }) => settings[configurationSetting(name)] !== '');
+    const all = configurationsInForce(draft.document).filter((each) => givenSource(settings, each) !== '');
     const entries = new Map<Configuration, Entry[]>();
     const applyEach = async (configurations: readonly Configuration[]): Promise<void> => {
       for (const each of configurations) {
@@ -76,7 +77,8 @@ export class Applier {
     const { kind, target = '', optional } = configuration;
     const single = holdsPaths(configuration) ? undefined : resolvePath(this.#paths, target);
     const fault = configurationFault(draft.formulas, configuration);
-    if (fault) return this.#report(configuration, 'error', 'invalid', `cannot be read. ${fault}`);
+    const remedy = remedyFor(this.#reading, configuration);
+    if (fault) return this.#report(configuration, 'error', 'invalid', `cannot be read. ${fault} ${remedy}`);
     if (single && 'target' in single && this.#isOverridden(single.target)) return [];
     // A wrong target is reported whether or not there is a value for it.
     if (single && 'miss' in single) return [{ path: target, given: asText(null) }];
@@ -97,16 +99,13 @@ export class Applier {
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof UserError)) throw error;
+      const { message } = error;
       if (!(error instanceof MissingSource))
-        return this.#report(configuration, 'error', 'unreadable', `cannot be read. ${error.message}`);
-      const isExcused = optional || (this.#isOffline && kind !== 'parent');
-      if (!optional) this.#hasUnread = true;
-      return this.#report(
-        configuration,
-        isExcused ? 'warning' : 'error',
-        'missing',
-        `${optional ? 'is left out' : 'is missing'}. ${error.message}`,
-      );
+        return this.#report(configuration, 'error', 'unreadable', `cannot be read. ${message} ${remedy}`);
+      if (optional) return this.#report(configuration, 'warning', 'missing', `is left out. ${message}`);
+      this.#hasUnread = true;
+      const severity = this.#isOffline && kind !== 'parent' ? 'warning' : 'error';
+      return this.#report(configuration, severity, 'missing', `is missing. ${message} ${remedy}`);
     }
   }
 
@@ -168,6 +167,9 @@ export class Applier {
   /** Whether the package has something of the path's sort that keeps its stored value, and so may be what was meant. */
   #mayBeMisnamed(path: string): boolean {
     const { document, formulas, scope } = this.#reading.draft;
+    const isOfConnection = /\.Connections\[/i.test(path);
+    // Nothing in a .dtsx was renamed here, and SSIS refuses only a connection that the package lacks.
+    if (/\.dtsx$/i.test(scope.file ?? '') && !isOfConnection) return false;
     const isLeft = (id: Id): boolean => !this.#reached.has(id) && !this.#given.has(id);
     if (/\.Variables\[/i.test(path)) {
       const assigned = new Set(Object.keys(document.tasks).flatMap((id) => formulas.assignedBy(id)));
@@ -176,7 +178,7 @@ export class Applier {
       );
       return [...constants.map(([id]) => id), ...Object.keys(document.parameters)].some(isLeft);
     }
-    if (!/\.Connections\[/i.test(path)) return true;
+    if (!isOfConnection) return true;
     const used = Object.values(document.tasks).flatMap((task) => [task, ...Object.values(task.components)]);
     return [...Object.keys(document.connections), ...used.flatMap(({ connection }) => connection ?? [])]
       .filter((id) => !scope.redirected?.includes(this.#reading.draft.keyOfConnection(id)))
@@ -186,15 +188,14 @@ export class Applier {
   #reportStrays(configuration: Configuration, paths: readonly string[]): void {
     const setsSome = Boolean(this.applied.get(configuration.name)?.length);
     const names = `names ${listOf(paths, 5)}, which the package lacks.`;
-    if (!holdsPaths(configuration)) this.#report(configuration, 'error', 'target', `${names} Choose another property.`);
-    else if (!configuration.shared && !this.#hasUnread && paths.some((path) => this.#mayBeMisnamed(path)))
-      this.#report(
-        configuration,
-        'error',
-        'target',
-        `${names} Mend the name, or mark the configuration as shared with other packages.`,
-      );
-    else if (!configuration.shared || !setsSome) this.#report(configuration, 'warning', 'target', names);
+    const report = (severity: Problem['severity'], text: string): void =>
+      void this.#report(configuration, severity, 'target', text);
+    const isSuspect = !configuration.shared && !this.#hasUnread && paths.some((path) => this.#mayBeMisnamed(path));
+    if (!holdsPaths(configuration))
+      report('error', `${names} Choose another property. ${remedyFor(this.#reading, configuration)}`);
+    else if (isSuspect)
+      report('error', `${names} Mend the name, or mark the configuration as shared with other packages.`);
+    else if (!configuration.shared || !setsSome) report('warning', names);
   }
 
   #report({ name }: Configuration, severity: Problem['severity'], code: string, text: string): [] {

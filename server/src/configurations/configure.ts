@@ -11,7 +11,7 @@ import { openingFormulas } from './opening-formulas.ts';
  */
 export async function configure(opened: OpenedPackage, options: ConfigureOptions = {}): Promise<Configured> {
   const { document, environment, scope } = opened;
-  const hasSettings = Object.keys(options.settings ?? {}).length > 0;
+  const hasSettings = Object.keys({ ...scope.inheritedSettings, ...options.settings }).length > 0;
   if (!hasSettings && configurationsInForce(document).length === 0 && openingFormulas(opened).length === 0)
     return {
       document,

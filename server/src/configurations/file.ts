@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
-import { sep, win32 } from 'node:path';
 import { importLimits, parseConfigurationFile } from '@millrace/shared/dtsx';
 import type { Access } from '../access.ts';
 import { inAnyCase } from '../any-case.ts';
 import { decodeUnicode } from '../unicode.ts';
 import { messageOf, UserError } from '../user-error.ts';
+import { isForeignPath } from '../workspace/scope.ts';
 import { MissingSource } from './environment.ts';
 
 function bytesOf(path: string, access: Access): Buffer | undefined {
@@ -20,14 +20,12 @@ function bytesOf(path: string, access: Access): Buffer | undefined {
   throw new UserError(`${path} is not a configuration file. Name a .dtsConfig file.`);
 }
 
-/** `remedy` says how to name another file. */
-export function entriesOfFile(path: string, access: Access, remedy: string): { path: string; value: string }[] {
-  if (sep === '/' && win32.isAbsolute(path) && !path.startsWith('/'))
-    throw new MissingSource(`${path} is a Windows path. ${remedy}`);
+export function entriesOfFile(path: string, access: Access): { path: string; value: string }[] {
+  if (isForeignPath(path)) throw new MissingSource(`${path} is a Windows path.`);
   const bytes = bytesOf(path, access);
-  if (!bytes) throw new MissingSource(`There is no file ${path}. ${remedy}`);
+  if (!bytes) throw new MissingSource(`There is no file ${path}.`);
   const entries = parseConfigurationFile(decodeUnicode(bytes, path));
   if ('fault' in entries) throw new UserError(`${path}: ${entries.fault}`);
-  if (entries.length === 0) throw new MissingSource(`${path} sets nothing. ${remedy}`);
+  if (entries.length === 0) throw new MissingSource(`${path} sets nothing.`);
   return entries;
 }

@@ -2,12 +2,13 @@ import { type Connection, configurationsInForce, type Id } from '@millrace/share
 import type { Workbench } from '../engine/workbench.ts';
 import { Secrets } from '../events/secrets.ts';
 import { withLazyWorkbench } from '../resources/workbenches.ts';
-import { UserError } from '../user-error.ts';
+import { UsageError, UserError } from '../user-error.ts';
 import { answerOrThrow } from '../variables/answers.ts';
 import { designExecution } from '../variables/design-values.ts';
 import { Evaluator } from '../variables/evaluator.ts';
 import { applySettings, declaredAs, withSensitiveValues } from '../variables/settings.ts';
 import { VariableStore } from '../variables/store.ts';
+import { isInherited, isLogSetting, logSetting } from '../variables/switches.ts';
 import type { Execution } from '../variables/system.ts';
 import type { OpenedPackage } from '../workspace/index.ts';
 import { Applier, type Problem } from './applier.ts';
@@ -55,6 +56,19 @@ async function takeSettings(
   return new Set(all.flatMap(([id, each]) => (named.includes(each) ? id : [])));
 }
 
+function switchLogsOff(draft: Draft, settings: Readonly<Record<string, string>>): void {
+  const [misused] = Object.entries(settings).find(([name, value]) => isLogSetting(name) && value !== '') ?? [];
+  if (misused)
+    throw new UsageError(
+      `${misused} takes no value, and switches the log off. To send it elsewhere, use --connection.`,
+    );
+  for (const [id, provider] of Object.entries(draft.document.logProviders ?? {})) {
+    if (!(logSetting(provider.name) in settings)) continue;
+    const logProviders = { ...draft.document.logProviders, [id]: { ...provider, disabled: true } };
+    draft.document = { ...draft.document, logProviders };
+  }
+}
+
 /** One that fails on a task is left for that task, which evaluates it again as it starts. */
 async function evaluateOpening(draft: Draft, evaluator: Evaluator): Promise<Problem[]> {
   const problems: Problem[] = [];
@@ -76,7 +90,7 @@ async function openWith(
   options: ConfigureOptions,
   workbench: () => Promise<Workbench>,
 ): Promise<Configured> {
-  const { settings = {}, caller, signal, execution = designExecution(opened.scope.file ?? '') } = options;
+  const { caller, signal, execution = designExecution(opened.scope.file ?? '') } = options;
   const [draft, secrets] = [new Draft(opened), new Secrets()];
   function evaluator(): Evaluator {
     const { document, workspace } = withSensitiveValues({
@@ -87,7 +101,11 @@ async function openWith(
     const store = new VariableStore(document, caller && { store: caller.evaluator.store, taskId: caller.taskId });
     return new Evaluator(document, { ...draft.environment, workspace }, { execution, workbench, store });
   }
-  const given = await takeSettings(draft, settings, workbench);
+  const given = await takeSettings(draft, options.settings ?? {}, workbench);
+  const settings = { ...opened.scope.inheritedSettings, ...options.settings };
+  const inheritedSettings = Object.fromEntries(Object.entries(settings).filter(([name]) => isInherited(name)));
+  draft.scope = { ...draft.scope, inheritedSettings };
+  switchLogsOff(draft, settings);
   const tableConnections: Connection[] = [];
   const applier = new Applier(
     { draft, settings, secrets, caller, signal, evaluator, tableConnections },

@@ -8,7 +8,7 @@ import type { Secrets } from '../events/secrets.ts';
 import { UserError } from '../user-error.ts';
 import { valuesForConnection } from '../variables/answers.ts';
 import { asText, type Evaluator } from '../variables/evaluator.ts';
-import { configurationSetting } from '../variables/settings.ts';
+import { givenSource } from '../variables/switches.ts';
 import { accessFor } from '../workspace/index.ts';
 import type { Draft } from './draft.ts';
 import { environmentValue, MissingSource } from './environment.ts';
@@ -87,14 +87,14 @@ async function fromCaller({ evaluator, taskId }: Caller, name: string, path: str
 /** Throws a `MissingSource` if there is nothing to read, and another `UserError` if it cannot be read. */
 export async function entriesOf(reading: Reading, configuration: Configuration): Promise<Entry[]> {
   const { draft, settings, caller } = reading;
-  const [{ name, kind, source, indirect, target = '' }, { scope }] = [configuration, draft];
-  const typed = settings[configurationSetting(name)];
+  const { kind, source, indirect, target = '' } = configuration;
+  const { scope } = draft;
+  const typed = givenSource(settings, configuration);
   const text = typed ?? (indirect && kind !== 'environment' ? environmentValue(scope, source) : source);
   if (kind === 'table') return fromTable(reading, configuration, text);
   if (kind === 'parent') return caller ? [await fromCaller(caller, text, target)] : [];
   if (kind !== 'file') return [asEntry({ path: target, value: environmentValue(scope, text) })];
   // As with --connection, a path on the command line starts at the current folder.
   const path = typed !== undefined && !scope.allowedFolders ? resolve(typed) : text;
-  const remedy = `Change the configuration, or give a file with --set "${configurationSetting(name)}=PATH".`;
-  return entriesOfFile(path, accessFor(scope), remedy).map(asEntry);
+  return entriesOfFile(path, accessFor(scope)).map(asEntry);
 }

@@ -1,8 +1,10 @@
-import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import type { LogProviderKind } from '@millrace/shared/document';
 import { tryLock } from 'fs-native-extensions';
+import { requireFolder } from '../file-operations/places.ts';
 import { mayNeedGuard } from '../formats/flat/guard-formulas.ts';
-import { UserError } from '../user-error.ts';
+import { messageOf, UserError } from '../user-error.ts';
 import type { LogEntry, LogStore } from './entry.ts';
 
 /** How a kind of log file starts and ends, and what goes between. */
@@ -30,7 +32,7 @@ function csvField(value: string | number): string {
   return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-export const textLayout: Layout = {
+const textLayout: Layout = {
   kind: 'a text log',
   signature: /^\uFEFF?#Fields:/,
   head: '#Fields: event,computer,operator,source,sourceid,executionid,starttime,endtime,datacode,databytes,message\r\n',
@@ -44,7 +46,7 @@ export const textLayout: Layout = {
 
 const xmlEscapes: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\r': '&#13;', '\n': '&#10;' };
 
-export const xmlLayout: Layout = {
+const xmlLayout: Layout = {
   kind: 'an XML log',
   signature: /^\uFEFF?(<\?xml[^>]*>)?\s*<dtslogs>/,
   head: '<?xml version="1.0"?>\r\n<dtslogs>\r\n<dtslog>\r\n',
@@ -59,6 +61,8 @@ export const xmlLayout: Layout = {
     return `<record>${elements.join('')}</record>\r\n`;
   },
 };
+
+const folderAdvice = 'Create it, or choose another.';
 
 function textAt(descriptor: number, position: number, length: number): string {
   const buffer = Buffer.alloc(length);
@@ -75,12 +79,27 @@ export class LogFile implements LogStore {
   readonly key: string;
   /** As this run last left it. */
   #size = 0;
+  private readonly layout: Layout;
 
   constructor(
     private readonly path: string,
-    private readonly layout: Layout,
+    kind: LogProviderKind,
   ) {
-    this.key = `${layout.kind} ${path}`;
+    this.layout = kind === 'xmlFile' ? xmlLayout : textLayout;
+    this.key = `${kind} ${path}`;
+  }
+
+  /** Throws where `open` would, but creates nothing. */
+  check(): void {
+    requireFolder(dirname(this.path), folderAdvice);
+    if (!existsSync(this.path)) return;
+    const descriptor = this.#openFile();
+    try {
+      // A file that is locked is being added to, and so is a log.
+      if (tryLock(descriptor)) this.#requireOwnKind(descriptor, fstatSync(descriptor).size);
+    } finally {
+      closeSync(descriptor);
+    }
   }
 
   async open(): Promise<void> {
@@ -92,7 +111,7 @@ export class LogFile implements LogStore {
     try {
       if (!tryLock(descriptor)) return false;
       const { size } = fstatSync(descriptor);
-      if (size > 0) this.#requireOwnKind(descriptor, size);
+      this.#requireOwnKind(descriptor, size);
       if (entries.length > 0) this.#add(descriptor, size, entries);
       return true;
     } finally {
@@ -104,12 +123,13 @@ export class LogFile implements LogStore {
     try {
       return openSync(this.path, constants.O_RDWR | constants.O_CREAT);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-      throw new UserError(`There is no folder ${dirname(this.path)}. Create it, or choose another.`);
+      requireFolder(dirname(this.path), folderAdvice);
+      throw new UserError(`${this.path} cannot be written. (${messageOf(error)})`);
     }
   }
 
   #requireOwnKind(descriptor: number, size: number): void {
+    if (size === 0) return;
     const { kind, signature, tail } = this.layout;
     const end = textAt(descriptor, Math.max(size - tail.length, 0), tail.length);
     if (signature.test(textAt(descriptor, 0, 200)) && end === tail) return;

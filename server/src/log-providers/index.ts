@@ -5,6 +5,7 @@ import { Emitter } from '../events/emitter.ts';
 import type { EventLog } from '../events/log.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import type { Evaluator } from '../variables/evaluator.ts';
+import { logRemedy } from '../variables/switches.ts';
 import type { Scope } from '../workspace/index.ts';
 import { ofMessage } from './occurrences.ts';
 import { PackageLog } from './package-log.ts';
@@ -44,7 +45,10 @@ async function queueFor(run: LoggedRun, provider: LogProvider, all: Queues): Pro
     });
   } catch (error) {
     run.signal.throwIfAborted();
-    throw new UserError(`The log ${provider.name} cannot be opened. ${messageOf(error)}`, { cause: error });
+    const { name } = provider;
+    throw new UserError(`The log ${name} cannot be opened. ${messageOf(error)} ${logRemedy(run.scope, name)}`, {
+      cause: error,
+    });
   }
 }
 
@@ -104,7 +108,7 @@ export async function withLogProviders(
     underWay.set(run, { all, packageLog });
     await recording(run, at, packageLog, async () => {
       // Only the outermost package can be sure that no transaction of this run is in the way.
-      if (!outer) for (const queue of queues.values()) await queue.prove();
+      if (!outer) for (const queue of queues.values()) await queue.prove(logRemedy(run.scope, queue.name));
       await work();
     });
   } finally {

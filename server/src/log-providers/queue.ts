@@ -7,7 +7,7 @@ import type { LogEntry, LogStore } from './entry.ts';
 const entriesPerWrite = 50;
 const milliseconds = { gathering: 50, patience: 3000, moment: 1000, proving: 10_000, closing: 30_000 };
 
-/** Writes one log behind the run's back, so that a task never waits long for it, and a lock cannot stop them both. */
+/** Writes one log in the background, so that a task never waits long for it, and a lock cannot stop them both. */
 export class LogQueue {
   readonly #entries: LogEntry[] = [];
   #timer?: NodeJS.Timeout;
@@ -20,7 +20,7 @@ export class LogQueue {
   #failure?: string;
 
   constructor(
-    private readonly name: string,
+    readonly name: string,
     private readonly store: LogStore,
     private readonly warn: (message: string) => void,
   ) {}
@@ -41,9 +41,9 @@ export class LogQueue {
   }
 
   /** Writes the first entries, and throws if they are refused. */
-  async prove(): Promise<void> {
+  async prove(remedy: string): Promise<void> {
     await within(milliseconds.proving, this.#write());
-    if (this.#failure !== undefined) throw new UserError(this.#failure);
+    if (this.#failure !== undefined) throw new UserError(`${this.#failure} ${remedy}`);
   }
 
   /** Waits for as long as entries go in, and no longer than a moment after a cancel. Then it says what is missing. */
@@ -82,7 +82,7 @@ export class LogQueue {
       const [batch, since] = [this.#entries.slice(0, entriesPerWrite), Date.now()];
       try {
         if (await this.store.write(batch)) this.#entries.splice(0, batch.length);
-        else return this.#comeBack(Date.now() - since);
+        else return this.#retryLater(Date.now() - since);
       } catch (error) {
         if (!this.#isClosed) this.#lose(messageOf(error));
       }
@@ -90,8 +90,8 @@ export class LogQueue {
     this.#isSlow = false;
   }
 
-  /** A try that held the thread up is not soon repeated. */
-  #comeBack(took: number): void {
+  /** Tries a locked store again later: the longer this try took, the later. */
+  #retryLater(took: number): void {
     this.#isSlow = took > milliseconds.moment;
     clearTimeout(this.#timer);
     this.#timer = undefined;

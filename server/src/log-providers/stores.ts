@@ -4,7 +4,7 @@ import { pathOf } from '../tasks/paths.ts';
 import { UserError } from '../user-error.ts';
 import { valuesForConnection } from '../variables/answers.ts';
 import type { LogStore } from './entry.ts';
-import { LogFile, textLayout, xmlLayout } from './files.ts';
+import { LogFile } from './files.ts';
 import type { LoggedRun } from './index.ts';
 import { LogTable } from './table.ts';
 
@@ -31,5 +31,5 @@ export async function storeOf(run: LoggedRun, provider: LogProvider): Promise<Lo
   if (fault) throw new UserError(fault);
   const access = log.secrets.guard(run.access, passwords);
   if (provider.kind === 'database') return new LogTable(connection, access);
-  return new LogFile(pathOf(connection, access), provider.kind === 'xmlFile' ? xmlLayout : textLayout);
+  return new LogFile(pathOf(connection, access), provider.kind);
 }

@@ -1,6 +1,6 @@
 import { analyze, Formulas, resultOf } from '@millrace/shared/analysis';
 import type { Contact } from '@millrace/shared/api';
-import type { Connection, Id, PackageDocument } from '@millrace/shared/document';
+import { type Connection, type Id, logConnectionIdsOf, type PackageDocument } from '@millrace/shared/document';
 import { connectionIdsOf, executePackage } from '@millrace/shared/tasks';
 import { configure, refusalAmong } from '../configurations/index.ts';
 import { openCallee } from '../tasks/callee.ts';
@@ -23,10 +23,11 @@ async function contactsIn(opened: OpenedPackage, seen: Set<string | undefined>):
   if (refusalAmong(problems)) return ofTables;
   const { tasks: analyses } = analyze(document, environment);
   const tasks = Object.entries(document.tasks).filter(([id]) => !analyses.get(id)?.isDisabled);
-  const used = tasks.flatMap(([, task]) => [
+  const ofTasks = tasks.flatMap(([, task]) => [
     ...connectionIdsOf(task),
     ...Object.values(task.components).flatMap(({ connection }) => connection ?? []),
   ]);
+  const used = [...logConnectionIdsOf(document), ...ofTasks];
   const calls = tasks.filter(([, { kind }]) => kind === executePackage.kind);
   const plain = new Formulas(document, environment);
   const needsValues =

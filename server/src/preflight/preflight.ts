@@ -10,7 +10,12 @@ import {
   parameterVariable,
 } from '@millrace/shared/analysis';
 import { configurationsInForce, type Id, type PackageDocument, type Parameter } from '@millrace/shared/document';
-import { needsConnecting, type PackagePrerequisite, type Verdict } from '@millrace/shared/metadata';
+import {
+  type LogPrerequisite,
+  needsConnecting,
+  type PackagePrerequisite,
+  type Verdict,
+} from '@millrace/shared/metadata';
 import { executeProcess } from '@millrace/shared/tasks';
 import type { Value } from '@millrace/shared/types';
 import type { Access } from '../access.ts';
@@ -31,6 +36,7 @@ import { realPathOf } from '../workspace/confine.ts';
 import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
 import { programsForbidden } from '../workspace/scope.ts';
 import { type Created, createdBefore, mayHaveChanged, mayHaveWrittenAny, nothingCreated } from './earlier-tasks.ts';
+import { judgeLog } from './log-verdict.ts';
 import { judgeFileOperation, judgeFiles, judgeLoad, judgeProgram } from './task-verdicts.ts';
 import type { Surveyed } from './transaction-scopes.ts';
 import { checkTransactions } from './transactions.ts';
@@ -147,6 +153,8 @@ class Preflight {
           return judgeProgram(prerequisite, this.#access, createdBy(taskId), this.#options.isOffline);
         case 'load':
           return judgeLoad(prerequisite, this.#access, createdBy(taskId), this.#inspect, this.#options.signal);
+        case 'log':
+          return this.#judgeLog(prerequisite);
         case 'package':
           return this.#judgeCall(prerequisite, createdBy(taskId));
       }
@@ -197,6 +205,12 @@ class Preflight {
       if (!(error instanceof UserError)) throw error;
       return undefined;
     });
+  }
+
+  async #judgeLog(prerequisite: LogPrerequisite): Promise<Verdict> {
+    // A package that is about to run has opened its own logs already.
+    if (this.#options.run && !this.#call) return noFaults;
+    return judgeLog(prerequisite, this.#scope, this.#access, this.#call?.created ?? nothingCreated, this.#inspect);
   }
 
   async #judgeCall(prerequisite: PackagePrerequisite, created: Created): Promise<Verdict> {

@@ -42,7 +42,8 @@ export async function openCallee({ scope, environment, callStack }: Caller, file
   const isConfined = scope.allowedFolders !== undefined;
   const [own, callers] = [callee.environment.workspace, environment.workspace];
   const base = { ...callee.environment, components: environment.components };
-  if (!isConfined && callee.scope.root !== scope.root) return { ...callee, environment: base };
+  if (!isConfined && callee.scope.root !== scope.root)
+    return { ...callee, environment: base, scope: { ...callee.scope, inheritedSettings: scope.inheritedSettings } };
   const workspace = {
     ...own,
     connections: { ...own.connections, ...callers.connections },

@@ -1,10 +1,11 @@
 import { parameterVariable } from '@millrace/shared/analysis';
-import { configurationsInForce, type Parameter, qualifiedName } from '@millrace/shared/document';
+import { type Parameter, qualifiedName } from '@millrace/shared/document';
 import { convert, literal } from '@millrace/shared/plan';
 import { formatType, unboundedText, type Value } from '@millrace/shared/types';
 import { constantOf } from '../engine/constants.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { messageOf, UsageError, UserError } from '../user-error.ts';
+import { isSwitchOf } from './switches.ts';
 import { assign, type Declarations } from './system.ts';
 
 interface Settable {
@@ -26,18 +27,12 @@ function settablesIn({ document, workspace }: Declarations): Settable[] {
 
 const isNamed = ({ qualified, each }: Settable, name: string): boolean => name === qualified || name === each.name;
 
-/** The name by which `--set` gives a configuration another source, or none. */
-export const configurationSetting = (name: string): string => `Configuration::${name}`;
-
-const namesConfiguration = ({ document }: Declarations, setting: string): boolean =>
-  configurationsInForce(document).some(({ name }) => configurationSetting(name) === setting);
-
 export const isDeclared = (declarations: Declarations, name: string): boolean =>
-  namesConfiguration(declarations, name) || settablesIn(declarations).some((settable) => isNamed(settable, name));
+  isSwitchOf(declarations.document, name) || settablesIn(declarations).some((settable) => isNamed(settable, name));
 
 /** What a `--set` name means. It may leave out its namespace when that leaves no doubt. */
 export function declaredAs(declarations: Declarations, name: string): Parameter[] {
-  if (namesConfiguration(declarations, name)) return [];
+  if (isSwitchOf(declarations.document, name)) return [];
   const all = settablesIn(declarations);
   const namesOf = (found: typeof all): string[] => [...new Set(found.map(({ qualified }) => qualified))];
   const matches = all.filter((settable) => isNamed(settable, name));

@@ -21,6 +21,8 @@ export interface Scope {
   readonly passwords?: Secrets;
   /** The connections that --connection replaced, which no configuration may change. Each is `FILE#ID`, or `#ID` if it is shared. */
   readonly redirected?: readonly string[];
+  /** Those of `--set` that hold for called packages too. */
+  readonly inheritedSettings?: Readonly<Record<string, string>>;
   /** The environment variables that configurations may read. Absent on the command line, where all may be read. */
   readonly allowedVariables?: readonly string[];
   /** Set by a server that was started without --allow-programs. */
@@ -33,10 +35,13 @@ export interface Scope {
   readonly runOf?: string;
 }
 
+/** A drive's or a share's path, on a system that has neither. */
+export const isForeignPath = (path: string): boolean => sep === '/' && /^(?:[A-Z]:[\\/]|\\\\)/i.test(path);
+
 /** Packages from SSIS are full of Windows paths, which any other system would take for the name of one file. */
 export function inLocalForm(path: string): string {
   if (sep !== '/') return path;
-  if (!/^(?:[A-Z]:[\\/]|\\\\)/i.test(path)) return path.replaceAll('\\', '/');
+  if (!isForeignPath(path)) return path.replaceAll('\\', '/');
   throw new UserError(`${path} is a Windows path. Change it, or give another with --connection or --set.`);
 }
 

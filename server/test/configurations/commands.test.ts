@@ -48,6 +48,14 @@ test('a package that is imported into another folder still reaches its file', as
   expect(pack.seen()).toEqual({ dev: [], prod: ['EU', 'EU'] });
 }, 60_000);
 
+test("a .dtsx takes a file that also has other packages' variables, with a warning as in SSIS", async () => {
+  const pack = new ConfiguredPackage().withFile({ [region]: 'EU', [ofVariable('Other')]: 'x' });
+  pack.write('Load.dtsx', exported(pack.document).text);
+  expect(await validateFile(join(pack.folder, 'Load.dtsx'))).toMatchObject([
+    { severity: 'warning', message: expect.stringContaining('User::Other') },
+  ]);
+});
+
 test('validate checks the configured values, and offline takes a missing source for a warning', async () => {
   const pack = new ConfiguredPackage().withFile({ [ofConnection('Db')]: 'sqlite:gone.sqlite' });
   expect(await validateFile(saved(pack).path)).toMatchObject([

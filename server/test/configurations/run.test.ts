@@ -148,6 +148,7 @@ describe('no run passes on design-time values', () => {
     expect([status, pack.seen()]).toEqual(['failed', nothing]);
     expect(error.message).toMatch(/^The configuration C1 /);
     expect(error.message).toMatch(message);
+    if (!error.message.includes('cannot set')) expect(error.message).toContain('--set "Configuration::C1="');
   });
 
   test('unless the configuration is optional or switched off', async () => {
@@ -181,6 +182,21 @@ test('--set wins, stands in for a missing variable, and can name another file or
   pack.configure({ kind: 'environment', source: 'ETL_UNSET', target: region });
   await pack.start({ set: { Region: 'unread' } });
   expect(pack.seen()).toEqual({ prod: ['typed'], dev: ['other file', 'design', 'unread'] });
+});
+
+test.skipIf(process.platform === 'win32')('one --set replaces a Windows path in every package of the run', async () => {
+  const child = new ConfiguredPackage({ kind: 'file', source: 'C:\\etl\\a.dtsConfig' });
+  child.write('a.dtsConfig', dtsConfig(production));
+  child.save('Child.mill.json');
+  const parent = new RunnablePackage();
+  parent.task('executePackage', 'Call', { package: join(child.folder, 'Child.mill.json') });
+  const setting = 'Configuration::C:\\etl\\a.dtsConfig';
+  for (const pack of [child, parent]) {
+    expect((await pack.start()).error.message).toContain(`--set '${setting}=PATH'`);
+    expect((await pack.start({ set: { [setting]: join(child.folder, 'a.dtsConfig') } })).error).toBeUndefined();
+  }
+  expect(child.seen()).toEqual({ dev: [], prod: ['EU', 'EU'] });
+  expect((await parent.start({ set: { 'Configuration::Lve': 'a' } })).error.message).toContain('no parameter');
 });
 
 test("paths reach tasks, enumerators and the package, with values in SSIS's spelling", async () => {

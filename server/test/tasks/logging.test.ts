@@ -9,7 +9,10 @@ import { dt } from '@millrace/shared/types';
 import Database from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseXml } from '../../../shared/src/dtsx/xml/parse.ts';
+import { namedHosts } from '../../src/preflight/named-hosts.ts';
+import { validateFile } from '../../src/preflight/validate-files.ts';
 import { onEveryDatabase, queryOf } from '../connectors/targets.ts';
+import { listenForTds } from '../connectors/tds-listener.ts';
 import { into } from './package.ts';
 import { trailing } from './trail.ts';
 
@@ -146,6 +149,52 @@ test.each([
   const { error, states } = await run({ confined: true });
   expect(error.message).toMatch(/^The log Audit cannot be opened\. /);
   expect([error.message.includes(cause), states.Work, pack.read('orders.csv')]).toEqual([true, undefined, 'id\n1\n']);
+});
+
+test('the message names the --set that runs a package, and those that it calls, without a log', async () => {
+  const [child, { pack, run }] = [logged('textFile', [], (each) => each.file('gone/run.log')), trailing()];
+  child.step('Work');
+  pack.write('Child.mill.json', serialize(child.pack.document));
+  pack.task('executePackage', 'Call', { package: 'Child.mill.json' });
+  for (const start of [child.run, run]) {
+    const { error, states } = await start();
+    expect([error.message, states]).toEqual([expect.stringContaining('add --set "Log::Audit="'), {}]);
+    expect((await start({ set: { 'Log::Audit': '' } })).status).toBe('succeeded');
+  }
+  expect((await child.run({ set: { 'Log::Audit': 'other.log' } })).error.message).toContain('--connection');
+});
+
+test.each([
+  ['textFile', 'There is no folder', (pack) => pack.file('gone/run.log')],
+  ['xmlFile', 'is not an XML log', (pack) => pack.file('orders.csv', 'id\n')],
+  [
+    'database',
+    'gone.sqlite',
+    (pack) => pack.edit.putConnection({ name: 'Db', kind: 'sqlite', settings: { path: 'gone.sqlite' } }),
+  ],
+])('validate finds that a %s log cannot be opened, unless it is offline', async (kind, cause, connect) => {
+  const { pack, step } = logged(kind, [], connect);
+  step('Work');
+  pack.save('Main.mill.json');
+  const errors = async (offline) =>
+    (await validateFile(join(pack.folder, 'Main.mill.json'), { offline })).filter(
+      ({ severity }) => severity === 'error',
+    );
+  expect(await errors(false)).toMatchObject([{ code: 'log-unreachable', message: expect.stringContaining(cause) }]);
+  expect(await errors(true)).toEqual([]);
+});
+
+test("validate creates no log, and the designer asks about a log's host before a run", async () => {
+  const { pack, provider } = logged('textFile', []);
+  pack.save('Main.mill.json');
+  expect(await validateFile(join(pack.folder, 'Main.mill.json'))).not.toContainEqual(
+    expect.objectContaining({ severity: 'error' }),
+  );
+  expect(existsSync(join(pack.folder, 'run.log'))).toBe(false);
+  const { port } = await listenForTds();
+  const connection = pack.edit.putConnection({ name: 'Far', kind: 'sqlserver', settings: { host: '127.0.0.1', port } });
+  putLogProvider(pack.edit, { name: 'Audit', kind: 'database', connection }, provider);
+  expect(await namedHosts(pack.scope({}), pack.document)).toEqual([{ address: `127.0.0.1,${port}` }]);
 });
 
 test('a log that fails during the run is a warning that counts what is missing', async () => {

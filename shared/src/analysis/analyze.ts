@@ -19,7 +19,7 @@ import { checkConfigurations } from './checks/configurations.ts';
 import { checkConstraints } from './checks/constraints.ts';
 import { checkFormula } from './checks/formulas.ts';
 import { checkInert } from './checks/inert.ts';
-import { checkLogging } from './checks/logging.ts';
+import { checkLogging, pendingLogs } from './checks/logging.ts';
 import { checkPackage } from './checks/package.ts';
 import { checkStartingValues, pendingValues } from './checks/starting-values.ts';
 import { type ColumnSet, noColumns } from './columns.ts';
@@ -110,8 +110,7 @@ function analyzeComponents(
     const own = formulas.ofComponent(id, component);
     const connectionId = component.connection ?? '';
     const [definition, connection] = [definitionOf(environment, component.kind), formulas.connection(connectionId)];
-    const layout =
-      connection?.kind === 'file' ? layoutFor(connection.settings, component.properties, definition) : undefined;
+    const layout = connection?.kind === 'file' ? layoutFor(connection, component.properties, definition) : undefined;
     const sets = (own.length > 0 || layout) && { ...layout?.sets, ...setBy(own) };
     const surroundings: Surroundings = {
       id,
@@ -232,7 +231,11 @@ export function analyze(document: PackageDocument, environment: Environment): An
     components,
     tasks,
     formulas: all.filter((formula) => formulas.isAnswerable(formula)),
-    prerequisites: [...pendingValues(formulas), ...[...tasks.values()].flatMap(({ pending }) => pending ?? [])],
+    prerequisites: [
+      ...pendingValues(formulas),
+      ...pendingLogs(formulas),
+      ...[...tasks.values()].flatMap(({ pending }) => pending ?? []),
+    ],
     diagnostics: errorsFirst(diagnostics.filter(({ place }) => isEnabled(place.task))),
   };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ComponentDefinition } from '../components/definition.ts';
 import { ssisBehaviour } from '../components/ssis-behaviour.ts';
-import type { Properties } from '../document/index.ts';
+import type { Connection, Properties } from '../document/index.ts';
 import { field, fieldsOf, parseSettings } from '../fields/index.ts';
 import { encodingOf } from '../types/index.ts';
 
@@ -54,11 +54,38 @@ function formatFrom({ format: given }: Layout, own: Properties): Properties {
   return !format || isSame ? {} : { format, hasRowDelimiter: format !== 'fixedWidth' };
 }
 
+/** Where an imported connection keeps the attributes of its manager that the model lacks. */
+const keptAttributes = z
+  .object({
+    xml: z.object({ 'DTS:ObjectData[]': z.object({ 'DTS:ConnectionManager[]': z.record(z.string(), z.unknown()) }) }),
+  })
+  .transform(({ xml }) => Object.entries(xml['DTS:ObjectData[]']['DTS:ConnectionManager[]']));
+
+/** An import adds SSIS's HeaderRowsToSkip and DataRowsToSkip up into one count. These are its parts. */
+export function importedSkips({ foreign }: Connection): { header: number; data: number } {
+  const attributes = keptAttributes.safeParse(foreign).data ?? [];
+  const countOf = (name: string): number =>
+    Number(attributes.find(([key]) => key.startsWith(`@DTS:${name}`))?.[1]) || 0;
+  return { header: countOf('HeaderRowsToSkip'), data: countOf('DataRowsToSkip') };
+}
+
+/** The part that the layout leaves alone stays as it was. A count that was typed in Millrace is all header rows. */
+function skipRowsFrom(
+  { headerRowsToSkip, dataRowsToSkip }: Layout,
+  own: Properties,
+  connection: Connection,
+): number | undefined {
+  if (headerRowsToSkip === undefined && dataRowsToSkip === undefined) return undefined;
+  const total = Number(own.skipRows ?? 0);
+  const imported = importedSkips(connection);
+  const { header, data } = imported.header + imported.data === total ? imported : { header: total, data: 0 };
+  return (headerRowsToSkip ?? header) + (dataRowsToSkip ?? data);
+}
+
 function flatProperties(layout: Layout, own: Properties, { kind, role }: ComponentDefinition): Partial<Properties> {
-  const { qualifier, localeId, header, headerRowsToSkip, dataRowsToSkip, padShortRows } = layout;
+  const { qualifier, localeId, header, padShortRows } = layout;
   const [encoding, rowDelimiter] = [encodingFrom(layout, own), charactersOf(layout.rowDelimiter) || undefined];
   const { locale, decimalSeparator } = localeId ? ssisBehaviour(kind, localeId) : ({} as Properties);
-  const skips = (headerRowsToSkip ?? dataRowsToSkip) !== undefined;
   return {
     ...formatFrom(layout, own),
     encoding,
@@ -66,7 +93,6 @@ function flatProperties(layout: Layout, own: Properties, { kind, role }: Compone
     // A file that has passed through git or another system may have lost its carriage returns.
     rowDelimiter: role === 'source' && rowDelimiter === '\r\n' ? '' : rowDelimiter,
     qualifier: qualifier && unescaped(qualifier).replace(noQualifier, ''),
-    skipRows: skips ? (headerRowsToSkip ?? Number(own.skipRows ?? 0)) + (dataRowsToSkip ?? 0) : undefined,
     locale,
     decimalSeparator,
     header,
@@ -76,14 +102,17 @@ function flatProperties(layout: Layout, own: Properties, { kind, role }: Compone
 
 /** What the layout in a file connection's settings makes of a component's properties, and what of it cannot be done. */
 export function layoutFor(
-  settings: Properties,
+  connection: Connection,
   own: Properties,
   definition: ComponentDefinition,
 ): { readonly sets: Properties; readonly fault?: string } | undefined {
+  const { settings } = connection;
   if (!ofEveryFile.some(({ name }) => name in settings)) return undefined;
   const [layout, { shape }] = [parseSettings(layoutSchema, settings).values, definition.properties];
   const isFlat = 'rowDelimiter' in shape;
-  const all = isFlat ? flatProperties(layout, own, definition) : { header: layout.header };
+  const all = isFlat
+    ? { ...flatProperties(layout, own, definition), skipRows: skipRowsFrom(layout, own, connection) }
+    : { header: layout.header };
   const sets = Object.fromEntries(
     Object.entries(all).flatMap(([name, value]) => (value !== undefined && name in shape ? [[name, value]] : [])),
   );

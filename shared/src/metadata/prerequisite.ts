@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Connection } from '../document/connection.ts';
+import type { LogProvider } from '../document/logging.ts';
 import type { TypedValue } from '../types/index.ts';
 import type { TableName } from './subject.ts';
 
@@ -85,6 +86,13 @@ export interface LoadPrerequisite {
   readonly table: TableName;
 }
 
+/** The log must be one that can be opened. */
+export interface LogPrerequisite {
+  readonly kind: 'log';
+  readonly provider: Pick<LogProvider, 'name' | 'kind'>;
+  readonly connection: Connection;
+}
+
 /** What a run needs, and only the server can check. */
 export type Prerequisite =
   | ValuePrerequisite
@@ -94,7 +102,8 @@ export type Prerequisite =
   | FilesPrerequisite
   | FileOperationPrerequisite
   | ProgramPrerequisite
-  | LoadPrerequisite;
+  | LoadPrerequisite
+  | LogPrerequisite;
 
 /** Whether it is left unchecked by those who work offline. */
 export const needsConnecting = ({ kind }: Prerequisite): boolean => !['value', 'package', 'program'].includes(kind);

@@ -1,9 +1,9 @@
-import { unescaped } from '../../analysis/file-layout.ts';
+import { importedSkips, unescaped } from '../../analysis/file-layout.ts';
 import { joinPairs, Keywords } from '../../connections/index.ts';
 import type { Connection } from '../../document/index.ts';
 import { foreignOf } from '../carry/foreign.ts';
 import type { ExpressibleProperties } from '../property-expressions.ts';
-import { dts, dtsAttribute, findAll, integerIn, type XmlElement } from '../xml/element.ts';
+import { assign, dts, dtsAttribute, findAll, integerIn, type XmlElement } from '../xml/element.ts';
 import type { ConnectionMapping } from './mapping.ts';
 
 export const pathOf = ({ settings }: Connection): string => String(settings.path ?? '');
@@ -75,10 +75,11 @@ export function ignoresRowDelimiter(inner: XmlElement | undefined): boolean {
   return saved !== '' && inForce !== '' && saved !== inForce;
 }
 
-/** A component holds the sum of the two, so where it is made of both, the one that is not set must be known too. */
-export function skippedRowsIn(inner: XmlElement | undefined): Record<string, number> {
-  const [header = 0, data = 0] = ['Header', 'Data'].map((part) => integerIn(dtsAttribute(inner, `${part}RowsToSkip`)));
-  return data > 0 ? { headerRowsToSkip: header, dataRowsToSkip: data } : {};
+/** The writer gives all skipped rows as header rows. Once that count is edited, the imported data rows must not come back. */
+export function dropStaleDataRows(connection: Connection, inner: XmlElement): void {
+  const { header, data } = importedSkips(connection);
+  const total = integerIn(dtsAttribute(inner, 'HeaderRowsToSkip')) ?? 0;
+  if (data > 0 && total !== header + data) assign(inner, { 'DTS:DataRowsToSkip': 0 });
 }
 
 /** Only the path. A component that reads or writes the file gives its connection manager the rest. */

@@ -20,6 +20,7 @@ import { cache } from './cache.ts';
 import { database } from './database.ts';
 import {
   connectionStringWithin,
+  dropStaleDataRows,
   file,
   fileExpressions,
   ignoresRowDelimiter,
@@ -27,7 +28,6 @@ import {
   isWorkbookOverAdoNet,
   pathExpressionFrom,
   pathOf,
-  skippedRowsIn,
 } from './file.ts';
 import type { ConnectionMapping } from './mapping.ts';
 import { smtp } from './smtp.ts';
@@ -43,15 +43,8 @@ export function connectionExpressions(kind: string, className = ''): Expressible
   return Object.fromEntries(Object.entries(all).filter(([property]) => fields.some(({ name }) => name === property)));
 }
 
-function claimExpressions(
-  expressions: PropertyExpressions,
-  kind: string,
-  className: string,
-  inner: XmlElement | undefined,
-): Record<string, string> {
+function claimExpressions(expressions: PropertyExpressions, kind: string, className: string): Record<string, string> {
   const claimed = expressions.claim(connectionExpressions(kind, className));
-  if (claimed.headerRowsToSkip ?? claimed.dataRowsToSkip)
-    for (const [name, rows] of Object.entries(skippedRowsIn(inner))) claimed[name] ??= String(rows);
   if (kind !== 'file' || !isWorkbookClass(className) || claimed.path) return claimed;
   const { whole } = expressions.claim({ whole: 'ConnectionString' });
   return whole ? { ...claimed, path: pathExpressionFrom(whole) } : claimed;
@@ -72,7 +65,7 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
   const isIgnored = expressions.has('RowDelimiter') && ignoresRowDelimiter(inner);
   if (isIgnored) expressions.ignore('RowDelimiter');
   const propertyExpressions = unlessEmpty({
-    ...claimExpressions(expressions, kind?.kind ?? '', className, inner),
+    ...claimExpressions(expressions, kind?.kind ?? '', className),
     // A workspace has no list of inert things, so these stay under SSIS's names, which validation refuses.
     ...(project && mapping && expressions.unmodelled()),
   });
@@ -107,6 +100,7 @@ export function readManager(reader: PackageReader, xml: XmlElement, project?: 'i
 function managerElement(connection: Connection, layout?: FileLayout, note = (_: string): void => {}): XmlElement {
   const written = mappingOf(connection)?.write(connection, note);
   const inner = layout?.element(pathOf(connection)) ?? written?.inner;
+  if (layout && inner) dropStaleDataRows(connection, inner);
   const attributes = { CreationName: layout?.class ?? written?.creationName, ObjectName: connection.name };
   return dts('ConnectionManager', attributes, [inner && dts('ObjectData', {}, [inner])]);
 }
