@@ -14,13 +14,6 @@ const released = join(import.meta.dirname, 'released/format-1');
 
 const jsonIn = (...path) => JSON.parse(readFileSync(join(released, ...path), 'utf8'));
 
-/** An event handler was kept as text, and is written as any task is: in order, and with its list of variables. */
-function partsOf(dtsx) {
-  const [before, handlers = '', after] = dtsx.split(/<\/?DTS:EventHandlers>/);
-  const elements = handlers.split('<').map((each) => each.trim());
-  return { before, after, handlers: elements.filter((each) => each !== 'DTS:Variables />').sort() };
-}
-
 function withPrivateFolder() {
   const root = folderWith().path('');
   cpSync(join(released, 'private'), join(root, '.millrace'), { recursive: true });
@@ -33,7 +26,7 @@ describe('of format 1', () => {
     cpSync(join(released, 'imports'), folder.path(''), { recursive: true });
     const { status, stderr } = folder.millrace('export', `${name}.mill.json`, '--out', 'today');
     expect(status, stderr).toBe(0);
-    expect(partsOf(folder.read(`today/${name}.dtsx`))).toEqual(partsOf(folder.read(`${name}.dtsx`)));
+    expect(folder.read(`today/${name}.dtsx`)).toBe(folder.read(`${name}.dtsx`));
   });
 
   test('the stored passwords still belong to their connections', () => {

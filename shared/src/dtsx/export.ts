@@ -2,7 +2,7 @@ import { produce } from 'immer';
 import type { Environment } from '../analysis/index.ts';
 import { applyHeld, type Inert, isStillHeld, type PackageDocument } from '../document/index.ts';
 import { listOf } from '../wording/index.ts';
-import { isEmptyList, restoreDifferences } from './carry/patch.ts';
+import { isOmitted, restoreDifferences } from './carry/patch.ts';
 import { invalidRefId, nameOf, removeKeys, restoreRefIds } from './carry/references.ts';
 import { renamer, renamesIn } from './carry/renames.ts';
 import { projectRefId } from './connections/mapping.ts';
@@ -40,12 +40,11 @@ const ordered = new Set([
   'input',
   'output',
 ]);
-const alwaysWritten = new Set(['DTS:Variables', 'externalMetadataColumns']);
 
 function tidy(root: XmlElement): void {
   const rank = ({ tag }: XmlElement): number => childOrder.indexOf(localName(tag));
   for (const xml of descendants(root)) {
-    xml.children = xml.children.filter((child) => !isEmptyList(child) || alwaysWritten.has(child.tag));
+    xml.children = xml.children.filter((child) => !isOmitted(child));
     if (ordered.has(xml.tag)) xml.children.sort((a, b) => rank(a) - rank(b));
   }
 }

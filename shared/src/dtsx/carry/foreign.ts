@@ -21,6 +21,8 @@ const foreignSchema = z
     name: z.string(),
     /** A fingerprint of a file component's layout, which its connection manager holds in SSIS. */
     fileLayout: z.string(),
+    /** An Execute SQL task's parameters by their indexes, as the file listed them, if that was out of order. */
+    parameterOrder: z.array(z.int()),
     /** What a connection string said beyond the settings, by the connection's kind. */
     options: z.record(z.string(), z.string()),
     /** A connection manager of the project, and whether its .conmgr was at hand. */

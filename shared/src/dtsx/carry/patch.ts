@@ -57,8 +57,12 @@ const lists = new Set(
    DTS:ForEachVariableMappings DTS:EventHandlers`.split(/\s+/),
 );
 
-export const isEmptyList = ({ tag, attributes, children }: XmlElement): boolean =>
+const isEmptyList = ({ tag, attributes, children }: XmlElement): boolean =>
   lists.has(tag) && children.length === 0 && Object.keys(attributes).length === 0;
+
+/** An export leaves out an empty list, apart from those that Visual Studio always writes. */
+export const isOmitted = (xml: XmlElement): boolean =>
+  isEmptyList(xml) && xml.tag !== 'DTS:Variables' && xml.tag !== 'externalMetadataColumns';
 
 function differences(written: XmlElement, original: XmlElement): Patch {
   const patch: Patch = {};
@@ -75,7 +79,7 @@ function differences(written: XmlElement, original: XmlElement): Patch {
     else if (twin) {
       const inner = differences(child, twin);
       if (Object.keys(inner).length > 0) patch[identity] = inner;
-    } else if (!child.owner && !isEmptyList(child)) patch[whileItIs(identity, printElement(child))] = null;
+    } else if (!child.owner && !isOmitted(child)) patch[whileItIs(identity, printElement(child))] = null;
   }
   for (const [identity, child] of unwritten) if (!isEmptyList(child)) patch[identity] = printElement(child);
   return patch;

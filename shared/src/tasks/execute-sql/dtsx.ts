@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { foreignOf, remember } from '../../dtsx/carry/foreign.ts';
 import { type Provider, providerOf } from '../../dtsx/connections/mapping.ts';
 import { typeCode } from '../../dtsx/data-types.ts';
 import { unsupported } from '../../dtsx/report.ts';
@@ -69,14 +70,15 @@ function noteVarcharBindings({ reader, id, task }: TaskReading, bindings: readon
   reader.note('behaviour', `${cause} ${remedy}`, { task: id });
 }
 
-/** Numbered parameters may be listed in any order. The elements are put in the model's, so that they pair up. */
+/** Numbered parameters may be listed in any order. The model has them in the order of their markers. */
 function readParameters({ reader, id, task }: TaskReading, data: XmlElement): SqlParameter[] {
   const positionOf = (xml: XmlElement): number | undefined =>
     integerIn(setting(xml, 'ParameterName')?.replace(/^Param(eter)?/i, ''));
-  const bindings = findAll(data, 'ParameterBinding');
-  if (bindings.every((each) => positionOf(each) !== undefined))
-    bindings.sort((a, b) => (positionOf(a) ?? 0) - (positionOf(b) ?? 0));
-  data.children = [...data.children.filter((child) => !bindings.includes(child)), ...bindings];
+  const listed = findAll(data, 'ParameterBinding');
+  const isNumbered = listed.every((each) => positionOf(each) !== undefined);
+  const bindings = isNumbered ? listed.toSorted((a, b) => (positionOf(a) ?? 0) - (positionOf(b) ?? 0)) : listed;
+  const parameterOrder = listed.map((each) => bindings.indexOf(each));
+  if (parameterOrder.some((index, place) => index !== place)) remember(task, { parameterOrder });
   const isNamed = providerOf(reader.connection(task.connection)) === 'ADO.NET';
   return bindings.map((each) => ({
     name: isNamed && positionOf(each) === undefined ? setting(each, 'ParameterName')?.replace(/^@?/, '@') : undefined,
@@ -91,7 +93,7 @@ function writeParameters({ writer, id, task, properties }: TaskWriting<Propertie
     const message = `${task.name} has named parameters, which SSIS takes only through ADO.NET. Use ? markers.`;
     writer.refuse(message, { task: id });
   }
-  return properties.parameters.map(({ name, variable, direction }, index) => {
+  const bindings = properties.parameters.map(({ name, variable, direction }, index) => {
     const type = writer.variable(variable, id)?.type ?? unboundedText;
     return sqlTask('ParameterBinding', {
       ParameterName: name || index + (provider === 'ODBC' ? 1 : 0),
@@ -101,6 +103,8 @@ function writeParameters({ writer, id, task, properties }: TaskWriting<Propertie
       ParameterSize: -1,
     });
   });
+  const asListed = (foreignOf(task).parameterOrder ?? []).flatMap((index) => bindings[index] ?? []);
+  return [...new Set([...asListed, ...bindings])];
 }
 
 export const executeSql: TaskMapping<Properties> = {
