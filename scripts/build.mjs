@@ -36,6 +36,8 @@ async function buildEntries(entryPoints) {
     banner: { js: commonJs },
     minifyWhitespace: true,
     minifySyntax: true,
+    // Node prints the line at which an uncaught error was thrown.
+    lineLimit: 200,
     metafile: true,
   });
   return Object.keys(metafile.inputs);

@@ -98,6 +98,14 @@ async function exitOf(child: ChildProcess, name: string, { timeout, signal }: Co
   }
 }
 
+/** The program was found, so what is missing is the interpreter that its first line names. */
+function failureToStart(name: string, error: unknown): UserError {
+  if ((error as NodeJS.ErrnoException).code !== 'ENOENT')
+    return new UserError(`${name} could not be started (${messageOf(error)}).`);
+  const advice = 'Check that its #! line names a program that is installed, and that it has no Windows line ends.';
+  return new UserError(`${name} could not be started. ${advice}`);
+}
+
 /** Runs a program in a process group of its own, with no shell. What it leaves running when it exits stays. */
 export async function runProgram(command: Command): Promise<Ending> {
   const { path, folder, input, signal } = command;
@@ -122,7 +130,7 @@ export async function runProgram(command: Command): Promise<Ending> {
     if (!(await within(graceMilliseconds, closed))) await setImmediate();
     return { exitCode, output, errors };
   } catch (error) {
-    throw child?.pid ? error : new UserError(`${name} could not be started (${messageOf(error)}).`);
+    throw child?.pid ? error : failureToStart(name, error);
   } finally {
     watchdog?.stdin?.end(child?.pid ? '\n' : '');
     for (const stream of child?.stdio ?? []) stream?.destroy();

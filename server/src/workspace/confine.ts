@@ -7,12 +7,17 @@ export const privateFolder = '.millrace';
 
 const forbiddenFolders = [privateFolder, '.git'];
 
+const unusable = (path: string): UserError =>
+  new UserError(`${path} is not a path that can be used. Check its length, and each folder and link in it.`);
+
 /** Follows every link, also where the file, or the link's target, does not exist yet. */
 export function realPathOf(path: string): string {
   try {
     return realpathSync.native(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ENOENT' || dirname(path) === path) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOTDIR' || code === 'ELOOP' || code === 'ENAMETOOLONG') throw unusable(path);
+    if (code !== 'ENOENT' || dirname(path) === path) throw error;
   }
   const folder = realPathOf(dirname(path));
   const candidate = join(folder, basename(path));
@@ -51,8 +56,7 @@ function isOnOtherShare(path: string, allowedFolders: readonly string[]): boolea
 export function confine(base: string, path: string, allowedFolders: readonly string[]): string {
   const absolute = resolve(base, path);
   const real = isOnOtherShare(absolute, allowedFolders) ? absolute : usablePathOf(absolute);
-  if (real === undefined)
-    throw new UserError(`${path} is not a path that can be used. Check its length, and each folder and link in it.`);
+  if (real === undefined) throw unusable(path);
   if (allowedFolders.some((folder) => isOpenWithin(folder, real))) return real;
   throw new StatusError(
     403,

@@ -191,6 +191,19 @@ it.each([
   expect(errorsOf(imported(bulk(data)).document)).toMatchObject([{ message: expect.stringMatching(message) }]);
 });
 
+it('a program that is to outlive its timeout stops the run by name', () => {
+  const data = element('ExecuteProcessData', '', { Executable: 'sort', TimeOut: 9, TerminateAfterTimeout: 'False' });
+  expect(errorsOf(imported(packageWith('Microsoft.ExecuteProcess', data)).document)).toMatchObject([
+    { message: expect.stringContaining('TerminateProcessAfterTimeOut') },
+  ]);
+});
+
+it("a Script Task from SSIS is refused for its script's language", () => {
+  expect(errorsOf(imported(packageWith('Microsoft.ScriptTask', '<ScriptProject />')).document)).toMatchObject([
+    { message: expect.stringMatching(/C# or Visual Basic, and Millrace runs TypeScript/) },
+  ]);
+});
+
 it('a typed path goes out as a variable of its task, and does the same', async () => {
   const edit = editorOf({ ...newPackage(), tasks: {} });
   const id = edit.addTask('fileSystem', { name: 'Task' });

@@ -173,6 +173,13 @@ describe('Execute Process', () => {
     expect(found).toEqual(severities);
   });
 
+  it('says why a script that is there cannot be started', async () => {
+    const pack = new Running('./load.sh');
+    pack.write('load.sh', '#!/bin/sh\r\necho done\r\n');
+    chmodSync(join(pack.folder, 'load.sh'), 0o755);
+    expect((await pack.outcome()).error).toMatch(/load\.sh could not be started\. .*Windows line ends/);
+  });
+
   it('may make the files that later tasks need', async () => {
     const pack = shell('mkdir new; echo 1 > new/a');
     pack.task('fileSystem', 'Copy', { after: pack.process, source: 'new/a', destination: 'b' });

@@ -309,3 +309,8 @@ describe('a path from Foreach File', () => {
     expect(pack.contents()).toEqual({ 'out/old_a.txt': 'a' });
   });
 });
+
+it('names the task whose path takes a file for a folder', async () => {
+  const error = await new Files({ a: '' }).do('createFolder', 'a/b').error();
+  expect(error).toMatch(/Task 0: .*a.b is not a path that can be used/);
+});

@@ -21,13 +21,11 @@ export const executeProcess: TaskMapping<z.output<typeof definition.properties>>
   },
   matches: (xml) => find(xml, path) !== undefined,
 
-  read({ reader, id, task, xml }) {
+  read({ reader, id, task, xml, expressions }) {
     const data = find(xml, path)?.attributes ?? {};
     const timeout = integerIn(data.TimeOut);
-    if (timeout && !isTrue(data.TerminateAfterTimeout ?? 'True')) {
-      const message = `${task.name} leaves its program running after the timeout, and Millrace ends it.`;
-      reader.note('behaviour', message, { task: id });
-    }
+    if ((timeout || expressions.has('TimeOut')) && !isTrue(data.TerminateAfterTimeout ?? 'True'))
+      task.inert = [{ kind: 'setting', name: 'TerminateProcessAfterTimeOut False' }];
     return {
       program: data.Executable,
       arguments: splitCommandLine(data.Arguments ?? ''),
