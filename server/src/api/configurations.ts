@@ -1,5 +1,5 @@
 import { configurationRoutes } from '@millrace/shared/api';
-import { configurationsInForce } from '@millrace/shared/document';
+import { configurationsInForce, spelled } from '@millrace/shared/document';
 import { Router } from 'express';
 import { configure } from '../configurations/index.ts';
 import { environmentFor, type Workspace } from '../workspace/index.ts';
@@ -9,7 +9,7 @@ export function configurationRouter(workspace: Workspace): Router {
   const router = Router();
 
   handle(router, configurationRoutes.targets, async ({ file, document }) => {
-    const { propertyPathsOf, spelled } = await import('@millrace/shared/dtsx');
+    const { propertyPathsOf } = await import('@millrace/shared/dtsx');
     const { paths } = propertyPathsOf(document, environmentFor(workspace.scopeFor(file)));
     const offered = paths.filter(({ target }) => !('variable' in target) || target.property === 'value');
     return { paths: [...new Set(offered.map(spelled))] };

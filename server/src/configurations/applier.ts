@@ -5,6 +5,7 @@ import {
   holdsPaths,
   type Id,
   qualifiedName,
+  spelled,
 } from '@millrace/shared/document';
 import {
   type PathTarget,
@@ -12,7 +13,6 @@ import {
   type PropertyPaths,
   propertyPathsOf,
   resolvePath,
-  spelled,
 } from '@millrace/shared/dtsx';
 import { listOf } from '@millrace/shared/wording';
 import { UserError } from '../user-error.ts';
@@ -28,6 +28,12 @@ export interface Problem extends Pick<Diagnostic, 'severity' | 'code' | 'message
   readonly configuration?: string;
 }
 
+/** A variable takes an Expression only once its EvaluateAsExpression is on, so expressions go last. */
+function inOrderOfEffect(entries: readonly Entry[]): Entry[] {
+  const isExpression = ({ path }: Entry): boolean => /[.[]Expression\]?$/i.test(path);
+  return [...entries.filter((each) => !isExpression(each)), ...entries.filter(isExpression)];
+}
+
 /** Applies one package's configurations to its draft. No mistake in them is thrown. */
 export class Applier {
   readonly problems: Problem[] = [];
@@ -37,9 +43,11 @@ export class Applier {
   readonly #given: ReadonlySet<Id>;
   readonly #isOffline: boolean;
   readonly #paths: PropertyPaths;
+  /** By configuration: the paths that name something which the package lacks. */
   readonly #strays = new Map<Configuration, string[]>();
   #hasUnread = false;
   #mayChange = false;
+  /** The ids of all that some configuration has named. */
   readonly #reached = new Set<Id | undefined>();
 
   /** `given` are the variables and parameters that `--set` has named. */
@@ -110,8 +118,9 @@ export class Applier {
   }
 
   async #apply(configuration: Configuration, entries: readonly Entry[]): Promise<void> {
-    const [applied, strays]: [string[], string[]] = [[], []];
-    for (const entry of entries) {
+    const applied: string[] = [];
+    const strays: string[] = [];
+    for (const entry of inOrderOfEffect(entries)) {
       const found = resolvePath(this.#paths, entry.path);
       try {
         if ('target' in found) {
@@ -135,7 +144,8 @@ export class Applier {
 
   /** Says whether the value counts. */
   async #assign(configuration: Configuration, path: PropertyPath, { given, mayChange }: Entry): Promise<boolean> {
-    const [{ draft }, { target }] = [this.#reading, path];
+    const { draft } = this.#reading;
+    const { target } = path;
     this.#reached.add(idOf(target));
     if (this.#isOverridden(target)) return false;
     this.#mayChange ||= Boolean(mayChange);
@@ -158,7 +168,8 @@ export class Applier {
   }
 
   #isOverridden(target: PathTarget): boolean {
-    const [{ draft }, id = ''] = [this.#reading, idOf(target)];
+    const { draft } = this.#reading;
+    const id = idOf(target) ?? '';
     if (!('owner' in target)) return this.#given.has(id);
     const isRedirected = 'connection' in target.owner && draft.scope.redirected?.includes(draft.keyOfConnection(id));
     return Boolean(isRedirected) && saysWhere(target.field.name);

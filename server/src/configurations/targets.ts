@@ -75,6 +75,9 @@ function setProperty(draft: Draft, owner: ExpressionOwner, field: FieldEntry, va
     draft.set(owner, ofWorkbook);
     return;
   }
+  // A string sets only what it names, so a blank one would leave the stored server in force.
+  if (field.name === 'connectionString' && !value?.trim())
+    throw new UserError('It is blank. Give it a connection string, or remove the entry.');
   const secret = value && passwordIn('', value);
   if (secret && !connection) draft.hide(JSON.stringify([draft.scope.file, owner, field.name]), secret);
   try {
@@ -100,9 +103,12 @@ export async function assignTo(
     const parameter = draft.document.parameters[target.parameter] as Parameter;
     return draft.setParameter(target.parameter, await valueFor(draft, target.parameter, parameter, given, converter));
   }
-  const [id, variable] = [target.variable, draft.document.variables[target.variable] as Variable];
+  const id = target.variable;
+  const variable = draft.document.variables[id] as Variable;
   if (target.property !== 'value')
     return draft.setVariable(id, changesOf(variable, target.property, given.value ?? ''));
+  // A generated file has a blank, or the name of the type, for an Object's value.
+  if (variable.isObject && (given.value === 'System.Object' || given.value === '')) return;
   if (variable.isObject) throw new UserError(`${variable.name} is an Object, which takes no single value.`);
   draft.setVariable(id, { value: await valueFor(draft, id, variable, given, converter) });
 }

@@ -1,7 +1,9 @@
+import { createEnvironment } from '@millrace/shared/analysis';
+import { propertyPathsOf, resolvePath } from '@millrace/shared/dtsx';
 import { expect, test } from 'vitest';
 import { dataFlow, dts, guid, int, manager, packageOf, source, task, variable } from '../dtsx/fixtures.ts';
 import { editorOf, errorsOf, exported, idOf, imported } from '../dtsx/round-trip.ts';
-import { ConfiguredPackage, ofVariable } from './fixtures.ts';
+import { ConfiguredPackage, ofConnection, ofVariable } from './fixtures.ts';
 
 const database = manager('Db', 'OLEDB', {
   Retain: 'True',
@@ -64,6 +66,12 @@ test('every kind of configuration is read, and goes back as it came', () => {
   refusal.fixes[0].apply(edit);
   expect(errorsOf(edit.document)).toEqual([]);
   expect(imported(text.replace('DTS:EnableConfig="True"', '')).document.disableConfigurations).toBe(true);
+});
+
+test('a path can name a connection by its GUID', () => {
+  const { document } = imported(packageOf([dts('ConnectionManagers', {}, database)]));
+  const paths = propertyPathsOf(document, createEnvironment({}));
+  expect(resolvePath(paths, ofConnection(guid(1))).target.owner).toEqual({ connection: idOf(document, 'Db') });
 });
 
 test('those made in Millrace are exported, apart from one that is switched off', () => {

@@ -162,6 +162,14 @@ describe('no run passes on design-time values', () => {
     expect(pack.seen()).toEqual({ dev: ['design', 'design'], prod: [] });
   });
 
+  test('a blank connection string does not leave the stored one in force', async () => {
+    const pack = new ConfiguredPackage();
+    const { port } = await listenForTds();
+    pack.edit.putConnection({ name: 'Far', kind: 'sqlserver', settings: { host: '127.0.0.1', port } });
+    const { error } = await pack.withFile({ [ofConnection('Far')]: ' ' }).start();
+    expect([error?.message, pack.seen()]).toEqual([expect.stringContaining('It is blank'), nothing]);
+  });
+
   test('a name that the package lacks is an error wherever it may be a misspelling', async () => {
     const misspelt = new ConfiguredPackage().withFile({ [region]: 'EU', [ofConnection('Dv')]: 'sqlite:prod.sqlite' });
     expect((await misspelt.start()).error.message).toContain('Connections[Dv]');
@@ -218,6 +226,19 @@ test("paths reach tasks, enumerators and the package, with values in SSIS's spel
   const { status, variables } = await pack.start();
   expect([status, pack.seen().dev]).toEqual(['succeeded', ['one!']]);
   expect(variables).toMatchObject({ 'User::Since': '2021-03-04 17:06:07', 'User::IsFull': 'true' });
+});
+
+test("a variable takes its properties in any order, and an Object passes over the wizard's stand-in value", async () => {
+  const pack = new ConfiguredPackage();
+  pack.variable('Rows', unboundedText, null, { isObject: true });
+  const of = (property) => `\\Package.Variables[User::Region].Properties[${property}]`;
+  pack.withFile({
+    [of('Expression')]: '"E" + "U"',
+    [of('EvaluateAsExpression')]: '-1',
+    [ofVariable('Rows')]: 'System.Object',
+  });
+  expect((await pack.start()).error).toBeUndefined();
+  expect(pack.seen().dev).toEqual(['EU']);
 });
 
 describe('passwords', () => {

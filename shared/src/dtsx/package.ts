@@ -1,3 +1,4 @@
+import { legalName } from '../document/index.ts';
 import { dtsidOf, guidFrom } from './carry/foreign.ts';
 import { readConfigurations, writeConfigurations } from './configurations.ts';
 import { readManager, writeManagers } from './connections/managers.ts';
@@ -8,7 +9,7 @@ import type { PackageReader } from './package-reader.ts';
 import type { PackageWriter } from './package-writer.ts';
 import { expressionElement, PropertyExpressions, packageExpressions, ssisExpressions } from './property-expressions.ts';
 import { Unreadable } from './report.ts';
-import { defaultLcid, lcidIn, legalName, stored, unlessEmpty, withoutUndefined } from './settings.ts';
+import { defaultLcid, lcidIn, stored, unlessEmpty, withoutUndefined } from './settings.ts';
 import { readContents, readExecutable, writeContents } from './tasks/executables.ts';
 import { readParameters, writeParameters } from './variables.ts';
 import {

@@ -50,7 +50,8 @@ const harmless = new Set(
    BypassPrepare ExecuteOutOfProcess WindowStyle ThreadHint PackagePriorityClass PackageType ProtectionLevel
    PackagePassword CheckSignatureOnLoad OfflineMode UpdateObjects SuppressConfigurationWarnings SuspendRequired
    DebugMode EnableDump DumpOnAnyError DumpDescriptor IncludeInDebugDump OperationName RequireFullFileName SortedData
-   UseWindowsAuthentication Timeout`.split(/\s+/),
+   UseWindowsAuthentication Timeout CreatorName CreatorComputerName CreationDate VersionMajor VersionMinor VersionBuild
+   VersionComments`.split(/\s+/),
 );
 
 /** Whether a property that Millrace does not model, by SSIS's name for it, has no bearing on what a run does. */

@@ -2,23 +2,24 @@ import { type Environment, type ExpressionOwner, expressibleFields } from '../an
 import {
   type Component,
   type Connection,
-  enclosingTasks,
-  eventHandlerKind,
-  eventOf,
   type Id,
+  legalName,
   type PackageDocument,
-  qualifiedName,
+  type PlacedProperty,
+  parsePropertyPath,
+  placeOfConnection,
+  placeOfParameter,
+  placeOfTask,
+  placeOfVariable,
   sortedEntries,
-  type Task,
 } from '../document/index.ts';
 import type { FieldEntry } from '../fields/index.ts';
-import { foreignOf } from './carry/foreign.ts';
+import { dtsidOf, foreignOf } from './carry/foreign.ts';
 import { componentMappings } from './components/registry.ts';
 import { isWorkbookClass } from './connections/file.ts';
 import { connectionExpressions } from './connections/managers.ts';
 import { componentExpressions } from './flow/expressible.ts';
 import { type ExpressibleProperties, isHarmless, packageExpressions, taskExpressions } from './property-expressions.ts';
-import { legalName } from './settings.ts';
 import { mappings } from './tasks/registry.ts';
 
 // SSIS's property paths, such as `\Package\Loop\Task.Properties[TimeOut]`, by which a configuration names what it sets.
@@ -38,21 +39,8 @@ export type PathTarget =
   | { readonly variable: Id; readonly property: keyof typeof variableProperties }
   | { readonly parameter: Id };
 
-export interface PropertyPath {
-  /** The path of the thing that has the property. */
-  readonly place: string;
-  readonly property: string;
+export interface PropertyPath extends PlacedProperty {
   readonly target: PathTarget;
-}
-
-export const spelled = ({ place, property }: PropertyPath): string => `${place}.Properties[${property}]`;
-
-function placeOfTask(document: PackageDocument, id: Id | undefined): string {
-  const steps = enclosingTasks(document, id).map((each) => {
-    const task = document.tasks[each] as Task;
-    return task.kind === eventHandlerKind ? `.EventHandlers[${eventOf(task)}]` : `\\${legalName(task.name)}`;
-  });
-  return `\\Package${steps.join('')}`;
 }
 
 /** A file that was made in Millrace has no class yet, and would be a flat file or a workbook. */
@@ -74,12 +62,14 @@ export interface PropertyPaths {
   readonly paths: readonly PropertyPath[];
   /** How the paths of placeholders begin. What cannot run needs no values. */
   readonly standIns: readonly string[];
+  /** A path can name a connection by its GUID. These are the usual places, by those in lower case. */
+  readonly aliases: ReadonlyMap<string, string>;
 }
 
 function standInsOf(document: PackageDocument, connections: readonly [Id, Connection][]): string[] {
   const isStandIn = ({ kind }: { kind: string }): boolean => kind === 'placeholder';
   return [
-    ...connections.flatMap(([, each]) => (isStandIn(each) ? `\\Package.Connections[${each.name}].` : [])),
+    ...connections.flatMap(([, each]) => (isStandIn(each) ? `${placeOfConnection(each.name)}.` : [])),
     ...Object.entries(document.tasks).flatMap(([id, task]) => [
       ...(isStandIn(task) ? [`${placeOfTask(document, id)}.`] : []),
       ...Object.values(task.components).flatMap((each) =>
@@ -105,20 +95,20 @@ export function propertyPathsOf(document: PackageDocument, environment: Environm
   }
   const ofVariables = sortedEntries(document.variables).flatMap(([id, variable]) =>
     (Object.keys(variableProperties) as (keyof typeof variableProperties)[]).map((property) => ({
-      place: `${placeOfTask(document, variable.scope)}.Variables[${qualifiedName(variable)}]`,
+      place: placeOfVariable(document, variable),
       property: variableProperties[property],
       target: { variable: id, property },
     })),
   );
   const ofParameters = sortedEntries(document.parameters).map(([id, { name }]) => ({
-    place: `\\Package.Variables[$Package::${name}]`,
+    place: placeOfParameter(name),
     property: variableProperties.value,
     target: { parameter: id },
   }));
   const connections = [...sortedEntries(document.connections), ...sortedEntries(environment.workspace.connections)];
   const ofConnections = connections.flatMap(([id, connection]) =>
     namesOfConnection(connection).flatMap((names) =>
-      pathsOf({ connection: id }, `\\Package.Connections[${connection.name}]`, names),
+      pathsOf({ connection: id }, placeOfConnection(connection.name), names),
     ),
   );
   const ofTasks = sortedEntries(document.tasks).flatMap(([id, task]) => {
@@ -144,15 +134,10 @@ export function propertyPathsOf(document: PackageDocument, environment: Environm
     ...pathsOf({ package: true }, '\\Package', packageExpressions),
     ...ofTasks,
   ];
-  return { paths, standIns: standInsOf(document, connections) };
-}
-
-/** `.Properties[Value]` can also be written `.Value`, and a variable of the namespace User without that. */
-function parsePath(text: string): Pick<PropertyPath, 'place' | 'property'> | undefined {
-  const [, place, bracketed, bare] = /^\\?(Package.*?)\.(?:Properties\[(.*)\]|(\w+))$/is.exec(text.trim()) ?? [];
-  const property = bracketed ?? bare;
-  if (!place || !property) return undefined;
-  return { place: `\\${place}`.replace(/\.Variables\[(?![^\]]*::)/i, '$&User::'), property };
+  const aliases = connections.map(
+    ([id, each]) => [placeOfConnection(dtsidOf(id, each)).toLowerCase(), placeOfConnection(each.name)] as const,
+  );
+  return { paths, standIns: standInsOf(document, connections), aliases: new Map(aliases) };
 }
 
 export type Resolution =
@@ -161,9 +146,10 @@ export type Resolution =
   | { readonly miss: 'malformed' | 'harmless' | 'unmodelled' | 'absent' };
 
 /** Letter case counts only where it tells two things apart. */
-export function resolvePath({ paths, standIns }: PropertyPaths, text: string): Resolution {
-  const wanted = parsePath(text);
-  if (!wanted) return { miss: 'malformed' };
+export function resolvePath({ paths, standIns, aliases }: PropertyPaths, text: string): Resolution {
+  const written = parsePropertyPath(text);
+  if (!written) return { miss: 'malformed' };
+  const wanted = { ...written, place: aliases.get(written.place.toLowerCase()) ?? written.place };
   const exact = paths.filter(({ place }) => place === wanted.place);
   const atPlace =
     exact.length > 0 ? exact : paths.filter(({ place }) => place.toLowerCase() === wanted.place.toLowerCase());

@@ -22,8 +22,6 @@ export const unlessEmpty = <Value extends object>(value: Value): Value | undefin
 export const byName = <Item extends { name: string }>(items: Readonly<Record<string, Item>>): [string, Item][] =>
   Object.entries(items).sort(([, a], [, b]) => a.name.localeCompare(b.name, 'en', { numeric: true }));
 
-export { legalName } from '../document/index.ts';
-
 export const defaultLcid = 1033;
 
 /** -1 and 0 stand for the locale of whatever contains it. */

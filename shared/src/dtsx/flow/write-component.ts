@@ -1,5 +1,5 @@
 import { ssisBehaviour } from '../../components/index.ts';
-import type { Component, Id, Properties } from '../../document/index.ts';
+import { type Component, type Id, legalName, type Properties } from '../../document/index.ts';
 import { fieldsOf, parseSettings } from '../../fields/index.ts';
 import { lcidOf, localeOf } from '../../types/index.ts';
 import { foreignOf } from '../carry/foreign.ts';
@@ -10,7 +10,7 @@ import { providerOf } from '../connections/mapping.ts';
 import { longestText } from '../data-types.ts';
 import type { PackageWriter } from '../package-writer.ts';
 import { expressionElement, ssisExpressions } from '../property-expressions.ts';
-import { defaultLcid, lcidIn, legalName } from '../settings.ts';
+import { defaultLcid, lcidIn } from '../settings.ts';
 import type { TaskWriting } from '../tasks/mapping.ts';
 import { assign, childOf, descendants, element, type XmlElement } from '../xml/element.ts';
 import { classIdOf, managedTypeOf } from './classes.ts';

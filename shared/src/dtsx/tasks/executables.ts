@@ -5,6 +5,7 @@ import {
   handlersOf,
   type Id,
   type Inert,
+  legalName,
   type Properties,
   type Task,
 } from '../../document/index.ts';
@@ -20,7 +21,7 @@ import type { PackageReader } from '../package-reader.ts';
 import type { PackageWriter } from '../package-writer.ts';
 import { expressionElement, PropertyExpressions, ssisExpressions, taskExpressions } from '../property-expressions.ts';
 import { Unsupported, unsupported } from '../report.ts';
-import { lcidIn, legalName, nameFor, stored, unlessEmpty } from '../settings.ts';
+import { lcidIn, nameFor, stored, unlessEmpty } from '../settings.ts';
 import { readVariables, writeVariables } from '../variables.ts';
 import { dts, dtsAttribute, find, findAll, type XmlElement } from '../xml/element.ts';
 import { readConstraints, writeConstraints } from './constraints.ts';
