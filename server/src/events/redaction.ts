@@ -24,6 +24,7 @@ export function redactedEvent(event: RunEvent, secrets: Secrets): RunEvent {
     case 'message':
       return inMessage(event, secrets);
     case 'started':
+    case 'passed':
       return typeof event.at.at(-1) === 'number' ? { ...event, name: secrets.redact(event.name) } : event;
     case 'ended':
       return { ...inMessage(event, secrets), error: event.error && inMessage(event.error, secrets) };
@@ -31,6 +32,9 @@ export function redactedEvent(event: RunEvent, secrets: Secrets): RunEvent {
       return { ...event, values: inEveryText(event.values, secrets) };
     case 'assigned':
       return marked({ ...event, value: inEveryText(event.value, secrets) });
+    case 'remembered':
+      // A plain list has the names of files or tables. Anything else is the value of an Object variable.
+      return Array.isArray(event.json) ? event : marked({ ...event, json: inEveryText(event.json, secrets) });
     default:
       return event;
   }

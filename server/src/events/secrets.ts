@@ -5,6 +5,9 @@ import { secretKey } from '../workspace/secrets.ts';
 /** A name is not enough, since a package's connection may have the name of one of the workspace's. */
 export const loginOf = (connection: Connection): string => connection.name + secretKey(connection);
 
+/** What stands in the place of a secret. */
+export const mask = '***';
+
 /** Remembers the secrets that a run has used, so that no message can carry one into its record. */
 export class Secrets {
   readonly #used = new Set<string>();
@@ -40,6 +43,6 @@ export class Secrets {
   redact(text: string): string {
     return [...this.#used]
       .sort((a, b) => b.length - a.length)
-      .reduce((clean, secret) => clean.replaceAll(secret, '***'), text);
+      .reduce((clean, secret) => clean.replaceAll(secret, mask), text);
   }
 }

@@ -6,11 +6,12 @@ import { redactedRecord } from '../events/redaction.ts';
 import { settleDoubts } from '../runs/restart/doubts.ts';
 import { executionOf, runPackage, type Surroundings } from '../runs/run-package.ts';
 import { UserError } from '../user-error.ts';
+import { calledCheckpoints } from './called-checkpoints.ts';
 import { CheckpointFile } from './checkpoint-file.ts';
 import { History } from './history.ts';
 import { LogFile } from './log-file.ts';
 import type { RunJob } from './protocol.ts';
-import { lastCheckpoint, type Resumption } from './resumption.ts';
+import { lastCheckpoint, markedCheckpoint, type Resumption } from './resumption.ts';
 
 async function runLogged(
   job: RunJob,
@@ -33,7 +34,8 @@ async function runLogged(
   try {
     log.add([], { kind: 'began', run, resumes });
     for (const message of warnings) log.add([], { kind: 'message', severity: 'warning', message });
-    await runPackage(job, surroundings, log, resumes?.checkpoint);
+    const checkpointing = calledCheckpoints(history, run.id, resumes?.id);
+    await runPackage(job, surroundings, log, { checkpoint: resumes?.checkpoint, checkpointing });
     return await history.keep(redactedRecord(fold.record, log.secrets), file.fault);
   } finally {
     file.close();
@@ -50,13 +52,16 @@ export async function performRun(given: RunJob, surroundings: Surroundings, list
   const history = new History(job.scope.root);
   const checkpointFile = job.refusal ? undefined : CheckpointFile.of(job);
   const { id, file } = job.run;
-  const rulings = job.resume ?? ((await checkpointFile?.asksToResume(history, file)) ? {} : undefined);
-  const lock = rulings && history.lockResuming(file);
-  if (rulings && !lock) throw new UserError(`${file} is already being resumed. Wait for that run, or cancel it.`);
+  const { resume } = job;
+  const isResuming = Boolean(resume ?? (await checkpointFile?.toResume()));
+  const lock = isResuming ? history.lockResuming(file) : undefined;
+  if (isResuming && !lock) throw new UserError(`${file} is already being resumed. Wait for that run, or cancel it.`);
   try {
-    const last = rulings && (await lastCheckpoint(history, file, surroundings.signal, rulings.skip));
-    const resumes = last && { id: last.id, checkpoint: settleDoubts(last.checkpoint, rulings) };
-    await checkpointFile?.begin(id);
+    const last = resume
+      ? await lastCheckpoint(history, file, surroundings.signal, resume.skip)
+      : checkpointFile && (await markedCheckpoint(history, file, surroundings.signal, checkpointFile));
+    const resumes = last && { id: last.id, checkpoint: settleDoubts(last.checkpoint, resume ?? {}) };
+    await checkpointFile?.begin({ id, at: [] });
     const run = await runLogged(job, surroundings, listener, resumes);
     if (run.status === 'succeeded') await checkpointFile?.succeeded();
     return run;

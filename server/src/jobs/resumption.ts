@@ -1,7 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Checkpoint } from '@millrace/shared/runs';
-import { CheckpointFold } from '../runs/restart/checkpoint.ts';
+import { checkpointOf } from '../runs/restart/checkpoint.ts';
+import { ProgressFold } from '../runs/restart/progress.ts';
 import { UserError } from '../user-error.ts';
+import type { CheckpointFile } from './checkpoint-file.ts';
 import type { History } from './history.ts';
 import { savingPatience } from './protocol.ts';
 
@@ -26,14 +28,14 @@ export async function progressOf(
   id: string,
   skip: readonly string[] = [],
 ): Promise<{ checkpoint: Checkpoint; isEmpty: boolean } | undefined> {
-  const fold = new CheckpointFold();
+  const fold = new ProgressFold();
   let [hasLog, isEmpty] = [false, true];
   for await (const { event } of history.events(id)) {
     fold.add(event);
     hasLog = true;
     if (event.kind === 'started' || (event.kind === 'began' && event.resumes)) isEmpty = false;
   }
-  return hasLog ? { checkpoint: fold.checkpoint(skip), isEmpty } : undefined;
+  return hasLog ? { checkpoint: checkpointOf(fold, skip), isEmpty } : undefined;
 }
 
 /** Where the package's last run stopped, doubts and all. It throws if there is nothing to take up. */
@@ -47,12 +49,11 @@ export async function lastCheckpoint(
   for (const id of await history.idsOf(file)) {
     await awaitEnd(history, id, file, signal);
     const run = await history.get(id);
-    if (!run) continue;
-    if (run.status === 'succeeded') {
+    if (run?.status === 'succeeded') {
       if (empty) return empty;
       throw new UserError(`The last run of ${file} succeeded, so there is nothing to resume.`);
     }
-    const progress = await progressOf(history, id, skip);
+    const progress = run && (await progressOf(history, id, skip));
     if (!progress)
       throw new UserError(`The last run of ${file} has no log to resume from. Run the package from its start.`);
     if (!progress.isEmpty) return { id, checkpoint: progress.checkpoint };
@@ -60,4 +61,26 @@ export async function lastCheckpoint(
   }
   if (empty) return empty;
   throw new UserError(`${file} has no run to resume in this workspace.`);
+}
+
+/** Where the run that left a package's checkpoint file stopped, if the package is to go on from there. */
+export async function markedCheckpoint(
+  history: History,
+  file: string,
+  signal: AbortSignal,
+  checkpointFile: CheckpointFile,
+): Promise<Resumption | undefined> {
+  const mark = await checkpointFile.toResume();
+  if (!mark) return undefined;
+  if (mark.at.length > 0) throw checkpointFile.unusable('was left by a call from another package');
+  let { id } = mark;
+  await awaitEnd(history, id, file, signal);
+  const runs = await history.list(file);
+  // A package that does not save checkpoints leaves the file as it found it.
+  for (const run of runs.toReversed()) if (run.resumes === id) id = run.id;
+  const run = runs.find((each) => each.id === id);
+  if (run?.status === 'succeeded') return undefined;
+  const progress = run && (await progressOf(history, id));
+  if (!progress) throw checkpointFile.unusable('belongs to no run of this workspace');
+  return { id, checkpoint: progress.checkpoint };
 }

@@ -41,8 +41,7 @@ export async function runTask(frame: Frame): Promise<Outcome> {
   const { run, emit, name, id = '' } = frame;
   run.signal.throwIfAborted();
   const done = frame.checkpoint?.done;
-  if (done) {
-    for (const assignment of done.assigned) run.evaluator.store.restore(assignment);
+  if (done && run.evaluator.store.restore(done)) {
     emit.event({ kind: 'passed', name, state: 'restored' });
     return done.outcome;
   }

@@ -68,6 +68,7 @@ async function attemptWithResources(frame: Frame, work: Work): Promise<string | 
         return !frame.failure;
       });
     } finally {
+      if (frame.afterTransaction) frame.emit.event({ kind: 'transactionEnded' });
       Object.assign(frame, { resources: outer, afterTransaction: undefined });
       for (const climb of climbs) await climb();
     }

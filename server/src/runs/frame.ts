@@ -14,6 +14,7 @@ import type { Value } from '@millrace/shared/types';
 import type { Emitter } from '../events/emitter.ts';
 import type { Resources } from '../resources/index.ts';
 import type { PackageRun } from './package-run.ts';
+import { checkpointAt } from './restart/places.ts';
 
 /** An error on its way up. */
 export interface Failure extends Message {
@@ -52,7 +53,7 @@ export const positionWithin = (
   overhear?: (happening: Happening) => void,
 ): Position => ({
   emit: emit.within(step, overhear),
-  checkpoint: checkpoint?.within?.[JSON.stringify(step)],
+  checkpoint: checkpointAt(checkpoint, [step]),
 });
 
 interface Outline {
@@ -120,6 +121,11 @@ export class Frame implements Position {
 
   get isWithinHandler(): boolean {
     return this.isHandler || Boolean(this.task && this.parent?.isWithinHandler);
+  }
+
+  /** An earlier run finished it, and this one goes through it only to work its variables out again. */
+  get isReplay(): boolean {
+    return this.checkpoint?.done !== undefined || (!this.isHandler && Boolean(this.parent?.isReplay));
   }
 
   get packageFrame(): Frame {

@@ -26,10 +26,8 @@ class Turns {
     await raiseNotices(loop);
     const position = positionWithin(loop, ++this.taken);
     const { emit, checkpoint } = position;
-    if (checkpoint?.done) {
-      for (const assignment of checkpoint.done.assigned) loop.run.evaluator.store.restore(assignment);
+    if (checkpoint?.done && loop.run.evaluator.store.restore(checkpoint.done))
       return emit.event({ kind: 'passed', name, state: 'restored' });
-    }
     const before = loop.errors;
     emit.event({ kind: 'started', name });
     await runChildren(loop, position).catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import type { Environment } from '@millrace/shared/analysis';
 import type { Id, PackageDocument } from '@millrace/shared/document';
+import type { Checkpoint, Place } from '@millrace/shared/runs';
 import type { LimitFunction } from 'p-limit';
 import type { Access } from '../access.ts';
 import { secretsOf } from '../configurations/index.ts';
@@ -11,11 +12,19 @@ import { VariableStore } from '../variables/store.ts';
 import type { Execution } from '../variables/system.ts';
 import { accessFor, type OpenedPackage, type Scope } from '../workspace/index.ts';
 
+/** Begins a called package's checkpoint file, if it has one, and gives what an earlier run has left it to go on from. */
+export type Checkpointing = (
+  callee: OpenedPackage,
+  at: Place,
+  isResumed: boolean,
+) => Promise<{ readonly checkpoint?: Checkpoint; succeeded(): Promise<void> } | undefined>;
+
 /** What a package shares with the packages that it calls. */
 export interface WholeRun {
   readonly signal: AbortSignal;
   readonly log: EventLog;
   readonly cacheFolder: string;
+  readonly checkpointing: Checkpointing;
   /** The one on which expressions are evaluated. */
   workbench(): Promise<Workbench>;
 }

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { analyzeAtStart, Formulas } from '@millrace/shared/analysis';
-import type { Id, Json, Task } from '@millrace/shared/document';
+import type { Id, Task } from '@millrace/shared/document';
 import { isWithin } from '@millrace/shared/runs';
 import { refuseIfInvalid } from '../invalid-package.ts';
 import { flushLogs } from '../log-providers/index.ts';
@@ -8,24 +8,19 @@ import { type Control, runnerOf } from '../tasks/index.ts';
 import { valuesForTask } from '../variables/answers.ts';
 import { guidOfTask } from '../variables/system.ts';
 import { TaskVariables } from '../variables/task-variables.ts';
+import { callPackage } from './call.ts';
 import { runChildren } from './control-flow.ts';
 import { failureOf } from './execute.ts';
 import type { Frame } from './frame.ts';
-import { callPackage } from './invoke.ts';
 import { forEach, repeat } from './loops.ts';
 import { raise } from './raise.ts';
+import { remember } from './restart/remember.ts';
 
 const controlOf = (frame: Frame): Control => ({
   runChildren: () => runChildren(frame),
   forEach: (items) => forEach(frame, items),
   repeat: (condition, step) => repeat(frame, condition, step),
-  async remember<Seen extends Json>(look: () => Promise<Seen>): Promise<Seen> {
-    const earlier = frame.checkpoint?.remembered;
-    if (earlier !== undefined) return earlier as Seen;
-    const json = await look();
-    frame.emit.event({ kind: 'remembered', json });
-    return json;
-  },
+  remember: (look) => remember(frame, look),
   call: (file, prepare) => callPackage(frame, file, prepare),
 });
 
@@ -40,6 +35,12 @@ const variablesOf = ({ run, id, emit, notices }: Frame): TaskVariables =>
     notices.push({ event: 'OnVariableValueChanged', values });
   });
 
+function noteRetainedSessions({ emit }: Frame, task: Task, formulas: Formulas): void {
+  const ids = new Set([task, ...Object.values(task.components)].flatMap(({ connection }) => connection ?? []));
+  for (const { name, shared, retainSameConnection } of [...ids].flatMap((id) => formulas.connection(id) ?? []))
+    if (retainSameConnection) emit.event({ kind: 'retained', connection: name, isShared: shared });
+}
+
 /** Validates the task with the values of now, and hands it to its runner. */
 async function performOnce(frame: Frame, id: Id, task: Task): Promise<string | undefined> {
   const { run, emit } = frame;
@@ -51,6 +52,7 @@ async function performOnce(frame: Frame, id: Id, task: Task): Promise<string | u
   if (Object.keys(task.components).length === 0) refuseIfInvalid(analysis, task);
   await raise(frame, { event: 'OnPostValidate' });
   const formulas = new Formulas(document, environment);
+  noteRetainedSessions(frame, task, formulas);
   const access = log.secrets.guard(run.access, passwords);
   // A task may read the log, as a mail that attaches it does.
   await flushLogs(run);

@@ -47,7 +47,7 @@ function above(frame: Frame, goesOn: boolean): Frame | undefined {
 
 /** Gives an event to each handler from its source up. As in SSIS, none can keep it from a calling package. */
 export async function raise(source: Frame, notice: Notice): Promise<void> {
-  if (!source.isHeard(notice.event)) return;
+  if (!source.isHeard(notice.event) || source.isReplay) return;
   const climb = async (frame: Frame | undefined): Promise<void> => {
     if (frame?.afterTransaction && notice.event === 'OnTaskFailed') frame.afterTransaction.push(() => climb(frame));
     else if (frame) await climb(above(frame, await handle(frame, source, notice)));

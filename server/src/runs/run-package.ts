@@ -14,6 +14,7 @@ import { realPathOf } from '../workspace/confine.ts';
 import { environmentFor, type Scope } from '../workspace/index.ts';
 import { packageNameOf } from '../workspace/package-name.ts';
 import { invoke, packageFrame } from './invoke.ts';
+import type { Checkpointing } from './package-run.ts';
 
 /** A package with all that surrounds it, as plain data that can cross to a child process. */
 export interface OpenPackage {
@@ -62,7 +63,7 @@ export async function runPackage(
   request: RunRequest,
   surroundings: Surroundings,
   log: EventLog,
-  checkpoint?: Checkpoint,
+  { checkpoint, checkpointing }: { checkpoint?: Checkpoint; checkpointing: Checkpointing },
 ): Promise<void> {
   const { run, document, workspace, scope, refusal } = request;
   const { signal, components } = surroundings;
@@ -79,11 +80,11 @@ export async function runPackage(
         document,
         environment: { ...environmentFor(scope), workspace, ...(components && { components }) },
         scope,
-        execution: executionOf(run),
+        execution: executionOf({ ...run, ...checkpoint?.origin }),
         callStack: scope.file === undefined ? [] : [realPathOf(scope.file)],
         resources,
       };
-      const whole = { signal, log, cacheFolder, workbench };
+      const whole = { signal, log, cacheFolder, workbench, checkpointing };
       await invoke(
         packageFrame(invocation, whole, (overhear) => ({ emit: new Emitter(log, [], overhear), checkpoint })),
       );

@@ -8,6 +8,7 @@ import type { OpenedPackage } from '../workspace/index.ts';
 import type { Frame } from './frame.ts';
 import { knownTargets } from './known-targets.ts';
 import { accessIn, evaluatorFor, type PackageRun } from './package-run.ts';
+import { checkpointAt } from './restart/places.ts';
 
 /** The warnings that say why a run may not do what its user expects. */
 const codesToRecord = /-inert$|^loop-|^(configuration-disabled|variable-computed|disposition-unused)$/;
@@ -38,7 +39,7 @@ export async function targetsOf(run: PackageRun): Promise<Target[]> {
 function isBehind({ checkpoint, run }: Frame, taskId: Id | undefined): boolean {
   let reached = checkpoint;
   for (const id of enclosingTasks(run.document, taskId)) {
-    reached = reached?.within?.[JSON.stringify(id)];
+    reached = checkpointAt(reached, [id]);
     if (reached?.done) return true;
   }
   return Object.keys(reached?.within ?? {}).some((step) => isCallStep(JSON.parse(step)));

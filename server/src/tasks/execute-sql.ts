@@ -27,6 +27,7 @@ import {
   readSqlFile,
   type Script,
 } from './sql-script.ts';
+import { sessionChangesOf } from './sql-session.ts';
 
 type Context = TaskContext<z.output<typeof executeSql.properties>>;
 
@@ -48,8 +49,8 @@ async function runBatch(
 ): Promise<BatchResult> {
   const { variables, properties } = context;
   const bound: BatchParameter[] = [];
-  for (const { name = '', variable, direction } of parameters)
-    bound.push({ name: bareName(name) || undefined, direction, ...(await variables.read(variable)) });
+  for (const { name = '', variable, ...binding } of parameters)
+    bound.push({ name: bareName(name) || undefined, ...binding, ...(await variables.read(variable)) });
   return session.runBatch({
     sql,
     isReadOnly,
@@ -119,5 +120,12 @@ export const executeSqlRunner = defineRunner(executeSql, async (context) => {
   const script = { ...properties, connection, sql: await sqlOf(context) };
   emit.doing(task.name, { blockingLimit: blockingLimitOf({ connection, timeout: properties.commandTimeout }) });
   const results = (isPlainQuery(script) && (await query(context, script))) || (await change(context, script));
+  if (connection.retainSameConnection)
+    emit.event({
+      kind: 'retained',
+      connection: connection.name,
+      isShared: connection.shared,
+      ...sessionChangesOf(script),
+    });
   return keepResults(context, results);
 });

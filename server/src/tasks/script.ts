@@ -16,6 +16,7 @@ export const scriptTaskRunner = defineRunner(scriptTask, async ({ task, properti
       const held = variables.isObject(name) ? { value: variables.readObject(name) } : await variables.read(name);
       given.push({ ...listed, ...held });
     }
+    for (const name of readWriteVariables) variables.buildsOn(name);
     const assigned = await runScriptTask({
       program: { source, timeLimit, memoryLimit },
       variables: given,

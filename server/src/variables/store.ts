@@ -5,9 +5,10 @@ import {
   type Variable,
   variablesInScope,
 } from '@millrace/shared/document';
-import type { Assignment, ObjectValue } from '@millrace/shared/runs';
+import type { Assignment, Basis, Checkpoint, ObjectValue } from '@millrace/shared/runs';
 import type { Value } from '@millrace/shared/types';
 import pLimit from 'p-limit';
+import { digestOf } from '../digest.ts';
 
 /** Where one variable's value is held. A called package shares those of its caller's that it sees. */
 interface Cell extends Omit<Assignment, 'value'> {
@@ -65,10 +66,21 @@ export class VariableStore {
     return { ...cell };
   }
 
-  /** Repeats an assignment of an earlier run. One to a variable that is gone has no one left to read it. */
-  restore({ depth, id, value }: Assignment): void {
-    const store = this.#chain[depth];
-    if (store?.document.variables[id]) store.set(id, value);
+  /** Identifies the value that a variable has now. */
+  basisOf(id: Id): Basis | undefined {
+    const cell = this.#cells.get(id);
+    return cell && { depth: cell.depth, id: cell.id, hash: digestOf(cell.value) };
+  }
+
+  /** Repeats the assignments of an earlier run, and says so, unless they built on values that differ now. */
+  restore({ assigned, builtOn = [] }: NonNullable<Checkpoint['done']>): boolean {
+    if (builtOn.some(({ depth, id, hash }) => this.#chain[depth]?.basisOf(id)?.hash !== hash)) return false;
+    for (const { depth, id, value } of assigned) {
+      // A variable that is gone has no one left to read it.
+      const store = this.#chain[depth];
+      if (store?.document.variables[id]) store.set(id, value);
+    }
+    return true;
   }
 
   /** By qualified name. Those of the package itself come last, and so win over a task's of the same name. */

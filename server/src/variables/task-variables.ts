@@ -67,11 +67,13 @@ export class TaskVariables {
   }
 
   /**
-   * For a task that saves nothing, and has built on a variable's own value. A resumed run then repeats it, since the
-   * value that it gave would leave out whatever the resumed tasks add.
+   * For a task that saves nothing, and may build a variable's next value on this one. A resumed run repeats the task if
+   * it finds another value there, as when a running total has gained the turns that were made good.
    */
-  accumulates(): void {
-    this.emit.event({ kind: 'accumulated' });
+  buildsOn(name: string): void {
+    const { id = '' } = variablesInScope(this.formulas.document, this.scope).get(name) ?? {};
+    const basis = this.evaluator.store.basisOf(id);
+    if (basis) this.emit.event({ kind: 'builtOn', basis });
   }
 
   /** Carries out `@name = expression` in one step, and gives the qualified name with the value that it took. */
@@ -82,7 +84,7 @@ export class TaskVariables {
       if (!target) return undefined;
       const { name } = this.evaluator.variable(target.name, this.scope);
       const inputs = this.formulas.inputsOf(referencedVariables(expression), this.scope);
-      if (inputs.some((input) => input.name === name)) this.accumulates();
+      if (inputs.some((input) => input.name === name)) this.buildsOn(name);
       return { name, value: await this.write(target.name, result) };
     });
   }

@@ -2,23 +2,8 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt } from '@millrace/shared/types';
 import { expect, test } from 'vitest';
+import { gated } from './gated.ts';
 import { input, into, RunnablePackage } from './package.ts';
-
-/** `note` adds a row to `done`, and `gate` fails while `closed` has the value that it is given. */
-function gated() {
-  const pack = new RunnablePackage();
-  const connection = pack.sqlite(
-    'CREATE TABLE done (what); CREATE TABLE closed (what); CREATE TABLE passed (what NOT NULL)',
-  );
-  const sql = (name, text, options = {}) => pack.task('executeSql', name, { connection, sql: text, ...options });
-  const note = (name, options = {}, value = `'${name}'`) => sql(name, `INSERT INTO done VALUES (${value})`, options);
-  const gate = (options = {}, value = "'gate'") =>
-    sql('Gate', `INSERT INTO passed VALUES (NULLIF(${value} IN (SELECT what FROM closed), 1))`, options);
-  const close = (...values) =>
-    pack.sqlite(`DELETE FROM closed; ${values.map((each) => `INSERT INTO closed VALUES ('${each}');`).join('')}`);
-  const done = () => pack.query('SELECT what FROM done').flat().join(' ');
-  return { pack, sql, note, gate, close, done, resume: (rulings = {}) => pack.start({ resume: rulings }) };
-}
 
 test('a resumed run passes over what had finished, with the values that it left', async () => {
   const { pack, sql, note, gate, close, done, resume } = gated();

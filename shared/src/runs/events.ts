@@ -23,6 +23,33 @@ export interface Assignment {
   readonly value: Value | ObjectValue;
 }
 
+/** The value on which a task built a variable's next, as a running total does. */
+export interface Basis extends Omit<Assignment, 'value'> {
+  readonly hash: string;
+}
+
+/** Why a task can be neither passed over nor repeated without a word from the user. */
+export interface Doubt {
+  readonly name: string;
+  readonly turn?: string;
+  /** It follows the word "it". */
+  readonly reason: string;
+  readonly hadFinished?: boolean;
+}
+
+/** A precedence constraint, as far as a restart cares. */
+export interface Link {
+  readonly from: Id;
+  readonly to: Id;
+  readonly needsFailure: boolean;
+}
+
+/** What a package's ExecutionInstanceGUID and StartTime are made from. */
+export type Origin = Pick<RunIdentity, 'id' | 'startedAt'>;
+
+/** The temporary tables and the settings that a task leaves in its session, and the tables that it drops. */
+export type SessionChanges = Partial<Readonly<Record<'tables' | 'settings' | 'dropped', readonly string[]>>>;
+
 /** How far a run got at one place, and at those within it. */
 export interface Checkpoint {
   /** Present once it need never run again. */
@@ -30,12 +57,16 @@ export interface Checkpoint {
     readonly outcome: Outcome;
     /** The last value that it gave to each variable. */
     readonly assigned: readonly Assignment[];
+    /** If one of these differs, the values are worked out again from `within`, which saves nothing. */
+    readonly builtOn?: readonly Basis[];
   };
   /** Whether the expression of each constraint that leaves it held, by the expression's text. */
   readonly answers?: Readonly<Record<string, boolean>>;
-  /** Why it can be neither passed over nor repeated without a word from the user. */
-  readonly doubt?: { readonly name: string; readonly turn?: string; readonly reason: string };
-  readonly remembered?: Json;
+  readonly doubt?: Doubt;
+  /** What a loop turns through. */
+  readonly remembered?: { readonly json: Json; readonly isRedacted?: boolean };
+  /** For a package: that of the run which began the work. */
+  readonly origin?: Origin;
   /** For a package: the fingerprints of the tasks whose work is kept, by id. */
   readonly finished?: Readonly<Record<Id, Fingerprint>>;
   /** By step, as JSON. */
@@ -81,14 +112,20 @@ interface Rows {
 
 /** Only a restart reads these. */
 type ForRestart =
-  | { kind: 'opened'; fingerprints: Readonly<Record<Id, Fingerprint>> }
+  | { kind: 'opened'; fingerprints: Readonly<Record<Id, Fingerprint>>; links: readonly Link[]; origin: Origin }
+  /** A called package goes on from where its own checkpoint file says. */
+  | { kind: 'resumed'; checkpoint: Checkpoint }
   | ({ kind: 'assigned' } & Assignment)
   /** Its work is done, with no failure in it that is still to be made good. Its handlers may yet be to come. */
   | { kind: 'finished'; outcome: Outcome }
   /** The task saves nothing, and builds a variable's value on the one before, as a running total does. */
-  | { kind: 'accumulated' }
+  | { kind: 'builtOn'; basis: Basis }
   | { kind: 'answered'; expression: string; holds: boolean }
   | { kind: 'remembered'; json: Json }
+  /** The task uses the session of a retained connection, which is the workspace's or else its own package's. */
+  | ({ kind: 'retained'; connection: string; isShared?: boolean } & SessionChanges)
+  /** The transaction that was started here has committed, or been rolled back. */
+  | { kind: 'transactionEnded' }
   /** What the task does counts only if this transaction commits. */
   | { kind: 'enlisted'; transaction: string };
 
@@ -127,5 +164,17 @@ export type EventOf<Kind extends RunEvent['kind']> = RunEvent & { readonly kind:
 export const isFleeting = (event: RunEvent): boolean =>
   event.kind === 'activity' || (event.kind === 'rows' && !event.isFinal);
 
-export const isForRestart = ({ kind }: RunEvent): boolean =>
-  ['opened', 'finished', 'assigned', 'accumulated', 'answered', 'remembered', 'enlisted'].includes(kind);
+const restartKinds: Readonly<Record<ForRestart['kind'], true>> = {
+  opened: true,
+  resumed: true,
+  assigned: true,
+  finished: true,
+  builtOn: true,
+  answered: true,
+  remembered: true,
+  retained: true,
+  transactionEnded: true,
+  enlisted: true,
+};
+
+export const isForRestart = ({ kind }: RunEvent): boolean => kind in restartKinds;

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
 import type { Formulas } from '@millrace/shared/analysis';
 import { childrenOf, type Id, type Task } from '@millrace/shared/document';
 import { referencedVariables } from '@millrace/shared/expressions';
 import type { Checkpoint, Fingerprint } from '@millrace/shared/runs';
 import { connectionIdsOf } from '@millrace/shared/tasks';
 import { listOf } from '@millrace/shared/wording';
+import { digestOf } from '../../digest.ts';
 import { UserError } from '../../user-error.ts';
 
 /** What cannot have altered the work of a task that succeeded. A password may well be what was mended. */
@@ -55,8 +55,7 @@ function hashOf(formulas: Formulas, id: Id, task: Task): string {
     const variable = document.variables[variableId];
     return [name, sensitive || isGivenLater || (variable ? (variable.expression ?? variable.value) : value)];
   });
-  const whole = canonical([parts.sort(), childrenOf(document, id).sort(), inputs]);
-  return createHash('sha256').update(whole).digest('base64url').slice(0, 16);
+  return digestOf(canonical([parts.sort(), childrenOf(document, id).sort(), inputs]));
 }
 
 export const fingerprintsOf = (formulas: Formulas): Record<Id, Fingerprint> =>
