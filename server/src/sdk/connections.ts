@@ -7,6 +7,7 @@ import { fieldsOf, parseSettings } from '@millrace/shared/fields';
 import { connectionFrom, savedPath } from '../authoring/connection-from.ts';
 import { type Secrets, secretKey, withSecretName } from '../workspace/secrets.ts';
 import { checked, requireKnownOptions, requireOneOf, setExpressions, settingNamesOf } from './arguments.ts';
+import { named } from './columns.ts';
 import type { ConnectionManager, ConnectionOptions, ConnectionTarget } from './contract/connection.ts';
 import type { GivenProperties, Properties } from './contract/values.ts';
 import type { Draft } from './draft.ts';
@@ -51,15 +52,16 @@ function connectionTo(
   const defaults = connectionKindOf(kind)?.settings.parse({}) as Connection['settings'];
   const connection = withSettings(draft, { name, kind, settings: defaults }, settings);
   if (password === undefined) return { connection, secrets: {} };
-  const named = withSecretName(connection);
-  return { connection: named, secrets: { [secretKey(named)]: password } };
+  const signing = withSecretName(connection);
+  return { connection: signing, secrets: { [secretKey(signing)]: password } };
 }
 
 function configure(draft: Draft, edit: Transaction, id: Id, options: ConnectionOptions): Connection {
   requireKnownOptions(options, optionNames);
   const { settings = {}, expressions, ...members } = options;
   const before =
-    edit.document.connections[id] ?? refuse("That connection is not the package's own. Change it in millrace.json.");
+    edit.document.connections[id] ??
+    refuse("That connection is not the package's own. Change it through openWorkspace.");
   const connection = checked(connectionSchema, { ...withSettings(draft, before, settings), ...members });
   if (connection.retainSameConnection && connectionKindOf(connection.kind)?.family !== 'database')
     refuse(`${connection.name} is not a database, so it has no session to retain.`);
@@ -82,6 +84,12 @@ export function addConnection(
     if (password !== undefined) draft.remember({ [secretKey(configured)]: password });
     return new ConnectionHandle(draft, id);
   });
+}
+
+export function connectionNamed(draft: Draft, name: string, owner: string): ConnectionHandle {
+  const ids = Object.keys({ ...draft.environment.workspace.connections, ...draft.document.connections });
+  const all = ids.map((id) => new ConnectionHandle(draft, id));
+  return named(all, name, owner, 'connection');
 }
 
 export class ConnectionHandle extends Reference implements ConnectionManager {
@@ -116,7 +124,7 @@ export class ConnectionHandle extends Reference implements ConnectionManager {
 
   remove(): void {
     if (!this.#draft.document.connections[this.id])
-      refuse(`${this.name} is the workspace's. Remove it from millrace.json.`);
+      refuse(`${this.name} is the workspace's. Remove it through openWorkspace.`);
     this.#draft.edit((edit) => edit.removeConnection(this.id));
   }
 

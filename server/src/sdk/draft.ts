@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { type Analysis, analyze, createEnvironment, type Environment } from '@millrace/shared/analysis';
 import {
   type Id,
@@ -21,6 +21,9 @@ import { type Secrets, secretsFromEnvironment } from '../workspace/secrets.ts';
 import type { PackageOptions } from './contract/package.ts';
 import { registryWith } from './custom-component.ts';
 
+/** By a workspace's folder: the passwords that this program has given its connections. */
+const sharedSecrets = new Map<string, Secrets>();
+
 /** A package under construction: the state that all of the SDK's handles share. */
 export class Draft {
   /** By component id, from `acquireConnections` to `releaseConnections`. A file is opened only while it is read. */
@@ -30,7 +33,7 @@ export class Draft {
   #document: PackageDocument;
   readonly #mintId: IdMinter;
 
-  private constructor(
+  constructor(
     readonly file: string,
     document: PackageDocument,
     readonly environment: Environment,
@@ -72,8 +75,9 @@ export class Draft {
 
   get scope(): Scope {
     const connections = [this.#document, this.environment.workspace].flatMap((each) => Object.values(each.connections));
-    const secrets = { ...secretsFromEnvironment(connections), ...this.#secrets };
-    return { root: workspaceRootOf(this.file), file: this.file, secrets };
+    const root = workspaceRootOf(this.file);
+    const secrets = { ...secretsFromEnvironment(connections), ...sharedSecrets.get(root), ...this.#secrets };
+    return { root, file: this.file, secrets };
   }
 
   get opened(): OpenedPackage {
@@ -95,6 +99,12 @@ export class Draft {
 
   remember(secrets: Secrets): void {
     this.#secrets = { ...this.#secrets, ...secrets };
+  }
+
+  /** For the draft of a workspace: lets its packages use its passwords. */
+  shareSecrets(): void {
+    const root = dirname(this.file);
+    sharedSecrets.set(root, { ...sharedSecrets.get(root), ...this.#secrets });
   }
 
   /** An open connection would hold its locks through a run, and keep the program from ending. */

@@ -16,7 +16,7 @@ import { moved } from '../workspace/index.ts';
 import { replaceFile } from '../workspace/replace-file.ts';
 import { checked, requireKnownOptions, requireOneOf, setExpressions, settingNamesOf } from './arguments.ts';
 import { named } from './columns.ts';
-import { addConnection, ConnectionHandle } from './connections.ts';
+import { addConnection, type ConnectionHandle, connectionNamed } from './connections.ts';
 import type { ConnectionOptions, ConnectionTarget } from './contract/connection.ts';
 import type { LogProviderOptions } from './contract/logging.ts';
 import type { ConstraintOptions, Package } from './contract/package.ts';
@@ -73,22 +73,15 @@ export class PackageHandle extends ExecutableHandle<PackageSettings> implements 
   }
 
   connection(name: string): ConnectionHandle {
-    const { document, environment } = this.draft;
-    const ids = Object.keys({ ...environment.workspace.connections, ...document.connections });
-    return named(
-      ids.map((id) => new ConnectionHandle(this.draft, id)),
-      name,
-      'The package',
-      'connection',
-    );
+    return connectionNamed(this.draft, name, 'The package');
   }
 
   addParameter(parameter: ParameterDeclaration): string {
-    return addParameter(this.draft, parameter);
+    return addParameter(this.draft, parameter, '$Package::');
   }
 
   parameter(name: string): Declared<ParameterDeclaration> {
-    return parameterNamed(this.draft, name);
+    return parameterNamed(this.draft, name, '$Package::');
   }
 
   addLogProvider(options: LogProviderOptions): LogProviderHandle {

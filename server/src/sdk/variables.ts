@@ -14,7 +14,8 @@ import { named, parseType } from './columns.ts';
 import type { Declared, ParameterDeclaration, VariableDeclaration } from './contract/variables.ts';
 import type { Draft } from './draft.ts';
 
-const parameterPrefix = '$Package::';
+const parameterOwners = { '$Package::': 'The package', '$Project::': 'The workspace' };
+type Prefix = keyof typeof parameterOwners;
 
 /** The members as the document has them, after these changes. */
 function changed(before: Partial<Parameter>, changes: Partial<VariableDeclaration>): object {
@@ -39,9 +40,9 @@ function variableAfter(before: Partial<Variable>, changes: Partial<VariableDecla
   return checked(variableSchema, { ...members, isObject });
 }
 
-export function addParameter(draft: Draft, declaration: ParameterDeclaration): string {
+export function addParameter(draft: Draft, declaration: ParameterDeclaration, prefix: Prefix): string {
   draft.edit((edit) => edit.putParameter(parameterAfter({}, declaration)));
-  return parameterPrefix + declaration.name;
+  return prefix + declaration.name;
 }
 
 export function addVariable(draft: Draft, declaration: VariableDeclaration, scope: Id | undefined): string {
@@ -50,13 +51,13 @@ export function addVariable(draft: Draft, declaration: VariableDeclaration, scop
   return qualifiedName(variable);
 }
 
-export function parameterNamed(draft: Draft, name: string): Declared<ParameterDeclaration> {
+export function parameterNamed(draft: Draft, name: string, prefix: Prefix): Declared<ParameterDeclaration> {
   const all = Object.entries(draft.document.parameters).map(([id, each]) => ({ id, name: each.name }));
-  const { id } = named(all, name.replace(parameterPrefix, ''), 'The package', 'parameter');
+  const { id } = named(all, name.replace(prefix, ''), parameterOwners[prefix], 'parameter');
   const read = (): Parameter => draft.document.parameters[id] ?? refuse('That parameter has been removed.');
   return {
     get name() {
-      return parameterPrefix + read().name;
+      return prefix + read().name;
     },
     configure: (changes) => void draft.edit((edit) => edit.putParameter(parameterAfter(read(), changes), id)),
     remove: () => draft.edit((edit) => edit.removeParameter(id)),

@@ -29,7 +29,13 @@ function start(options = {}) {
 const linesOf = (name) => readFileSync(join(root, name), 'utf8').trim().split(/\r?\n/);
 
 test('the package exports three functions', () => {
-  expect(Object.keys(sdk).sort()).toEqual(['createPackage', 'defineComponent', 'openPackage']);
+  expect(Object.keys(sdk).sort()).toEqual([
+    'createPackage',
+    'createWorkspace',
+    'defineComponent',
+    'openPackage',
+    'openWorkspace',
+  ]);
 });
 
 test('each step out of order names the step that is missing', async () => {

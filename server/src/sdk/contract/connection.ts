@@ -18,7 +18,7 @@ export interface ConnectionOptions {
   readonly expressions?: Expressions;
 }
 
-/** A connection manager of the package, or of its workspace. Only the package's own can be changed. */
+/** A connection manager of the package, or of its workspace. It can be changed only through its owner. */
 export interface ConnectionManager {
   readonly id: string;
   readonly name: string;
@@ -28,6 +28,6 @@ export interface ConnectionManager {
   configure(options: ConnectionOptions): void;
   /** `connectionString` sets all of a server's, and `path` a file's. Undefined removes the expression. */
   setPropertyExpression(name: string, expression: string | undefined): void;
-  /** Throws if anything uses it. */
+  /** A package's own throws if anything uses it. */
   remove(): void;
 }
