@@ -1,6 +1,7 @@
-import type { Diagnostic } from '@millrace/shared/analysis';
+import type { Diagnostic, WorkspaceFix } from '@millrace/shared/analysis';
+import { isSameAsSaved } from '@millrace/shared/document';
 import type { ComponentProps, ReactNode } from 'react';
-import { edit, useDesigner } from '../state/index.ts';
+import { edit, saveShared, toastError, useDesigner } from '../state/index.ts';
 import { Button } from '../ui/index.ts';
 import { type FixDialog, keepKeyboard, showRepair } from './dialogs.tsx';
 
@@ -9,9 +10,17 @@ interface Remedy {
   run(): void;
 }
 
+async function fixWorkspace({ id, connection }: WorkspaceFix): Promise<void> {
+  const seen = useDesigner.getState().environment.workspace.connections[id];
+  if (!(await saveShared('connections', id, connection, (stored) => isSameAsSaved(stored, seen))))
+    throw new Error(`${connection.name} has been changed elsewhere. Reload the page, and try again.`);
+}
+
 /** The model's own fixes, and those that open a dialog. The likeliest comes first. */
-function remediesFor({ code, place, fixes }: Diagnostic): Remedy[] {
-  const direct = fixes.map(({ title, apply }) => ({ title, run: () => edit(apply) && keepKeyboard() }));
+function remediesFor({ code, place, fixes, workspaceFix }: Diagnostic): Remedy[] {
+  const direct: Remedy[] = fixes.map(({ title, apply }) => ({ title, run: () => edit(apply) && keepKeyboard() }));
+  if (workspaceFix)
+    direct.unshift({ title: workspaceFix.title, run: () => void fixWorkspace(workspaceFix).catch(toastError) });
   const asking = (title: string, dialog: FixDialog): Remedy => ({ title, run: () => showRepair({ dialog, place }) });
   const owner = useDesigner.getState().analysis.components.get(place.component ?? '');
   switch (code) {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { type PackageDocument, parsePackage, serialize } from '@millrace/shared/document';
+import { isOutOfDate } from '@millrace/shared/dtsx/reread';
 import { UserError } from '../user-error.ts';
 import { readPackageFile, readSavedPackage } from '../workspace/document-files.ts';
 import { Conflict, mergeValues } from './merge-values.ts';
@@ -12,11 +13,12 @@ function savedPackage(file: string): PackageDocument {
 }
 
 /**
- * All are opened as the designer opens them, so that what one side gained by that is no change of its own. Git does not
- * say where the package lies, so if the workspace at hand lacks one of its connections, all stay as they were saved.
+ * If a side has read an earlier import again, so do the others, so that what it gained is no change of its own. Git
+ * does not say where the package lies, so the workspace at hand may be another. If that shows, all stay as saved.
  */
 function versionsIn(files: readonly string[]): PackageDocument[] {
   const saved = files.map(savedPackage);
+  if (saved.every(isOutOfDate)) return saved;
   const opened = saved.map((document, index) => {
     const read = readPackageFile(files[index] ?? '');
     return 'fault' in read ? document : read.document;

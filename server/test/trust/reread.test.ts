@@ -118,13 +118,14 @@ describe('what had no effect', () => {
 
   test("is named for a project's connection, until the workspace has it", () => {
     const said = (connections) =>
-      analyze(opened('Shipping'), createEnvironment({ workspace: { ...workspace, connections } }))
-        .diagnostics.map(({ message }) => message)
-        .filter((message) => message.includes('[Work].RetainSameConnection'));
+      analyze(opened('Shipping'), createEnvironment({ workspace: { ...workspace, connections } })).diagnostics.filter(
+        ({ message }) => message.includes('[Work].RetainSameConnection'),
+      );
     const [id, work] = Object.entries(workspace.connections).find(([, { name }]) => name === 'Work');
     expect(work.retainSameConnection).toBeUndefined();
-    expect(said(workspace.connections)).toHaveLength(1);
-    expect(said({ ...workspace.connections, [id]: { ...work, retainSameConnection: true } })).toEqual([]);
+    const connection = { ...work, retainSameConnection: true };
+    expect(said(workspace.connections)).toMatchObject([{ workspaceFix: { id, connection } }]);
+    expect(said({ ...workspace.connections, [id]: connection })).toEqual([]);
   });
 
   test('comes with its drawing', () => {
@@ -214,4 +215,23 @@ test('two branches that each opened an old import merge', () => {
   mergeFiles(...['Nightly.mill.json', 'ours', 'theirs'].map(folder.path));
   const { document } = parsePackage(folder.read('ours'));
   expect(document.tasks[idOf(document, 'Tell')]).toMatchObject({ description: 'Ours', maxErrors: 2 });
+});
+
+test('a merge away from the workspace leaves the second reading for later', () => {
+  const edit = editorOf(saved('Shipping'), workspace);
+  // Only a task that Millrace knew all along now uses a connection of the project.
+  edit.removeTask(idOf(edit.document, 'Notify'));
+  const described = (name) => {
+    const branch = editorOf(edit.document, workspace);
+    branch.updateTask(idOf(edit.document, name), { description: name });
+    return serialize(branch.document);
+  };
+  const folder = folderWith({
+    base: serialize(edit.document),
+    ours: described('Profile'),
+    theirs: described('Each day'),
+  });
+  mergeFiles(...['base', 'ours', 'theirs'].map(folder.path));
+  const merged = rereadPackage(parsePackage(folder.read('ours')).document, workspace);
+  expect(merged.inert).toContainEqual(expect.objectContaining({ name: '[Work].RetainSameConnection' }));
 });

@@ -1,4 +1,4 @@
-import type { Id, Part } from '../document/index.ts';
+import type { Connection, Id, Part } from '../document/index.ts';
 import type { Command } from '../editing/transaction.ts';
 
 /** From best to worst. */
@@ -32,6 +32,14 @@ export interface Fix {
   readonly apply: Command;
 }
 
+/** A fix that changes one of the workspace's connections, which no command on a package can. */
+export interface WorkspaceFix {
+  readonly title: string;
+  readonly id: Id;
+  /** What takes its place. */
+  readonly connection: Connection;
+}
+
 export interface Diagnostic {
   /** Stable, for scripts and tests. */
   readonly code: string;
@@ -42,11 +50,12 @@ export interface Diagnostic {
   /** What it makes of its component's status. */
   readonly status: ValidationStatus;
   readonly fixes: readonly Fix[];
+  readonly workspaceFix?: WorkspaceFix;
   /** Equal for diagnostics that have one cause, of which a package lists only the first. */
   readonly cause?: string;
 }
 
-type Details = Partial<Pick<Diagnostic, 'status' | 'fixes' | 'cause'>> & { readonly at?: Place };
+type Details = Partial<Pick<Diagnostic, 'status' | 'fixes' | 'workspaceFix' | 'cause'>> & { readonly at?: Place };
 
 /** Collects diagnostics. Unless told otherwise, an error breaks its component and a warning leaves it valid. */
 export class Report {

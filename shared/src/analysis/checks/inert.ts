@@ -1,13 +1,17 @@
+import { produce } from 'immer';
 import {
+  applyHeld,
   childrenOf,
+  type HeldSetting,
   type Id,
   type Inert,
   isStillHeld,
   type PackageDocument,
   tasksAfter,
+  type WorkspaceDocument,
 } from '../../document/index.ts';
 import type { Transaction } from '../../editing/transaction.ts';
-import { type Diagnostic, type Fix, Report } from '../diagnostic.ts';
+import { type Diagnostic, type Fix, Report, type WorkspaceFix } from '../diagnostic.ts';
 import type { Formulas } from '../formulas.ts';
 
 const inertKinds: Record<Inert['kind'], { code: string; what: (name: string) => string; loss?: string }> = {
@@ -47,6 +51,12 @@ function replace(edit: Transaction, taskId: Id | undefined, entry: Inert, ...rep
   else edit.updateTask(taskId, { inert });
 }
 
+function turnOnInWorkspace(workspace: WorkspaceDocument, held: HeldSetting): WorkspaceFix | undefined {
+  const [, id = ''] = held.of;
+  const connection = produce(workspace, (draft: WorkspaceDocument) => applyHeld(draft, held)).connections[id];
+  return connection && { title: 'Turn it on for every package', id, connection };
+}
+
 /** What a task, or the package, keeps of its original without effect. It stops a run until its user has seen it. */
 export function checkInert(formulas: Formulas, taskId: Id | undefined): Diagnostic[] {
   const { document } = formulas;
@@ -64,7 +74,13 @@ export function checkInert(formulas: Formulas, taskId: Id | undefined): Diagnost
       const leave: Fix = { title: 'Leave it off', apply: (edit) => replace(edit, taskId, entry) };
       const turnOn: Fix = { title: 'Turn it on', apply: (edit) => edit.turnOn(held) };
       if (isStillHeld(document, held)) say('warning', [cause, loss], turnOn, leave);
-      else say('warning', [cause, "Set it in the workspace's connection."], leave);
+      else {
+        const workspaceFix = turnOnInWorkspace(formulas.environment.workspace, held);
+        report.warning(`${code}-inert`, `${cause} Set it in the workspace's connection.`, {
+          fixes: [leave],
+          workspaceFix,
+        });
+      }
     } else if (accepted) say('warning', [`${subject}, which has no effect in Millrace.`, loss]);
     else {
       const remedy = 'Get the same result in another way, or choose to run without it.';
