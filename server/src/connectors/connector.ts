@@ -57,6 +57,7 @@ export interface BatchParameter extends TypedValue {
   /** Without its `@`. Those that have no name take the `?` markers in order. */
   readonly name?: string;
   readonly direction: 'input' | 'output' | 'returnValue';
+  readonly asVarchar?: boolean;
 }
 
 /** Any number of statements, which go to the database as they are written. */

@@ -125,3 +125,18 @@ test.each([
   expect(server.batches.at(-1)).toContain(`DECLARE @millrace1 ${sent} = @marker1`);
   expect(server.batches.at(-1)).toContain(`@marker1 ${sent}`);
 });
+
+test.each([
+  [dt('DT_WSTR', 9), 'café', 'varchar(8000)'],
+  [dt('DT_I4'), '7', 'varchar(8000)'],
+  [dt('DT_WSTR', 9), 'щи', 'nvarchar(4000)'],
+  [dt('DT_DBDATE'), '2024-03-31', 'date'],
+])(
+  'text and integers are sent as varchar when that is asked for, and loses nothing (%#)',
+  async (type, value, sent) => {
+    const server = await listenForTds();
+    const batch = { sql: 'PRINT ?', parameters: [{ type, value, direction: 'input', asVarchar: true }], mostRows: 0 };
+    await signIn(server, { encrypt: 'optional' }, {}, (session) => session.runBatch(batch));
+    expect(server.batches.at(-1)).toContain(`DECLARE @millrace1 ${sent} = @marker1`);
+  },
+);

@@ -185,12 +185,12 @@ describe('a component that the real packages lack', () => {
     expect(rows.flat().filter((word) => word !== 'bo')).toEqual(['Tea', 'Ham', 'Ham', 'Al', 'Al']);
   });
 
-  it('a date that is read with FastParse is noted, and an integer is not', () => {
+  it('a date that is read with FastParse stops a run, and an integer is not', () => {
     const fast = (type) => made(type, { SourceInputColumnLineageID: ref(who), FastParse: true });
     const outputs = { Out: { through: 'In', columns: { day: fast({ dataType: 'dbDate' }), number: fast(int) } } };
     const it = component('It', 'Microsoft.DataConvert', { inputs: { In: { columns: { [who]: {} } } }, outputs });
-    expect(imported(flowPackage([sales, it], ['Sales.Out > It.In'])).notes).toMatchObject([
-      { message: expect.stringContaining('It reads day with FastParse') },
+    expect(errorsOf(imported(flowPackage([sales, it], ['Sales.Out > It.In'])).document)).toMatchObject([
+      { code: 'setting-inert', message: expect.stringContaining('FastParse for day in It') },
     ]);
   });
 

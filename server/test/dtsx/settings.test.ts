@@ -3,7 +3,7 @@ import { analyze, createEnvironment } from '@millrace/shared/analysis';
 import { parsePackage } from '@millrace/shared/document';
 import { describe, expect, it } from 'vitest';
 import { parseConnectionString } from '../../src/connectors/index.ts';
-import { component, dataFlow, dts, errorOutput, int, manager, packageOf, source, task, variable } from './fixtures.ts';
+import { component, dataFlow, dts, errorOutput, int, manager, packageOf, source } from './fixtures.ts';
 import { componentOf, editorOf, exported, idOf, imported } from './round-trip.ts';
 
 const withConnection = (ConnectionString, creationName = 'OLEDB', attributes = {}) =>
@@ -99,24 +99,11 @@ describe('a setting that Millrace cannot honour is reported', () => {
   const plain = (settings) => loading('OLEDBDestination', fast, { settings });
   const onFlow = (attribute) => plain().replace('DTS:ObjectName="Flow"', `$& DTS:${attribute}`);
 
-  const binding = 'SQLTask:DtsVariableName="User::Code" SQLTask:ParameterDirection="Input" SQLTask:DataType="129"';
-  const sqlTask = `<SQLTask:SqlTaskData xmlns:SQLTask="www.microsoft.com/sqlserver/dts/tasks/sqltask" SQLTask:Connection="Db"
-    SQLTask:SqlStatementSource="PRINT ?"><SQLTask:ParameterBinding SQLTask:ParameterName="0" ${binding}/></SQLTask:SqlTaskData>`;
-  const bindingVarchar = packageOf([
-    dts('ConnectionManagers', {}, manager('Db', 'OLEDB', { ConnectionString: `${oleDb}db` })),
-    dts('Variables', {}, variable('Code', 8, 'a')),
-    dts('Executables', {}, task('Ask', 'Microsoft.ExecuteSQLTask', dts('ObjectData', {}, sqlTask))),
-  ]);
+  const through = (keyword) => plain().replace(`${oleDb}db`, `$&;${keyword}`);
 
   it.each([
-    ['User::Code as VARCHAR', bindingVarchar],
-    ['LocaleID 8192', plain({ LocaleID: 8192 })],
-    ['LocaleID 5127', plain({ LocaleID: 5127 })],
-  ])('%s', (word, text) => {
-    expect(imported(text).notes).toMatchObject([{ code: 'behaviour', message: expect.stringContaining(word) }]);
-  });
-
-  it.each([
+    ['Always Encrypted in Db', through('Column Encryption Setting=Enabled')],
+    ['AttachDbFilename in Db', through('AttachDbFilename=sales.mdf')],
     ['ExecValueVariable', onFlow('ExecValueVariable="User::Rows"')],
     ['IsolationLevel Snapshot', plain({ TransactionOption: 2, ISOLevel: 16777216 })],
     ['code page 37', plain().replace('dataType="i4"', 'dataType="str" length="9" codePage="37"')],
@@ -134,6 +121,7 @@ describe('a setting that Millrace cannot honour is reported', () => {
   it.each([
     onFlow('ForceExecutionResult="1"'),
     onFlow('ForceExecValue="True"'),
+    plain({ LocaleID: 8192 }),
     plain({ LocaleID: 2057, ISOLevel: 16777216 }),
     loading('OLEDBDestination', { ...fast, AlwaysUseDefaultCodePage: true }),
   ])('and one that it honours, or that changes nothing, is not (%#)', (text) => {

@@ -21,6 +21,7 @@ import {
 } from './report.ts';
 import { unlessEmpty, withoutUndefined } from './settings.ts';
 import { mappings as taskMappings } from './tasks/registry.ts';
+import { unhonouredInConnections } from './unhonoured.ts';
 import { descendants, type XmlElement } from './xml/element.ts';
 import { importLimits, parseXml } from './xml/parse.ts';
 
@@ -94,6 +95,7 @@ export const importerVersion = (): string => {
 export function readWhole(reader: PackageReader, name: string): PackageDocument {
   const { root, workspace } = reader;
   readPackage(reader, formatOf(root));
+  reader.document.inert = unlessEmpty([...(reader.document.inert ?? []), ...unhonouredInConnections(reader)]);
   noteRemovedSecrets(reader);
   noteMissingParameters(reader);
 

@@ -25,6 +25,8 @@ export const sqlParameterSchema = z.strictObject({
   name: z.string().optional(),
   variable: z.string(),
   direction: z.enum(['input', 'output', 'returnValue']),
+  /** SQL Server gets text or an integer as varchar, which it compares and hashes otherwise than nvarchar. */
+  asVarchar: z.boolean().optional(),
 });
 export type SqlParameter = z.infer<typeof sqlParameterSchema>;
 

@@ -4,7 +4,7 @@ import { DraftInput } from '../../editor/controls/draft-input.tsx';
 import { Rows } from '../../editor/controls/rows.tsx';
 import type { ControlProps } from '../../editor/form/field-control.tsx';
 import { VariableSelect } from '../../editor/variables/variable-select.tsx';
-import { Select } from '../../ui/index.ts';
+import { Checkbox, Select } from '../../ui/index.ts';
 import { useCalledParameters } from './called-package.tsx';
 
 // The form has parsed each list with its schema before it gets here.
@@ -57,6 +57,19 @@ export function SqlParameters({ field, value, onChange }: ControlProps): ReactEl
               value={direction}
               options={directions}
               onChange={(chosen) => change({ direction: chosen })}
+            />
+          ),
+        },
+        {
+          heading: 'varchar',
+          width: '56px',
+          cell: ({ asVarchar = false }, change, label) => (
+            <Checkbox
+              label={label}
+              hideLabel
+              title="Send it to SQL Server as varchar"
+              checked={asVarchar}
+              onChange={(isOn) => change({ asVarchar: isOn })}
             />
           ),
         },

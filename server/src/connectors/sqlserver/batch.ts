@@ -1,5 +1,5 @@
 import { replaceMarkers, sqlserver } from '@millrace/shared/connections';
-import { familyOf } from '@millrace/shared/types';
+import { dt, familyOf } from '@millrace/shared/types';
 import type { Connection } from 'tedious';
 import { UserError } from '../../user-error.ts';
 import { isOutput } from '../batch.ts';
@@ -14,6 +14,10 @@ const outputsMark = 'millrace_outputs';
 
 /** ODBC's and OLE DB's `{? = call name(?, ?)}`. */
 const callEscape = /^\s*\{\s*(\?\s*=)?\s*call\s+([^(}]+)(?:\(([\s\S]*)\))?\s*\}\s*;?\s*$/i;
+
+/** A date or a fraction keeps its type, since SSIS would spell it by a locale and the server read it by a language. */
+const isSentAsVarchar = ({ asVarchar, type }: BatchParameter): boolean =>
+  asVarchar === true && ['text', 'integer'].includes(familyOf(type));
 
 function typeOf(connection: Connection, parameter: BatchParameter): string {
   const family = familyOf(parameter.type);
@@ -48,6 +52,7 @@ function bodyOf({ sql, isProcedure }: BatchRequest, parameters: readonly Declare
 export async function runBatch(connection: Connection, request: BatchRequest): Promise<BatchResult> {
   const parameters = request.parameters.map((each, index) => ({
     ...each,
+    type: isSentAsVarchar(each) && !isOutput(each) ? dt('DT_TEXT') : each.type,
     variable: `@${each.name ?? `millrace${index + 1}`}`,
   }));
   const outputs = parameters.filter(isOutput).map(({ variable }, index) => `${variable} AS output${index}`);

@@ -37,6 +37,9 @@ export function spelled(field: DescribedColumn, index: number, layout: Layout): 
 const holdsAny = (value: string, texts: readonly string[]): string =>
   `regexp_matches(${value}, ${quoteText(texts.filter(Boolean).map(escapeRegExp).join('|'))})`;
 
+export const isUnqualified = ({ properties }: DescribedColumn): boolean =>
+  settingsFrom(writtenColumnSettings, properties).unqualified === true;
+
 function delimitedValue(value: string, name: string, breaks: readonly string[], layout: Layout): string {
   const { qualifier, escapeText } = layout;
   if (qualifier === '') {
@@ -71,11 +74,12 @@ export function selectLines(select: string, fields: readonly DescribedColumn[], 
   const rowEnds = rowEndIn(layout) === '' ? [] : [layout.rowDelimiter, '\r', '\n'];
   const delimiters = delimitersOf(fields, layout.delimiter);
   const widths = layout.format === 'delimited' ? [] : widthsOf(fields, layout.format);
-  const parts = fields.flatMap(({ name }, index) => {
+  const parts = fields.flatMap((field, index) => {
     const [value, width, delimiter] = [fieldName(index), widths[index], delimiters[index]];
-    if (width !== undefined) return [paddedValue(value, name, width, layout.escapeText ? rowEnds : [])];
+    if (width !== undefined) return [paddedValue(value, field.name, width, layout.escapeText ? rowEnds : [])];
     const breaks = [delimiter ?? layout.delimiter, ...rowEnds];
-    return [delimitedValue(value, name, breaks, layout), quoteText(delimiter ?? '')];
+    const qualifier = isUnqualified(field) ? '' : layout.qualifier;
+    return [delimitedValue(value, field.name, breaks, { ...layout, qualifier }), quoteText(delimiter ?? '')];
   });
   return `SELECT concat(${parts.join(', ')}) FROM (SELECT ${texts.join(', ')} FROM (${select}\n))`;
 }

@@ -10,7 +10,7 @@ import { fieldName, nameKey } from '../records.ts';
 import { settingsFrom } from '../settings.ts';
 import { anyLineEnd, isUtf8, readHead, unknownEncoding } from '../text.ts';
 import { copyToFile, linesOf, sizeOf, tailOf, writeText } from '../write-text.ts';
-import { rowEndIn, selectLines, spelled } from './flat-line.ts';
+import { isUnqualified, rowEndIn, selectLines, spelled } from './flat-line.ts';
 import { guarded, mayNeedGuard, withGuardedText } from './guard-formulas.ts';
 import { delimitersOf, widthsOf } from './layout.ts';
 
@@ -22,6 +22,7 @@ const isPlainCsv = ({ fields }: FileWriteRequest, layout: Layout): boolean =>
   /^[,;|\t]$/.test(layout.delimiter) &&
   delimitersOf(fields, layout.delimiter).every((own) => own === layout.delimiter) &&
   layout.qualifier === '"' &&
+  !fields.some(isUnqualified) &&
   /^\r?\n$/.test(layout.rowDelimiter) &&
   isUtf8(layout.encoding) &&
   layout.escapeText &&

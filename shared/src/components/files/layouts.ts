@@ -288,4 +288,11 @@ export const placementSettings = z.object({
   }),
 });
 
-export const writtenColumnSettings = placementSettings.extend({ dateFormat });
+export const writtenColumnSettings = placementSettings.extend({
+  dateFormat,
+  unqualified: field(z.boolean().optional(), {
+    label: 'No text qualifier',
+    help: "Its values are written without the file's text qualifier.",
+    advanced: true,
+  }),
+});

@@ -1,7 +1,10 @@
-import { dt } from '../../types/index.ts';
+import type { ExternalMetadata } from '../../document/index.ts';
+import { dt, familyOf } from '../../types/index.ts';
+import { listOf } from '../../wording/index.ts';
 import type { ComponentReader } from '../flow/component-reader.ts';
 import type { ComponentMapping } from '../flow/mapping.ts';
 import { unsupported } from '../report.ts';
+import { unlessEmpty } from '../settings.ts';
 import { errorRowColumns, sourceShape } from './database.ts';
 import { type FlatFile, readFlatFile, writeFlatFile } from './flat-file.ts';
 
@@ -14,6 +17,20 @@ function readFileNameColumn(reader: ComponentReader): string | undefined {
   model.columns = model.columns.filter((each) => each !== column.model);
   reader.imply(column.xml, `${reader.id}.fileName`);
   return name;
+}
+
+/**
+ * A source takes the qualifier off any column. SSIS leaves it on one that is not qualified, which can succeed only if
+ * that is text.
+ */
+function refuseUnqualified(reader: ComponentReader, { columns }: ExternalMetadata): void {
+  const names: string[] = [];
+  for (const column of columns) {
+    const { unqualified, ...others } = column.properties ?? {};
+    if (unqualified && familyOf(column.type) === 'text') names.push(column.name);
+    column.properties = unlessEmpty(others);
+  }
+  if (names.length > 0) reader.unhonoured.push(`TextQualified off for ${listOf(names)}`);
 }
 
 export const flatFileSource: ComponentMapping<FlatFile & { retainNulls: boolean; fileNameColumn: string }> = {
@@ -32,6 +49,7 @@ export const flatFileSource: ComponentMapping<FlatFile & { retainNulls: boolean;
       unsupported('It reads packed binary columns, which Millrace cannot.');
     const snapshot = model.externalMetadata ?? { isUsed: true, columns: [], mappings: {} };
     const { rowDelimiter, ...layout } = readFlatFile(reader, snapshot);
+    refuseUnqualified(reader, snapshot);
     for (const column of snapshot.columns) column.typeIsAssumed = true;
     reader.set({
       ...layout,

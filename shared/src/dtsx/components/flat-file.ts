@@ -66,23 +66,23 @@ export function readFlatFile(reader: ComponentReader, snapshot: ExternalMetadata
     !snapshot.mappings[rowEnd?.id ?? ''];
   const columns = endsRows ? all.slice(0, -1) : all;
   const delimiter = (format === 'delimited' && all.length > 1 && delimiterOf(all[0])) || ',';
+  const isQualified = (xml: XmlElement): boolean => isTrue(dtsAttribute(xml, 'TextQualified'));
+  const qualifier = columns.some(isQualified) ? unescaped(setting('TextQualifier')).replace(noQualifier, '') : '';
   const placeOf = (xml: XmlElement): Settings =>
     format === 'delimited'
-      ? { delimiter: xml === all.at(-1) || delimiterOf(xml) === delimiter ? undefined : delimiterOf(xml) }
+      ? {
+          delimiter: xml === all.at(-1) || delimiterOf(xml) === delimiter ? undefined : delimiterOf(xml),
+          unqualified: (qualifier !== '' && !isQualified(xml)) || undefined,
+        }
       : { width: Math.max(integerIn(dtsAttribute(xml, 'ColumnWidth')) ?? 0, 0) || undefined };
   if (columns.length > 0) readColumns(reader, snapshot, columns, placeOf);
-
-  const qualified = columns.filter((xml) => isTrue(dtsAttribute(xml, 'TextQualified')));
-  const qualifier = unescaped(setting('TextQualifier')).replace(noQualifier, '');
-  if (qualifier && qualified.length > 0 && qualified.length < columns.length)
-    reader.notes.push('has a text qualifier on some columns only. In Millrace it applies to all.');
   return {
     format: endsRows ? 'fixedWidth' : format,
     hasRowDelimiter: format !== 'fixedWidth',
     encoding: isTrue(setting('Unicode')) ? unicodeEncoding : encodingOf(integerIn(setting('CodePage'))),
     // With one column nothing divides a row, so the delimiter is one that text does not have.
     delimiter: all.length === 1 && format === 'delimited' ? '\u001f' : delimiter,
-    qualifier: qualified.length > 0 ? qualifier : '',
+    qualifier,
     rowDelimiter: delimiterOf(all.at(-1)) || unescaped(setting('RowDelimiter')) || '\r\n',
     header: isTrue(setting('ColumnNamesInFirstDataRow')),
     skipRows: (integerIn(setting('HeaderRowsToSkip')) ?? 0) + (integerIn(setting('DataRowsToSkip')) ?? 0),
@@ -138,7 +138,7 @@ export function writeFlatFile(writer: ComponentWriter<FlatFile>, columns: readon
         DataType: typeCode(type),
         DataPrecision: type.precision,
         DataScale: type.scale || undefined,
-        TextQualified: 'True',
+        TextQualified: !properties?.unqualified && 'True',
         ObjectName: name,
         DTSID: guidFrom(`${writer.component.connection} ${name}`),
         CreationName: '',

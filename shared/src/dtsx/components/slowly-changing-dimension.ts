@@ -89,10 +89,10 @@ export const slowlyChangingDimension: ComponentMapping<Dimension> = {
       if (partner && columnType)
         column.set({ dimensionColumn: partner.name, columnType, comparison: isCompared ? asInSql : undefined });
     }
-    if (reader.flag('UpdateChangingAttributeHistory'))
-      reader.notes.push(
-        'compares changing attributes with the current row only. SSIS compares them with past rows too.',
-      );
+    // SSIS then compares changing attributes with past rows too, and Millrace only with the current one.
+    const hasChanging = input.columns.some((column) => column.number('ColumnType') === columnTypes.changing);
+    if (reader.flag('UpdateChangingAttributeHistory') && hasChanging && reader.text('CurrentRowWhere'))
+      reader.unhonoured.push('UpdateChangingAttributeHistory');
   },
 
   write(writer) {

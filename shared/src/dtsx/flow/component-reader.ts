@@ -57,6 +57,8 @@ export class ComponentReader extends CustomProperties {
   readonly outputs: ReadOutput[] = [];
   /** Said only if the component comes in as itself. */
   readonly notes: string[] = [];
+  /** Its settings that change a result, and that Millrace lacks. Each stops a run. */
+  readonly unhonoured: string[] = [];
   readonly #template: Component;
 
   constructor(

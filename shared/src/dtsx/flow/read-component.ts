@@ -1,7 +1,6 @@
 import { builtInComponents, placeholder, ssisBehaviour } from '../../components/index.ts';
-import type { Component, Id, Inert, Properties } from '../../document/index.ts';
+import type { Id, Inert, Properties } from '../../document/index.ts';
 import { parseSettings } from '../../fields/index.ts';
-import { listOf } from '../../wording/index.ts';
 import { removeKeys } from '../carry/references.ts';
 import { placeholderMapping } from '../components/placeholder.ts';
 import { componentMappings } from '../components/registry.ts';
@@ -9,30 +8,13 @@ import { innerElementOf } from '../connections/managers.ts';
 import { Unsupported, unsupported } from '../report.ts';
 import { lcidIn, stored, unlessEmpty } from '../settings.ts';
 import type { TaskReading } from '../tasks/mapping.ts';
-import { unhonouredInComponent, unhonouredLocale } from '../unhonoured.ts';
+import { unhonouredInComponent } from '../unhonoured.ts';
 import { descendants, dtsAttribute, type XmlElement } from '../xml/element.ts';
 import { isOfClass } from './classes.ts';
 import { ComponentReader } from './component-reader.ts';
 import { componentExpressions } from './expressible.ts';
 import type { FlowReader } from './flow-reader.ts';
 import type { ComponentMapping } from './mapping.ts';
-
-/** Integers that FastParse takes are read the same without it. */
-function noteFastParse(reader: ComponentReader): void {
-  const names = reader.outputs
-    .flatMap(({ columns }) => columns)
-    .filter((column) => column.flag('FastParse') && /DATE|TIME/.test(column.model.type?.kind ?? ''))
-    .map(({ model }) => model.name);
-  if (names.length === 0) return;
-  const remedy = 'Text such as 20240331 will fail, unless the file source has that date format.';
-  reader.notes.push(`reads ${listOf(names)} with FastParse, which Millrace lacks. ${remedy}`);
-}
-
-/** Once for each locale, since most components inherit the package's. */
-function noteLocale({ reader }: FlowReader, lcid: number): void {
-  const note = unhonouredLocale(lcid);
-  if (note && !reader.notes.some(({ message }) => message === note)) reader.note('behaviour', note, {});
-}
 
 function readAs(flow: FlowReader, xml: XmlElement, id: Id, mapping: ComponentMapping): ComponentReader {
   const definition = builtInComponents.find(({ kind }) => kind === mapping.kind) ?? placeholder;
@@ -47,8 +29,7 @@ function readAs(flow: FlowReader, xml: XmlElement, id: Id, mapping: ComponentMap
   if (definition === placeholder) return reader;
   // As in a new component, defaults are stored, so that a later change of default cannot change what it does.
   component.properties = stored(values as Properties);
-  noteFastParse(reader);
-  if ('locale' in values) noteLocale(flow, lcid);
+  reader.unhonoured.push(...unhonouredInComponent(reader, lcid));
   return reader;
 }
 
@@ -65,11 +46,12 @@ function readOrStandIn(flow: FlowReader, xml: XmlElement, id: Id): ComponentRead
 }
 
 /** A placeholder stops a run by itself, whatever its settings. */
-function keepInert({ task, expressions }: TaskReading, xml: XmlElement, id: Id, { kind, name }: Component): void {
+function keepInert({ task, expressions }: TaskReading, { id, component, unhonoured }: ComponentReader): void {
+  const { kind, name } = component;
   const unclaimed = expressions.inert().filter((each) => each.name.startsWith(`[${name}].`));
   for (const each of unclaimed) expressions.ignore(each.name);
   if (kind === placeholder.kind) return;
-  const settings = unhonouredInComponent(xml).map((what): Inert => ({ kind: 'setting', name: `${what} in ${name}` }));
+  const settings = unhonoured.map((what): Inert => ({ kind: 'setting', name: `${what} in ${name}` }));
   task.inert = [...(task.inert ?? []), ...[...settings, ...unclaimed].map((each) => ({ ...each, component: id }))];
 }
 
@@ -77,13 +59,14 @@ function keepInert({ task, expressions }: TaskReading, xml: XmlElement, id: Id, 
 export function readComponent(flow: FlowReader, xml: XmlElement): void {
   const { id: task, expressions } = flow.reading;
   const id = flow.reader.identify(xml);
-  const { component, mapping, notes } = readOrStandIn(flow, xml, id);
+  const reader = readOrStandIn(flow, xml, id);
+  const { component, mapping, notes } = reader;
   component.propertyExpressions = unlessEmpty({
     ...component.propertyExpressions,
     ...expressions.claim(componentExpressions(mapping, component), `[${component.name}].`),
   });
   component.foreign = { class: mapping.classes[0] };
   flow.reading.task.components[id] = component;
-  keepInert(flow.reading, xml, id, component);
+  keepInert(flow.reading, reader);
   for (const message of notes) flow.reader.note('behaviour', `${component.name} ${message}`, { task, component: id });
 }

@@ -149,7 +149,8 @@ class Graft {
         return [];
       }
       const held = heldSettings(saved, fresh, ['connections', id], `[${saved.name}].`);
-      if (held.length > 0) this.#takeKeptXml(saved, fresh);
+      // A file's layout lies with the components, which stay as they are.
+      if (held.length > 0) this.#takeKeptXml(saved, fresh, saved.kind === 'file' ? ['DTS:ObjectData[]'] : []);
       return held;
     });
     const shared = Object.entries(this.workspace.connections).flatMap(([id, saved]) => {

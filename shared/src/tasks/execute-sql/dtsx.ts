@@ -24,7 +24,6 @@ import {
   type XmlElement,
 } from '../../dtsx/xml/element.ts';
 import { familyOf, type TypeFamily, unboundedText } from '../../types/index.ts';
-import { listOf } from '../../wording/index.ts';
 import type { ColumnBinding, executeSql as definition, SqlParameter } from '../index.ts';
 
 type Properties = z.output<typeof definition.properties>;
@@ -54,21 +53,8 @@ const setting = (xml: XmlElement | undefined, name: string): string | undefined 
 const sqlTask = (tag: string, attributes: Attributes, children: XmlElement[] = []): XmlElement =>
   element(`SQLTask:${tag}`, prefixed('SQLTask', attributes), children);
 
-/** Each provider's numbers for char and varchar. */
-const varcharTypes: Record<Provider, readonly number[]> = { OLEDB: [129], 'ADO.NET': [0, 22], ODBC: [1, 12] };
-
-/** In Millrace a parameter has its variable's type, and SSIS's text variables are all Unicode. */
-function noteVarcharBindings({ reader, id, task }: TaskReading, bindings: readonly XmlElement[]): void {
-  const connection = reader.connection(task.connection);
-  const variables = bindings
-    .filter((each) => varcharTypes[providerOf(connection)].includes(integerIn(setting(each, 'DataType')) ?? -1))
-    .filter((each) => setting(each, 'ParameterDirection') === directions.input)
-    .map((each) => reader.variableName(setting(each, 'DtsVariableName'), id));
-  if (connection?.kind !== 'sqlserver' || variables.length === 0) return;
-  const cause = `${task.name} binds ${listOf(variables)} as VARCHAR, and Millrace sends a DT_WSTR as nvarchar.`;
-  const remedy = 'To compare it with a varchar column as SSIS did, and by its index, cast it in the SQL.';
-  reader.note('behaviour', `${cause} ${remedy}`, { task: id });
-}
+/** Each provider's numbers for varchar and char. */
+const varcharTypes: Record<Provider, readonly number[]> = { OLEDB: [129], 'ADO.NET': [0, 22], ODBC: [12, 1] };
 
 /** Numbered parameters may be listed in any order. The model has them in the order of their markers. */
 function readParameters({ reader, id, task }: TaskReading, data: XmlElement): SqlParameter[] {
@@ -79,11 +65,13 @@ function readParameters({ reader, id, task }: TaskReading, data: XmlElement): Sq
   const bindings = isNumbered ? listed.toSorted((a, b) => (positionOf(a) ?? 0) - (positionOf(b) ?? 0)) : listed;
   const parameterOrder = listed.map((each) => bindings.indexOf(each));
   if (parameterOrder.some((index, place) => index !== place)) remember(task, { parameterOrder });
-  const isNamed = providerOf(reader.connection(task.connection)) === 'ADO.NET';
+  const provider = providerOf(reader.connection(task.connection));
+  const isNamed = provider === 'ADO.NET';
   return bindings.map((each) => ({
     name: isNamed && positionOf(each) === undefined ? setting(each, 'ParameterName')?.replace(/^@?/, '@') : undefined,
     variable: reader.variableName(setting(each, 'DtsVariableName'), id),
     direction: nameFor(directions, setting(each, 'ParameterDirection')) ?? 'input',
+    asVarchar: varcharTypes[provider].includes(integerIn(setting(each, 'DataType')) ?? -1) || undefined,
   }));
 }
 
@@ -93,13 +81,14 @@ function writeParameters({ writer, id, task, properties }: TaskWriting<Propertie
     const message = `${task.name} has named parameters, which SSIS takes only through ADO.NET. Use ? markers.`;
     writer.refuse(message, { task: id });
   }
-  const bindings = properties.parameters.map(({ name, variable, direction }, index) => {
+  const bindings = properties.parameters.map(({ name, variable, direction, asVarchar }, index) => {
     const type = writer.variable(variable, id)?.type ?? unboundedText;
+    const ownType = provider === 'OLEDB' ? typeCode(type) : (parameterTypes[familyOf(type)] ?? textTypes)[provider];
     return sqlTask('ParameterBinding', {
       ParameterName: name || index + (provider === 'ODBC' ? 1 : 0),
       DtsVariableName: variable,
       ParameterDirection: directions[direction],
-      DataType: provider === 'OLEDB' ? typeCode(type) : (parameterTypes[familyOf(type)] ?? textTypes)[provider],
+      DataType: asVarchar ? varcharTypes[provider][0] : ownType,
       ParameterSize: -1,
     });
   });
@@ -137,7 +126,6 @@ export const executeSql: TaskMapping<Properties> = {
       column: setting(each, 'ResultName') ?? '',
       variable: reader.variableName(setting(each, 'DtsVariableName'), id),
     }));
-    noteVarcharBindings(reading, findAll(data, 'ParameterBinding'));
     return {
       sqlSource,
       sql: sqlSource === 'direct' ? statement : undefined,
