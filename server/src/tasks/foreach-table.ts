@@ -4,6 +4,7 @@ import { foreachTable, schemaColumns } from '@millrace/shared/tasks';
 import type { Value } from '@millrace/shared/types';
 import type * as z from 'zod';
 import { cancellable, type Session } from '../connectors/index.ts';
+import { requireFile } from '../file-operations/places.ts';
 import { bindColumns } from './bind-columns.ts';
 import { pathOf } from './paths.ts';
 import { defineRunner, type TaskContext } from './runner.ts';
@@ -50,6 +51,7 @@ async function listDatabase(session: Session, kind: string, collection: Collecti
 }
 
 async function listSheets(path: string, asTables: boolean): Promise<Value[][]> {
+  requireFile(path);
   const { Workbook } = await import('../formats/excel/workbook.ts');
   const sheets = await Workbook.use(path, async (workbook) => namesOf(workbook.sheets));
   const names = asTables ? sheets.map(tableOfSheet).sort(new Intl.Collator('en').compare) : sheets;

@@ -74,6 +74,11 @@ test.each([
   expect(imported(text).document).toMatchObject({ tasks: document.tasks, connections: document.connections });
 });
 
+test('a loop names a workbook that is not there', async () => {
+  const { message } = await turnsOf(imported(loopOverSheets('none.xlsx')).document);
+  expect(message).toMatch(/There is no file .*none\.xlsx/);
+});
+
 test('export takes a sheet from a variable, and from no other expression', () => {
   const { document } = imported(loopOverSheets('book.xlsx'));
   const [edit, owner] = [editorOf(document), { component: idOf(document, 'Sheet') }];
