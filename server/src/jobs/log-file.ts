@@ -1,4 +1,12 @@
-import { appendFileSync, closeSync, createReadStream, fdatasyncSync, openSync, readFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  createReadStream,
+  fdatasyncSync,
+  openSync,
+  readFileSync,
+  truncateSync,
+} from 'node:fs';
 import { isFleeting, type RunEvent } from '@millrace/shared/runs';
 import type { Listener } from '../events/log.ts';
 import { redactedEvent } from '../events/redaction.ts';
@@ -63,11 +71,21 @@ export class LogFile implements Listener {
     this.#descriptor = undefined;
   }
 
+  /** A log that lacks events would let a restart repeat what was done, should the run be killed before it can say so. */
+  #empty(): void {
+    try {
+      truncateSync(this.path);
+    } catch {
+      // The run's end removes it.
+    }
+  }
+
   #trying(work: () => unknown): void {
     try {
       if (this.fault === undefined) work();
     } catch (error) {
       this.fault = error;
+      this.#empty();
     }
   }
 }

@@ -1,4 +1,4 @@
-import { RecordFold, type Run } from '@millrace/shared/runs';
+import { RecordFold, type Resumption, type Run } from '@millrace/shared/runs';
 import { configureRequest } from '../configurations/index.ts';
 import type { FileLock } from '../disk/file-lock.ts';
 import { EventLog, type Listener } from '../events/log.ts';
@@ -10,8 +10,9 @@ import { calledCheckpoints } from './called-checkpoints.ts';
 import { CheckpointFile } from './checkpoint-file.ts';
 import { History } from './history.ts';
 import { LogFile } from './log-file.ts';
+import { overridesOf, requireOverrides } from './overrides.ts';
 import type { RunJob } from './protocol.ts';
-import { lastCheckpoint, markedCheckpoint, type Resumption } from './resumption.ts';
+import { lastCheckpoint, markedCheckpoint } from './resumption.ts';
 
 async function runLogged(
   job: RunJob,
@@ -32,7 +33,7 @@ async function runLogged(
   log.listen({ hear: (event) => fold.add(event) });
   if (listener) log.listen(listener);
   try {
-    log.add([], { kind: 'began', run, resumes });
+    log.add([], { kind: 'began', run, overrides: overridesOf(job), resumes });
     for (const message of warnings) log.add([], { kind: 'message', severity: 'warning', message });
     const checkpointing = calledCheckpoints(history, run.id, resumes?.id);
     await runPackage(job, surroundings, log, { checkpoint: resumes?.checkpoint, checkpointing });
@@ -60,7 +61,12 @@ export async function performRun(given: RunJob, surroundings: Surroundings, list
     const last = resume
       ? await lastCheckpoint(history, file, surroundings.signal, resume.skip)
       : checkpointFile && (await markedCheckpoint(history, file, surroundings.signal, checkpointFile));
-    const resumes = last && { id: last.id, checkpoint: settleDoubts(last.checkpoint, resume ?? {}) };
+    if (resume) requireOverrides(last?.overrides ?? [], overridesOf(job));
+    const resumes = last && {
+      id: last.id,
+      overrides: last.overrides,
+      checkpoint: settleDoubts(last.checkpoint, resume ?? {}),
+    };
     await checkpointFile?.begin({ id, at: [] });
     const run = await runLogged(job, surroundings, listener, resumes);
     if (run.status === 'succeeded') await checkpointFile?.succeeded();

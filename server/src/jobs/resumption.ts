@@ -1,16 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Checkpoint } from '@millrace/shared/runs';
+import type { EventOf, Resumption } from '@millrace/shared/runs';
 import { checkpointOf } from '../runs/restart/checkpoint.ts';
 import { ProgressFold } from '../runs/restart/progress.ts';
 import { UserError } from '../user-error.ts';
 import type { CheckpointFile } from './checkpoint-file.ts';
 import type { History } from './history.ts';
 import { savingPatience } from './protocol.ts';
-
-export interface Resumption {
-  readonly id: string;
-  readonly checkpoint: Checkpoint;
-}
 
 /** The process of a run whose command was killed takes a moment to stop by itself. */
 async function awaitEnd(history: History, id: string, file: string, signal: AbortSignal): Promise<void> {
@@ -27,15 +22,17 @@ export async function progressOf(
   history: History,
   id: string,
   skip: readonly string[] = [],
-): Promise<{ checkpoint: Checkpoint; isEmpty: boolean } | undefined> {
+): Promise<(Resumption & { isEmpty: boolean }) | undefined> {
   const fold = new ProgressFold();
-  let [hasLog, isEmpty] = [false, true];
+  let began: EventOf<'began'> | undefined;
   for await (const { event } of history.events(id)) {
     fold.add(event);
-    hasLog = true;
-    if (event.kind === 'started' || (event.kind === 'began' && event.resumes)) isEmpty = false;
+    if (event.kind === 'began') began = event;
   }
-  return hasLog ? { checkpoint: checkpointOf(fold, skip), isEmpty } : undefined;
+  if (!began) return undefined;
+  const hasStarted = fold.root.hasStarted;
+  const { overrides } = (hasStarted ? began : began.resumes) ?? {};
+  return { id, checkpoint: checkpointOf(fold, skip), overrides, isEmpty: !hasStarted && !began.resumes };
 }
 
 /** Where the package's last run stopped, doubts and all. It throws if there is nothing to take up. */
@@ -56,7 +53,7 @@ export async function lastCheckpoint(
     const progress = run && (await progressOf(history, id, skip));
     if (!progress)
       throw new UserError(`The last run of ${file} has no log to resume from. Run the package from its start.`);
-    if (!progress.isEmpty) return { id, checkpoint: progress.checkpoint };
+    if (!progress.isEmpty) return progress;
     empty ??= { id, checkpoint: {} };
   }
   if (empty) return empty;
@@ -82,5 +79,5 @@ export async function markedCheckpoint(
   if (run?.status === 'succeeded') return undefined;
   const progress = run && (await progressOf(history, id));
   if (!progress) throw checkpointFile.unusable('belongs to no run of this workspace');
-  return { id, checkpoint: progress.checkpoint };
+  return progress;
 }

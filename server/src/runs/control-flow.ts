@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
-import { setBy } from '@millrace/shared/analysis';
+import { type Formula, setBy } from '@millrace/shared/analysis';
 import { type Constraint, type Id, type PackageDocument, remembered } from '@millrace/shared/document';
 import type { Outcome } from '@millrace/shared/runs';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
 import { messageOf } from '../user-error.ts';
 import { answerOrThrow } from '../variables/answers.ts';
-import { execute, reportError } from './execute.ts';
+import { execute, reportError, type Work } from './execute.ts';
 import type { Frame, Position } from './frame.ts';
 import { performTask } from './perform-task.ts';
 import { type Graph, graphWithin, isMet, Scheduler } from './scheduler.ts';
@@ -24,16 +24,14 @@ async function evaluateSettings(frame: Frame, id: Id): Promise<void> {
   const { evaluator } = frame.run;
   const { shape } = taskDefinitionOf(frame.task?.kind ?? '').properties;
   const formulas = evaluator.formulas.of({ task: id }).filter(({ property = '' }) => !(property in shape));
-  const [deciding, others] = [true, false].map((is) =>
-    formulas.filter(({ property }) => (property === 'disabled') === is),
-  );
-  for (const group of [deciding, others]) {
-    if (group === others && frame.settings.disabled) return;
-    for (const formula of group ?? []) {
-      const { answer } = await answerOrThrow(formula, evaluator);
-      frame.settings = { ...frame.settings, ...setBy([{ ...formula, answer }]) };
-    }
+  async function apply(formula: Formula): Promise<void> {
+    const { answer } = await answerOrThrow(formula, evaluator);
+    frame.settings = { ...frame.settings, ...setBy([{ ...formula, answer }]) };
   }
+  const disabling = formulas.find(({ property }) => property === 'disabled');
+  if (disabling) await apply(disabling);
+  if (frame.settings.disabled) return;
+  for (const formula of formulas) if (formula !== disabling) await apply(formula);
 }
 
 /** Runs a task, container or event handler, unless it is disabled or an earlier run has finished it. */
@@ -46,16 +44,15 @@ export async function runTask(frame: Frame): Promise<Outcome> {
     return done.outcome;
   }
   run.evaluator.taskStarts(id);
-  const work = await evaluateSettings(frame, id).then(
-    () => (frame.settings.disabled ? undefined : () => performTask(frame)),
-    (error: unknown) => () => Promise.reject(error),
-  );
-  if (!work) {
+  const [settings] = await Promise.allSettled([evaluateSettings(frame, id)]);
+  if (settings.status === 'fulfilled' && frame.settings.disabled) {
     emit.event({ kind: 'passed', name, state: 'disabled' });
     return 'success';
   }
   run.evaluator.taskStarts(id, frame.name);
   frame.parent?.children.add(frame);
+  // An expression that failed fails the task, with all the events of any other failure.
+  const work: Work = () => (settings.status === 'fulfilled' ? performTask(frame) : Promise.reject(settings.reason));
   return execute(frame, work).finally(() => frame.parent?.children.delete(frame));
 }
 
@@ -91,27 +88,30 @@ export async function runChildren(container: Frame, position: Position = contain
   const scheduler = new Scheduler(graphOf(container), slots.concurrency);
   const running = new Set<Promise<void>>();
 
-  async function see(frame: Frame, id: Id): Promise<void> {
+  function passOver({ emit, name }: Frame, verdict: 'skip' | 'drop'): undefined {
+    emit.event({ kind: 'passed', name, state: 'skipped' });
+    if (verdict === 'drop') container.fatalError ??= container.haltedBy;
+  }
+
+  async function runInTurn(frame: Frame, id: Id): Promise<void> {
+    const start = async (): Promise<Outcome | undefined> =>
+      container.haltedBy && scheduler.withdraw(id) ? passOver(frame, 'drop') : runTask(frame);
     // A handler works for the task that raised its event, which has a slot already.
     const needsSlot = !frame.isContainer && !frame.isWithinHandler;
-    const outcome = await (needsSlot ? slots(runTask, frame) : runTask(frame));
-    scheduler.ended(id, outcome, await constraintsMet(container, frame, outcome));
+    const outcome = await (needsSlot ? slots(start) : start());
+    if (outcome) scheduler.ended(id, outcome, await constraintsMet(container, frame, outcome));
   }
 
   try {
     for (;;) {
       const decision = scheduler.next({ isHalted: container.haltedBy !== undefined });
-      if (!decision && running.size === 0) return undefined;
-      if (!decision) {
-        await container.resources.waitingFor(() => Promise.race(running));
-        continue;
-      }
-      const frame = container.child(decision.id, position);
-      if (decision.verdict === 'start') {
-        const seeing: Promise<void> = see(frame, decision.id).then(() => void running.delete(seeing));
-        running.add(seeing);
-      } else frame.emit.event({ kind: 'passed', name: frame.name, state: 'skipped' });
-      if (decision.verdict === 'drop') container.fatalError ??= container.haltedBy;
+      if (decision?.verdict === 'start') {
+        const { id } = decision;
+        const task: Promise<void> = runInTurn(container.child(id, position), id).then(() => void running.delete(task));
+        running.add(task);
+      } else if (decision) passOver(container.child(decision.id, position), decision.verdict);
+      else if (running.size > 0) await container.resources.waitingFor(() => Promise.race(running));
+      else return undefined;
     }
   } finally {
     await Promise.allSettled(running);

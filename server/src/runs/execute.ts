@@ -60,7 +60,7 @@ async function attemptWithResources(frame: Frame, work: Work): Promise<string | 
   const climbs: (() => Promise<void>)[] = [];
   let message: string | undefined;
   const failed = await attempt(frame, async () => {
-    frame.afterTransaction = outer.startsTransaction(frame.settings) ? climbs : undefined;
+    frame.postponed = outer.startsTransaction(frame.settings) ? climbs : undefined;
     try {
       await outer.lendTo(frame, async (inner) => {
         frame.resources = inner;
@@ -68,8 +68,8 @@ async function attemptWithResources(frame: Frame, work: Work): Promise<string | 
         return !frame.failure;
       });
     } finally {
-      if (frame.afterTransaction) frame.emit.event({ kind: 'transactionEnded' });
-      Object.assign(frame, { resources: outer, afterTransaction: undefined });
+      if (frame.postponed) frame.emit.event({ kind: 'transactionEnded' });
+      Object.assign(frame, { resources: outer, postponed: undefined });
       for (const climb of climbs) await climb();
     }
     return undefined;

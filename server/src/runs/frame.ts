@@ -91,8 +91,11 @@ export class Frame implements Position {
   heldBack?: Failure;
   /** Why nothing more starts in it, apart from the paths that deal with a failure. */
   haltedBy?: Failure;
-  /** While its transaction is open: the rest of each error's climb, since handlers outside it would meet its locks. */
-  afterTransaction?: (() => Promise<void>)[];
+  /**
+   * The rest of each error's climb, while that must wait: for its transaction to end, whose locks the handlers outside
+   * would meet, or for its last attempt.
+   */
+  postponed?: (() => Promise<void>)[];
 
   constructor(
     { run, id, name, parent, resources }: Outline,

@@ -7,6 +7,7 @@ import { secretsOf } from '../configurations/index.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import type { EventLog } from '../events/log.ts';
 import { Evaluator } from '../variables/evaluator.ts';
+import { passwordVariablesOf } from '../variables/passwords.ts';
 import { withSensitiveValues } from '../variables/settings.ts';
 import { VariableStore } from '../variables/store.ts';
 import type { Execution } from '../variables/system.ts';
@@ -49,7 +50,7 @@ export interface PackageRun extends WholeRun {
 export const accessIn = ({ log, cacheFolder }: WholeRun, scope: Scope): Access =>
   log.secrets.guard({ ...accessFor(scope), cacheFolder });
 
-/** It has the values of the sensitive parameters, which the run's messages are kept from showing. */
+/** It has the values of the sensitive parameters. The run's events are kept from showing those, or a password. */
 export function evaluatorFor(
   { document: stored, environment, scope }: OpenedPackage,
   { log, workbench }: WholeRun,
@@ -60,5 +61,7 @@ export function evaluatorFor(
   log.secrets.addSensitive({ document, workspace });
   secretsOf(scope, log.secrets);
   const store = new VariableStore(document, caller);
-  return new Evaluator(document, { ...environment, workspace }, { execution, workbench, store });
+  const evaluator = new Evaluator(document, { ...environment, workspace }, { execution, workbench, store });
+  for (const id of passwordVariablesOf(evaluator.formulas)) store.watch(id, (password) => log.secrets.add(password));
+  return evaluator;
 }

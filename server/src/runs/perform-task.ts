@@ -1,7 +1,5 @@
-import { setTimeout } from 'node:timers/promises';
 import { analyzeAtStart, Formulas } from '@millrace/shared/analysis';
 import type { Id, Task } from '@millrace/shared/document';
-import { isWithin } from '@millrace/shared/runs';
 import { refuseIfInvalid } from '../invalid-package.ts';
 import { flushLogs } from '../log-providers/index.ts';
 import { type Control, runnerOf } from '../tasks/index.ts';
@@ -10,11 +8,11 @@ import { guidOfTask } from '../variables/system.ts';
 import { TaskVariables } from '../variables/task-variables.ts';
 import { callPackage } from './call.ts';
 import { runChildren } from './control-flow.ts';
-import { failureOf } from './execute.ts';
 import type { Frame } from './frame.ts';
 import { forEach, repeat } from './loops.ts';
 import { raise } from './raise.ts';
 import { remember } from './restart/remember.ts';
+import { withRetries } from './retry.ts';
 
 const controlOf = (frame: Frame): Control => ({
   runChildren: () => runChildren(frame),
@@ -69,37 +67,5 @@ async function performOnce(frame: Frame, id: Id, task: Task): Promise<string | u
   });
 }
 
-/** Does a task's work, and tries again as it is set to. It never repeats an attempt that saved something, or may have. */
-export async function performTask(frame: Frame): Promise<string | undefined> {
-  const { id = '', task, run, emit } = frame;
-  const { times = 0, seconds = 0 } = (!frame.isContainer && frame.settings.retry) || {};
-  if (times === 0) return performOnce(frame, id, task as Task);
-
-  let unsettled = 0;
-  const stopListening = run.log.listen({
-    hear({ kind, at }) {
-      if (!isWithin(at, emit.at)) return;
-      if (kind === 'committing' || kind === 'enlisted') unsettled++;
-      if (kind === 'undone') unsettled--;
-    },
-  });
-  try {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await performOnce(frame, id, task as Task);
-      } catch (error) {
-        if (attempt > times || run.signal.aborted) throw error;
-        if (unsettled > 0) {
-          emit.warning(`${frame.name} is not tried again, since some of its work may stand.`);
-          throw error;
-        }
-        emit.warning(
-          `${failureOf(frame, error).message} Attempt ${attempt + 1} of ${times + 1} follows in ${seconds} s.`,
-        );
-        await setTimeout(seconds * 1000, undefined, { signal: run.signal });
-      }
-    }
-  } finally {
-    stopListening();
-  }
-}
+export const performTask = (frame: Frame): Promise<string | undefined> =>
+  withRetries(frame, () => performOnce(frame, frame.id ?? '', frame.task as Task));

@@ -49,7 +49,7 @@ function above(frame: Frame, goesOn: boolean): Frame | undefined {
 export async function raise(source: Frame, notice: Notice): Promise<void> {
   if (!source.isHeard(notice.event) || source.isReplay) return;
   const climb = async (frame: Frame | undefined): Promise<void> => {
-    if (frame?.afterTransaction && notice.event === 'OnTaskFailed') frame.afterTransaction.push(() => climb(frame));
+    if (frame?.postponed && notice.event === 'OnTaskFailed') frame.postponed.push(() => climb(frame));
     else if (frame) await climb(above(frame, await handle(frame, source, notice)));
   };
   await climb(source);
@@ -76,7 +76,7 @@ export async function raiseError(source: Frame, failure: Failure): Promise<void>
   async function climb(frame: Frame | undefined, counts: boolean, isHeard: boolean): Promise<void> {
     if (!frame) return;
     if (counts) frame.count(failure);
-    if (frame.afterTransaction) frame.afterTransaction.push(() => passOn(frame, counts, isHeard));
+    if (frame.postponed) frame.postponed.push(() => passOn(frame, counts, isHeard));
     else await passOn(frame, counts, isHeard);
   }
 

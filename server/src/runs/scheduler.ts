@@ -74,6 +74,14 @@ export class Scheduler {
     return undefined;
   }
 
+  /** For a task that was still waiting for a slot when its container was halted. Says whether it is dropped. */
+  withdraw(id: Id): boolean {
+    if (this.#afterFailures.has(id)) return false;
+    this.#running.delete(id);
+    this.#settle(id, []);
+    return true;
+  }
+
   /** `met` are the constraints from the task that hold. */
   ended(id: Id, outcome: Outcome, met: readonly Constraint[]): void {
     this.#running.delete(id);

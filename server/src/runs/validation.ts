@@ -1,4 +1,4 @@
-import type { Analysis, Diagnostic } from '@millrace/shared/analysis';
+import type { Diagnostic } from '@millrace/shared/analysis';
 import { enclosingTasks, handlerAround, type Id } from '@millrace/shared/document';
 import { isCallStep } from '@millrace/shared/runs';
 import { refuseIfInvalid } from '../invalid-package.ts';
@@ -45,10 +45,10 @@ function isBehind({ checkpoint, run }: Frame, taskId: Id | undefined): boolean {
   return Object.keys(reached?.within ?? {}).some((step) => isCallStep(JSON.parse(step)));
 }
 
-function recordWarnings({ emit }: Frame, { diagnostics, components }: Analysis): void {
-  for (const { status, code, message, place } of diagnostics) {
-    const isDeferred = components.get(place.component ?? '')?.view.surroundings.timing.isDeferred;
-    if ((status === 'VS_NEEDSNEWMETADATA' && !isDeferred) || codesToRecord.test(code))
+/** A data flow tells of its own drift as it starts. */
+function recordWarnings({ emit }: Frame, diagnostics: readonly Diagnostic[]): void {
+  for (const { code, message, place } of diagnostics) {
+    if (codesToRecord.test(code))
       emit.event({ kind: 'message', severity: 'warning', message, componentId: place.component, taskId: place.task });
   }
 }
@@ -67,5 +67,5 @@ export async function validate(frame: Frame): Promise<void> {
   if (diagnostics.some(isInHandler)) frame.settings = { ...frame.settings, disableEventHandlers: true };
   run.answers = checked.environment.answers;
   refuseIfInvalid({ ...checked.analysis, diagnostics });
-  recordWarnings(frame, { ...checked.analysis, diagnostics });
+  recordWarnings(frame, diagnostics);
 }

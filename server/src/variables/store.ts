@@ -13,6 +13,7 @@ import { digestOf } from '../digest.ts';
 /** Where one variable's value is held. A called package shares those of its caller's that it sees. */
 interface Cell extends Omit<Assignment, 'value'> {
   value: Value | ObjectValue;
+  watcher?(value: Value): void;
 }
 
 export const isObjectValue = (value: Value | ObjectValue): value is ObjectValue =>
@@ -63,7 +64,16 @@ export class VariableStore {
     if (!cell) throw new Error(`The package has no variable ${id}.`);
     cell.value = value;
     this.#clock.ticks++;
-    return { ...cell };
+    if (!isObjectValue(value)) cell.watcher?.(value);
+    return { depth: cell.depth, id: cell.id, value };
+  }
+
+  /** `watcher` gets the variable's value, and each later one before anyone else can. */
+  watch(id: Id, watcher: (value: Value) => void): void {
+    const cell = this.#cells.get(id);
+    if (!cell) return;
+    cell.watcher = watcher;
+    if (!isObjectValue(cell.value)) watcher(cell.value);
   }
 
   /** Identifies the value that a variable has now. */

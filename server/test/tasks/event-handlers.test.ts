@@ -120,3 +120,14 @@ test('FailPackageOnFailure overrules every limit, and leaves only the failure pa
   expect(record).toMatchObject({ status: 'failed', trail: 'Alert', error: { taskId: load } });
   expect(record.states).toMatchObject({ Other: 'skipped', Unrelated: 'skipped' });
 });
+
+test('FailPackageOnFailure keeps back the tasks that were waiting for a slot', async () => {
+  const { pack, step, failing, run } = trailing();
+  pack.edit.updatePackage({ maxConcurrentExecutables: 2 });
+  const [left, right] = ['A', 'B'].map((name) => pack.task('sequence', name));
+  pack.edit.updateTask(failing('Bad', { parent: left }), { failPackageOnFailure: true });
+  const slow = failing('Slow', { parent: left });
+  pack.edit.updateTask(slow, { retry: { times: 3, seconds: 0 } });
+  step('waiting', { parent: right });
+  expect(await run()).toMatchObject({ status: 'failed', trail: '', states: { waiting: 'skipped', B: 'failed' } });
+});

@@ -154,7 +154,7 @@ test('a turn whose transaction was rolled back on purpose is not tried again', a
 });
 
 test('a list with a password in it is kept out of the log, and must be the same when it is read again', async () => {
-  const { pack, execute, sql, note, gate, close, done, resume } = gated();
+  const { pack, execute, sql, note, gate, close, done } = gated();
   execute("CREATE TABLE sites (what, login); INSERT INTO sites VALUES ('a', 'hunter2'), ('b', 'hunter2')");
   pack.edit.putParameter({ name: 'Login', type: unboundedText, value: null, sensitive: true });
   pack.variable('Item');
@@ -172,7 +172,7 @@ test('a list with a password in it is kept out of the log, and must be the same 
   const again = { resume: { repeat: ['List'] }, set: { Login: 'hunter2' } };
   expect((await pack.start(again)).error?.message).toContain('It differs now');
   execute("DELETE FROM sites WHERE what = '0'");
-  expect([(await resume(again.resume)).status, done()]).toEqual(['succeeded', 'a b']);
+  expect([(await pack.start(again)).status, done()]).toEqual(['succeeded', 'a b']);
 });
 
 describe('a checkpoint file', () => {

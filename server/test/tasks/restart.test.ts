@@ -1,9 +1,12 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt } from '@millrace/shared/types';
-import { expect, test } from 'vitest';
+import { assert, expect, test } from 'vitest';
+import { Secrets } from '../../src/events/secrets.ts';
+import { LogFile } from '../../src/jobs/log-file.ts';
 import { gated } from './gated.ts';
 import { input, into, RunnablePackage } from './package.ts';
+import { trailing } from './trail.ts';
 
 test('a resumed run passes over what had finished, with the values that it left', async () => {
   const { pack, sql, note, gate, close, done, resume } = gated();
@@ -182,4 +185,55 @@ test('a running total counts the turns that were made good, and those that came 
   await pack.start();
   close();
   expect([(await resume()).variables['User::Total'], done()]).toEqual(['6', '1 3 2']);
+});
+
+test("a caller's handlers hear only the last attempt of a call", async () => {
+  const { pack, gate, close } = gated();
+  gate();
+  pack.save('Child.mill.json');
+  const { pack: caller, on, run } = trailing();
+  const call = caller.task('executePackage', 'Call', { package: join(pack.folder, 'Child.mill.json') });
+  caller.edit.updateTask(call, { retry: { times: 2, seconds: 0 } });
+  on(undefined, 'OnError', '@[System::SourceName]');
+  close('gate');
+  expect(await run()).toMatchObject({ status: 'failed', trail: 'Gate' });
+  const hear = ({ severity }) => void (severity === 'warning' && close());
+  expect(await run({ hear })).toMatchObject({ status: 'succeeded', trail: '' });
+});
+
+test('a resumed run must be given a value again if the first run was', async () => {
+  const { pack, note, gate, close, done, resume } = gated();
+  pack.variable('Day', undefined, 'today');
+  note('last', { after: gate({ after: note('first') }), parameters: [input('Day')] }, '?');
+  close('gate');
+  await pack.start({ set: { Day: 'Monday' } });
+  close();
+  await expect(resume()).rejects.toThrow('was given --set Day');
+  await pack.start({ resume: {}, set: { 'User::Day': 'Monday' } });
+  expect(done()).toBe('first Monday');
+});
+
+test('a log that has lost an event is of no use to a resumed run, even if its own is killed', () => {
+  const path = join(new RunnablePackage().folder, 'run.log');
+  const file = new LogFile(path, new Secrets());
+  const event = { kind: 'committing', target: 'orders', at: [], time: 0 } as const;
+  file.hear(event);
+  file.hear({ ...event, target: { toJSON: () => assert.fail('The disk is full.') } as never });
+  file.close();
+  expect(readFileSync(path, 'utf8')).toBe('');
+});
+
+test('a variable that holds a password is kept out of the log even if the run never signs in', async () => {
+  const { pack, sql, gate, close } = gated();
+  for (const name of ['Fetched', 'Given']) {
+    pack.variable(name, undefined, '');
+    const propertyExpressions = { password: `@[User::${name}]` };
+    pack.edit.putConnection({ name, kind: 'postgres', settings: { host: '127.0.0.1', port: 9 }, propertyExpressions });
+  }
+  const results = into({ login: 'Fetched' });
+  gate({ after: sql('Fetch', "SELECT 'hunter' || 2 AS login", { resultSet: 'singleRow', results }) });
+  close('gate');
+  const run = await pack.start({ set: { Given: 'hunter3' } });
+  expect(run.variables).toEqual({ 'User::Fetched': '***', 'User::Given': '***' });
+  expect(readFileSync(join(pack.folder, `.millrace/runs/${run.id}.log`), 'utf8')).not.toContain('hunter');
 });

@@ -73,6 +73,14 @@ export interface Checkpoint {
   readonly within?: Readonly<Record<string, Checkpoint>>;
 }
 
+/** A run that is taken up. */
+export interface Resumption {
+  readonly id: string;
+  readonly checkpoint: Checkpoint;
+  /** The options that its work was done with, without their values. */
+  readonly overrides?: readonly string[];
+}
+
 /** Differs if a task, or anything that decides what it does, has changed. */
 export interface Fingerprint {
   readonly name: string;
@@ -135,7 +143,7 @@ export type Happening = Readonly<
   | Rows
   | ForRestart
   /** The first event of every run. */
-  | { kind: 'began'; run: RunIdentity; resumes?: { id: string; checkpoint: Checkpoint } }
+  | { kind: 'began'; run: RunIdentity; overrides?: readonly string[]; resumes?: Resumption }
   | ({ kind: 'message'; severity: 'error' | 'warning' | 'info' } & Message)
   | { kind: 'redirected'; componentId: Id; table: Omit<Run['errorRows'][number], 'componentId'> }
   | { kind: 'leftOut'; entry: LeftOut }

@@ -47,6 +47,11 @@ export class Progress {
     return [...this.#within].filter(([, each]) => !each.isHandler).map(([key, each]) => [JSON.parse(key), each]);
   }
 
+  /** A package that is refused ends without having started, and so has no name. */
+  get hasStarted(): boolean {
+    return this.name !== '';
+  }
+
   /** The run before had finished it, and this one has left it alone. */
   get isRestored(): boolean {
     return this.earlier.done !== undefined && !this.state;
@@ -63,6 +68,13 @@ export class Progress {
     const { remembered, answers, within = {} } = earlier;
     Object.assign(this, { earlier, remembered, answers });
     for (const [key, inner] of Object.entries(within)) this.child(JSON.parse(key)).resumeFrom(inner);
+  }
+
+  /** For another attempt at a call. Those before it saved nothing. */
+  startOver(): void {
+    this.#within.clear();
+    this.sessions = undefined;
+    this.resumeFrom(this.earlier);
   }
 
   assign(assignment: Assignment): void {
@@ -108,6 +120,7 @@ export class ProgressFold {
         place.resumeFrom(event.checkpoint);
         break;
       case 'opened':
+        if (place.opened) place.startOver();
         place.opened = event;
         break;
       case 'started':
