@@ -40,6 +40,8 @@ export interface Locking {
   whoAmI(ask: Ask): Promise<{ readonly id: string; readonly seesBlockers: boolean }>;
   /** The sessions for whose locks another is waiting. */
   blockersOf(ask: Ask, id: string): Promise<string[]>;
+  /** Where a transaction can have a snapshot: the tables that the open one has read as they were when it began. */
+  readFromSnapshot?(ask: Ask): Promise<TableName[]>;
 }
 
 /** A prepared transaction keeps its locks and outlives its session, until some session finishes it by name. */

@@ -1,4 +1,5 @@
 import type { Connection } from '@millrace/shared/document';
+import type { TableName } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
 import type { Session } from './connector.ts';
 import type { Fate } from './sharing.ts';
@@ -32,6 +33,8 @@ export interface Use {
   readonly purpose: Purpose;
   /** No earlier task may have had the session, unless it is shared. */
   readonly needsNewSession?: boolean;
+  /** The tables whose rows it is known to change. */
+  readonly tables?: readonly TableName[];
 }
 
 /** The sessions and locks that one piece of work has. If it fails, whatever it has not committed is rolled back. */

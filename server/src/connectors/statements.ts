@@ -15,6 +15,13 @@ export const statementsOf = (sql: string, syntax: Syntax): { text: string; code:
 
 export const isCommit = (code: string): boolean => /^(commit|end)\b/i.test(code);
 
+/** The words that may follow BEGIN or COMMIT in its own statement. */
+const modes =
+  /\b(tran|transaction|work|deferred|immediate|exclusive|isolation|level|serializable|repeatable|read|(un)?committed|write|only|not|deferrable|and|no|chain)\b|,/gi;
+
+/** One word is left for the verb, and SQLite allows another as the transaction's name. */
+const runsOn = (code: string): boolean => code.replace(modes, ' ').trim().split(/\s+/).length > 2;
+
 /** For a database that cannot nest transactions: the SQL, without the statements that would begin or commit one. */
 export function withoutTransactionControl(sql: string, syntax: Syntax): string {
   const statements = statementsOf(sql, syntax);
@@ -23,6 +30,9 @@ export function withoutTransactionControl(sql: string, syntax: Syntax): string {
       'The SQL would end the transaction that the task is part of. Let the task fail instead, or set its Transaction to Not supported.',
     );
   }
-  const kept = statements.filter(({ code }) => !isCommit(code) && !/^(begin|start\s+transaction)\b/i.test(code));
+  const control = statements.filter(({ code }) => isCommit(code) || /^(begin|start\s+transaction)\b/i.test(code));
+  if (control.some(({ code }) => runsOn(code)))
+    throw new UserError('A BEGIN or COMMIT in the SQL runs on into another statement. End it with a semicolon.');
+  const kept = statements.filter((each) => !control.includes(each));
   return kept.length === statements.length ? sql : kept.map(({ text }) => text).join(';');
 }

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Connection } from '@millrace/shared/document';
 import type { Access } from '../access.ts';
 import type { Session } from '../connectors/index.ts';
-import { deadlockMessage, type Keeper, type Waiter } from './locks.ts';
+import { deadlockMessage, type LockOwner, type Waiter } from './locks.ts';
 import type { SessionPool } from './pool.ts';
 
 const pollMilliseconds = 500;
@@ -14,7 +14,7 @@ const blindSeconds = 30;
 export class BlockingWatch {
   readonly #pool: SessionPool;
   /** The run's sessions, by what their servers call them. */
-  readonly #keepers = new Map<string, Keeper>();
+  readonly #owners = new Map<string, LockOwner>();
   readonly #identities = new WeakMap<Session, { readonly id: string; readonly seesBlockers: boolean }>();
   /** How many transactions and retained sessions the run has. With none, no session keeps a lock while it is idle. */
   lasting = 0;
@@ -24,29 +24,29 @@ export class BlockingWatch {
   }
 
   /** Says on whose behalf the session holds its locks, until the function that it gives is called. */
-  async register(session: Session, keeper: Keeper): Promise<() => void> {
+  async register(session: Session, owner: LockOwner): Promise<() => void> {
     const identity = this.#identities.get(session) ?? (await session.locking?.whoAmI(session.ask));
     if (!identity) return () => {};
     this.#identities.set(session, identity);
-    const before = this.#keepers.get(identity.id);
-    this.#keepers.set(identity.id, keeper);
-    return () => void (before ? this.#keepers.set(identity.id, before) : this.#keepers.delete(identity.id));
+    const before = this.#owners.get(identity.id);
+    this.#owners.set(identity.id, owner);
+    return () => void (before ? this.#owners.set(identity.id, before) : this.#owners.delete(identity.id));
   }
 
   /** Watches a registered session until the function that it gives is called. If its wait is hopeless, it is cancelled. */
   async watch(session: Session, connection: Connection, access: Access, waiter: Waiter): Promise<() => void> {
     const identity = this.#identities.get(session);
     if (!identity) return () => {};
-    const others = [...this.#keepers].filter(([id, { title }]) => id !== identity.id && title);
+    const others = [...this.#owners].filter(([id, { title }]) => id !== identity.id && title);
     if (!identity.seesBlockers) {
       if (others.length > 0) await session.locking?.limitWaits(session.ask, blindSeconds);
       return () => {};
     }
     const over = new AbortController();
-    let rival: Keeper | undefined;
+    let rival: LockOwner | undefined;
     let stopWaiting: (() => void) | undefined;
     const giveUp = (): void => void (rival && session.cancel(deadlockMessage(`data in ${connection.name}`, rival)));
-    const meet = (found: Keeper | undefined): void => {
+    const meet = (found: LockOwner | undefined): void => {
       rival = found;
       if (rival && waiter.suspended.includes(rival)) giveUp();
       if (Boolean(rival) === Boolean(stopWaiting)) return;
@@ -69,12 +69,12 @@ export class BlockingWatch {
     };
   }
 
-  async #rivalOf(id: string, connection: Connection, access: Access): Promise<Keeper | undefined> {
-    if (this.#keepers.size < 2) return undefined;
+  async #rivalOf(id: string, connection: Connection, access: Access): Promise<LockOwner | undefined> {
+    if (this.#owners.size < 2) return undefined;
     const session = await this.#pool.take(connection, access);
     try {
       const blockers = (await session.locking?.blockersOf(session.ask, id)) ?? [];
-      const rivals = blockers.flatMap((blocker) => (blocker !== id && this.#keepers.get(blocker)) || []);
+      const rivals = blockers.flatMap((blocker) => (blocker !== id && this.#owners.get(blocker)) || []);
       return rivals.find(({ title }) => title) ?? rivals[0];
     } finally {
       await this.#pool.giveBack(session);

@@ -7,15 +7,16 @@ import type { Emitter } from '../events/emitter.ts';
 import type { Turns } from '../turns/index.ts';
 import { UserError } from '../user-error.ts';
 import { fileKeyOf } from './databases.ts';
-import { fileInUse, lend, type Needs, type Terms } from './loan.ts';
+import { type LoanContext, lend, type Needs } from './loan.ts';
+import { fileInUse } from './lock-requests.ts';
 import type { Waiter } from './locks.ts';
 import { RetainedSessions } from './retained.ts';
+import { type RunOptions, type RunServices, servicesFor } from './services.ts';
 import { Activity } from './stalls.ts';
-import { type Stock, type Supplies, stockOf } from './stock.ts';
 import { Transaction } from './transaction.ts';
 
 /** The task that borrows, as it starts. */
-export interface Borrower {
+export interface BorrowingTask {
   readonly access: Access;
   readonly formulas: Formulas;
   readonly emit: Emitter;
@@ -47,7 +48,7 @@ export interface TaskResources {
 }
 
 /** A package, container or task, as far as lending goes. */
-interface Borrowing {
+interface Borrower {
   readonly name: string;
   readonly settings: Executable;
   readonly emit: Emitter;
@@ -56,11 +57,12 @@ interface Borrowing {
   readonly isContainer: boolean;
 }
 
-/** Where in a run something stands. */
-interface Standing {
-  readonly stock: Stock;
+/** What surrounds one package, container or task. */
+interface Surroundings {
+  readonly services: RunServices;
   readonly activity: Activity;
   readonly transaction?: Transaction;
+  /** The transactions around it that it stays outside of. */
   readonly suspended: readonly Transaction[];
   /** The workspace's connections are retained for the whole run, and a package's own for as long as it runs. */
   readonly retained: Readonly<Record<'shared' | 'own', RetainedSessions>>;
@@ -70,16 +72,16 @@ interface Standing {
 
 /** Lends sessions, transactions, locks and engines to one part of a run. */
 export class Resources {
-  readonly #standing: Standing;
+  readonly #surroundings: Surroundings;
 
-  constructor(from: Supplies | Standing) {
-    if ('stock' in from) this.#standing = from;
+  constructor(from: RunOptions | Surroundings) {
+    if ('services' in from) this.#surroundings = from;
     else {
-      const stock = stockOf(from);
-      const all = new RetainedSessions(stock);
-      this.#standing = {
-        stock,
-        activity: new Activity(stock.stalls),
+      const services = servicesFor(from);
+      const all = new RetainedSessions(services);
+      this.#surroundings = {
+        services,
+        activity: new Activity(services.stalls),
         suspended: [],
         retained: { shared: all, own: all },
       };
@@ -88,39 +90,34 @@ export class Resources {
 
   /** Against other runs only. */
   get turns(): Turns {
-    return this.#standing.stock.turns;
+    return this.#surroundings.services.turns;
   }
 
   /** Whether a package, container or task with these settings starts a transaction here. */
   startsTransaction({ transaction }: Executable): boolean {
-    return transaction === 'required' && !this.#standing.transaction;
+    return transaction === 'required' && !this.#surroundings.transaction;
   }
 
   /** Marks a time in which its borrower only waits for other tasks or handlers. That is how deadlocks are found. */
   waitingFor<Result>(others: () => Promise<Result>): Promise<Result> {
-    return this.#standing.activity.pausedFor(others);
+    return this.#surroundings.activity.pausedFor(others);
   }
 
   /**
    * Lends to a package, container or task for as long as it works. The work says whether it succeeded, which decides
    * the fate of a transaction that it started. A commit that fails is thrown, and so is a package's open transaction.
    */
-  lendTo(executable: Borrowing, work: (inner: Resources) => Promise<boolean>): Promise<void> {
+  lendTo(executable: Borrower, work: (inner: Resources) => Promise<boolean>): Promise<void> {
     return this.waitingFor(async () => {
       const inner = this.#within(executable);
-      const { activity, transaction, retained } = inner.#standing;
-      const isOwner = transaction !== undefined && transaction !== this.#standing.transaction;
-      const { name, settings, emit, id, isContainer } = executable;
+      const { activity, transaction } = inner.#surroundings;
+      const isOwner = transaction !== undefined && transaction !== this.#surroundings.transaction;
+      const { name, settings, emit } = executable;
       activity.resume();
       try {
         const hasSucceeded = (await work(inner)) && settings.forcedOutcome !== 'failure';
-        // A restart must repeat whatever came from work that was rolled back, in a database or not.
-        if (transaction && !isContainer) emit.event({ kind: 'enlisted', transaction: transaction.id });
-        const isExcused = settings.forcedOutcome === 'success' || settings.forcedOutcome === 'completion';
-        if (transaction && !hasSucceeded && !isExcused) transaction.spoiltBy ??= `${name} failed`;
-        const leftOpen = id === undefined ? await retained.own.rollBack() : undefined;
-        if (leftOpen && hasSucceeded) throw new UserError(leftOpen);
-        if (leftOpen) emit.warning(leftOpen);
+        if (transaction) noteOutcome(transaction, executable, hasSucceeded);
+        if (executable.id === undefined) await inner.#rollBackLeftOpen(emit, hasSucceeded);
         if (isOwner && hasSucceeded) await inner.#commit(transaction, emit);
         else if (isOwner) emit.info(`The transaction of ${name} was rolled back.`);
       } finally {
@@ -132,85 +129,106 @@ export class Resources {
 
   /** Lends to a package that a task calls, from before its first handler until after its last. */
   async forCallee<Result>(work: (inner: Resources) => Promise<Result>): Promise<Result> {
-    const { stock, retained, transaction } = this.#standing;
-    const own = new RetainedSessions(stock);
+    const { services, retained, transaction } = this.#surroundings;
+    const own = new RetainedSessions(services);
     try {
-      return await work(new Resources({ ...this.#standing, retained: { ...retained, own }, calledIn: transaction }));
+      return await work(
+        new Resources({ ...this.#surroundings, retained: { ...retained, own }, calledIn: transaction }),
+      );
     } finally {
       await own.close();
     }
   }
 
-  forTask({ access, formulas, emit, connectionId = '' }: Borrower): TaskResources {
-    const { stock, activity } = this.#standing;
-    const terms = this.#termsFor(access, emit);
+  forTask({ access, formulas, emit, connectionId = '' }: BorrowingTask): TaskResources {
+    const { services, activity } = this.#surroundings;
+    const context = this.#loanContextFor(access, emit);
     return {
       access,
-      turns: { during: (targets, _, work) => lend(terms, { targets }, work) },
+      turns: { during: (targets, _, work) => lend(context, { targets }, work) },
       connection(id = connectionId) {
         const connection = formulas.connection(id);
         if (!connection) throw new UserError('The package has no such connection. Choose another.');
         return connection;
       },
-      withSession: (connection, work, use) => withSession(terms, { connection, purpose: 'write', ...use }, work),
-      lend: (needs, work) => lend(terms, needs, work),
+      withSession: (connection, work, use) => withSession(context, { connection, purpose: 'write', ...use }, work),
+      lend: (needs, work) => lend(context, needs, work),
       inspect: this.inspector(emit),
-      withWorkbench: (work) => stock.engine.use(activity, work),
-      leaveDatabases: async () => void (await Promise.all([stock.turns.leaveDatabases(), stock.pool.drain()])),
-      forgetSessions: () => stock.pool.drain(),
+      withWorkbench: (work) => services.engine.use(activity, work),
+      leaveDatabases: async () => void (await Promise.all([services.turns.leaveDatabases(), services.pool.drain()])),
+      forgetSessions: () => services.pool.drain(),
     };
   }
 
   inspector(emit: Emitter): Inspect {
     return (connection, access, work) =>
-      withSession(this.#termsFor(access, emit), { connection, purpose: 'describe' }, work);
+      withSession(this.#loanContextFor(access, emit), { connection, purpose: 'describe' }, work);
   }
 
   /** Takes back what was lent for the whole run. */
   async close(): Promise<void> {
-    const { stock, retained } = this.#standing;
-    await retained.shared.close().finally(() => stock.pool.drain());
+    const { services, retained } = this.#surroundings;
+    await retained.shared.close().finally(() => services.pool.drain());
   }
 
-  #within({ name, settings }: Borrowing): Resources {
-    const { stock, transaction: outer, suspended } = this.#standing;
-    const standing = { ...this.#standing, activity: new Activity(stock.stalls) };
+  #within({ name, settings }: Borrower): Resources {
+    const { services, transaction: outer, suspended } = this.#surroundings;
+    const surroundings = { ...this.#surroundings, activity: new Activity(services.stalls) };
     if (this.startsTransaction(settings))
-      return new Resources({ ...standing, transaction: new Transaction(name, settings.isolationLevel, stock) });
-    if (!outer || settings.transaction !== 'notSupported') return new Resources(standing);
-    return new Resources({ ...standing, transaction: undefined, suspended: [...suspended, outer] });
+      return new Resources({ ...surroundings, transaction: new Transaction(name, settings.isolationLevel, services) });
+    if (!outer || settings.transaction !== 'notSupported') return new Resources(surroundings);
+    return new Resources({ ...surroundings, transaction: undefined, suspended: [...suspended, outer] });
   }
 
   get #waiter(): Waiter {
-    const { activity, transaction, suspended } = this.#standing;
+    const { activity, transaction, suspended } = this.#surroundings;
     return { activity, suspended, isInTransaction: transaction !== undefined };
   }
 
-  #termsFor(access: Access, emit: Emitter): Terms {
-    const { stock, transaction, retained, calledIn } = this.#standing;
-    const retainedFor: Terms['retainedFor'] = (connection) => {
+  #loanContextFor(access: Access, emit: Emitter): LoanContext {
+    const { services, transaction, suspended, retained, calledIn } = this.#surroundings;
+    const retainedFor: LoanContext['retainedFor'] = (connection) => {
       if (!connection.retainSameConnection) return undefined;
       if (connection.shared) return retained.shared.of(connection, access);
       return transaction && transaction === calledIn ? undefined : retained.own.of(connection, access);
     };
-    return { ...this.#waiter, stock, access, emit, transaction, retainedFor };
+    return { ...this.#waiter, services, access, emit, transaction, suspended, retainedFor };
+  }
+
+  /** At a package's end. A transaction that its SQL has left open fails it, unless it has failed already. */
+  async #rollBackLeftOpen(emit: Emitter, hasSucceeded: boolean): Promise<void> {
+    const message = await this.#surroundings.retained.own.rollBack();
+    if (message && hasSucceeded) throw new UserError(message);
+    if (message) emit.warning(message);
   }
 
   /** SQLite cannot commit while another task is reading. */
   async #commit(transaction: Transaction, emit: Emitter): Promise<void> {
-    const { locks } = this.#standing.stock;
-    const keeper = {};
-    const wants = transaction.connections.flatMap(({ connection, access }) => {
+    const { locks } = this.#surroundings.services;
+    const owner = {};
+    const requests = transaction.connections.flatMap(({ connection, access }) => {
       const file = fileKeyOf(connection, access);
-      return file ? fileInUse(file, connection.name, keeper) : [];
+      return file ? fileInUse(file, connection.name, owner) : [];
     });
-    await locks.take(wants, this.#waiter);
-    await transaction.commit(emit).finally(() => locks.release(keeper));
+    await locks.take(requests, this.#waiter);
+    await transaction.commit(emit).finally(() => locks.release(owner));
   }
 }
 
+/** Makes a task or container that has ended a part of the transaction around it. */
+function noteOutcome(
+  transaction: Transaction,
+  { name, settings, emit, isContainer }: Borrower,
+  hasSucceeded: boolean,
+): void {
+  // A restart must repeat whatever came from work that was rolled back, in a database or not.
+  if (!isContainer) emit.event({ kind: 'enlisted', transaction: transaction.id });
+  const isExcused = settings.forcedOutcome === 'success' || settings.forcedOutcome === 'completion';
+  if (!hasSucceeded && !isExcused) transaction.spoiltBy ??= `${name} failed`;
+}
+
 const withSession = <Result>(
-  terms: Terms,
+  context: LoanContext,
   use: Use,
   work: (session: LentSession) => Promise<Result>,
-): Promise<Result> => lend(terms, { uses: [use] }, async (lent) => work(await lent.session(use.connection)));
+): Promise<Result> => lend(context, { uses: [use] }, async (lent) => work(await lent.session(use.connection)));

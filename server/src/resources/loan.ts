@@ -1,5 +1,4 @@
 import type { Connection } from '@millrace/shared/document';
-import { formatTableName } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
 import type { Session } from '../connectors/index.ts';
 import type { Lent, LentSession, SpanningTransaction, Use } from '../connectors/lending.ts';
@@ -7,19 +6,21 @@ import { routeOf } from '../connectors/route.ts';
 import type { Emitter } from '../events/emitter.ts';
 import type { Target } from '../turns/index.ts';
 import { UserError } from '../user-error.ts';
-import { fileKeyOf, isDatabase } from './databases.ts';
+import { identityOf, isDatabase } from './databases.ts';
 import { enlisted } from './enlisted.ts';
-import type { Keeper, Waiter, Want } from './locks.ts';
+import { locksForSession, locksForTarget } from './lock-requests.ts';
+import type { LockOwner, Waiter } from './locks.ts';
 import type { RetainedSession } from './retained.ts';
-import { releaseAll, type Stock } from './stock.ts';
+import { type RunServices, releaseAll } from './services.ts';
 import { type Transaction, writes } from './transaction.ts';
 
-/** The task that borrows, and where it stands. */
-export interface Terms extends Waiter {
-  readonly stock: Stock;
+/** The task that borrows, and the transactions and retained sessions around it. */
+export interface LoanContext extends Waiter {
+  readonly services: RunServices;
   readonly access: Access;
   readonly emit: Emitter;
   readonly transaction: Transaction | undefined;
+  readonly suspended: readonly Transaction[];
   retainedFor(connection: Connection): RetainedSession | undefined;
 }
 
@@ -34,23 +35,11 @@ interface Route extends Use {
   readonly retained: RetainedSession | undefined;
 }
 
-/** A lock on a thing that is being used, which ends with the loan. */
-const inUse = (key: string): string => `use ${key}`;
-/** A lock on a thing that has changes in it, which ends with their transaction. */
-const changed = (key: string): string => `changed ${key}`;
-
-/** SQLite waits for a lock on the thread that all tasks share, so none may meet another's. */
-export const fileInUse = (key: string, target: string, keeper: Keeper, isShared = false): Want => ({
-  key: inUse(key),
-  target,
-  keeper,
-  isShared,
-});
-
 /** The sessions and locks that one task has for one piece of work. */
 class Loan implements Lent {
-  readonly #terms: Terms;
-  readonly #keeper: Keeper = {};
+  readonly #context: LoanContext;
+  /** Has the locks that end with the loan. */
+  readonly #owner: LockOwner = {};
   readonly #routes = new Map<string, Route>();
   readonly #sessions = new Map<Route, Promise<LentSession>>();
   /** One savepoint for each session, however many connections lead to it. */
@@ -59,41 +48,47 @@ class Loan implements Lent {
   readonly #returns: ((hasSucceeded: boolean) => unknown)[] = [];
   #hasLocks = false;
 
-  constructor(terms: Terms, uses: readonly Use[]) {
-    this.#terms = terms;
+  constructor(context: LoanContext, uses: readonly Use[]) {
+    this.#context = context;
     for (const use of uses.filter(({ connection }) => isDatabase(connection))) {
       const key = this.#keyOf(use.connection);
-      if (writes(use) || !this.#routes.has(key))
-        this.#routes.set(key, { ...use, retained: terms.retainedFor(use.connection) });
+      const earlier = this.#routes.get(key);
+      const tables = [...(earlier?.tables ?? []), ...(use.tables ?? [])];
+      if (writes(use) || !earlier)
+        this.#routes.set(key, { ...use, tables, retained: context.retainedFor(use.connection) });
     }
   }
 
   async lock(targets: readonly Target[]): Promise<void> {
-    const { stock, emit } = this.#terms;
-    const keys = await stock.turns.take(this.#keeper, targets, (text) => emit.waiting(text));
-    const wants = [
-      ...[...keys].flatMap(([target, each]) => each.flatMap((key) => this.#wantsOfTarget(target, key))),
-      ...[...this.#routes.values()].flatMap((route) => this.#wantsOfRoute(route)),
-    ];
-    await stock.locks.take(wants, this.#terms);
+    const { services, emit } = this.#context;
+    const keys = await services.turns.take(this.#owner, targets, (text) => emit.waiting(text));
+    const forTargets = [...keys].flatMap(([target, each]) =>
+      each.flatMap((key) => locksForTarget(this.#context, this.#owner, target, key)),
+    );
+    const forSessions = [...this.#routes.values()].flatMap((route) =>
+      locksForSession(this.#context, this.#owner, route),
+    );
+    await services.locks.take([...forTargets, ...forSessions], this.#context);
     this.#hasLocks = true;
   }
 
-  session(connection: Connection): Promise<LentSession> {
+  async session(connection: Connection): Promise<LentSession> {
     const asked = this.#routes.get(this.#keyOf(connection)) ?? { connection, purpose: 'read', retained: undefined };
     const route = this.#twinOf(asked) ?? asked;
     const lending = this.#sessions.get(route) ?? this.#lend(route);
     this.#sessions.set(route, lending);
-    return lending;
+    const session = await lending;
+    await this.#reportChanges(session, asked);
+    return session;
   }
 
   confirm(): Promise<void> {
-    return this.#terms.stock.turns.confirm(this.#keeper);
+    return this.#context.services.turns.confirm(this.#owner);
   }
 
   /** Throws only if work that succeeded cannot be kept. */
   async end(hasSucceeded: boolean): Promise<void> {
-    const { stock, transaction } = this.#terms;
+    const { services, transaction } = this.#context;
     const failures: unknown[] = [];
     for (const giveBack of this.#returns.toReversed()) {
       try {
@@ -102,23 +97,29 @@ class Loan implements Lent {
         failures.push(error);
       }
     }
-    if (transaction) stock.turns.share(this.#keeper, transaction);
-    for (const { retained } of this.#hasLocks ? this.#routes.values() : []) {
-      if (retained?.transaction) stock.turns.share(this.#keeper, retained);
-      else if (retained) await releaseAll(stock, retained);
-    }
-    await releaseAll(stock, this.#keeper);
+    if (transaction) services.turns.share(this.#owner, transaction);
+    if (this.#hasLocks) await this.#settleRetained();
+    await releaseAll(services, this.#owner);
     if (hasSucceeded && failures.length > 0) throw failures[0];
   }
 
+  /** A retained session keeps its locks for as long as its SQL has a transaction open. */
+  async #settleRetained(): Promise<void> {
+    const { services } = this.#context;
+    for (const { retained } of this.#routes.values()) {
+      if (retained?.transaction) services.turns.share(this.#owner, retained);
+      else if (retained) await releaseAll(services, retained);
+    }
+  }
+
   #keyOf(connection: Connection): string {
-    return this.#terms.retainedFor(connection)?.key ?? routeOf(connection, this.#terms.access);
+    return this.#context.retainedFor(connection)?.key ?? routeOf(connection, this.#context.access);
   }
 
   /** So that a flow commits once in a database that it reaches by two connections, of which one is retained. */
   #twinOf({ connection, retained }: Route): Route | undefined {
-    if (retained || this.#terms.transaction || this.#routes.size === 1) return undefined;
-    const { access } = this.#terms;
+    if (retained || this.#context.transaction || this.#routes.size === 1) return undefined;
+    const { access } = this.#context;
     return [...this.#routes.values()].find(
       (other) =>
         other.retained &&
@@ -127,59 +128,31 @@ class Loan implements Lent {
     );
   }
 
-  /** Who goes on holding what is changed through the connection. */
-  #keeperFor(connection: Connection): Keeper {
-    const { transaction, retainedFor } = this.#terms;
-    return transaction ?? retainedFor(connection) ?? this.#keeper;
-  }
-
-  /** A file is in place as soon as its task ends, and a SQLite file is locked with its session. */
-  #wantsOfTarget({ connection, subject, onlyAppends }: Target, key: string): Want[] {
-    if (subject.kind === 'file') return [fileInUse(key, connection.name, this.#keeper)];
-    if (subject.kind !== 'table' || fileKeyOf(connection, this.#terms.access)) return [];
-    const target = `${formatTableName(subject.table)} in ${connection.name}`;
-    return [
-      { key: inUse(key), target, keeper: this.#keeper },
-      { key: changed(key), target, keeper: this.#keeperFor(connection), isShared: onlyAppends },
-    ];
-  }
-
-  #wantsOfRoute(route: Route): Want[] {
-    const { access, transaction } = this.#terms;
-    const { connection, retained } = route;
-    const [own, target] = [this.#keeper, connection.name];
-    const wants: Want[] = [];
-    if (transaction) wants.push({ key: inUse(transaction.id), target, keeper: own });
-    if (retained) {
-      const session = `the retained session of ${target}`;
-      wants.push({ key: inUse(retained.key), target: session, keeper: own });
-      wants.push({ key: changed(retained.key), target: session, keeper: this.#keeperFor(connection) });
-    }
-    const file = fileKeyOf(connection, access);
-    if (!file) return wants;
-    const isShared = !writes(route);
-    // Until it has outgrown its cache, an open transaction lets others read what was there before.
-    const isOptional = isShared && !transaction?.enlists(route, access) && !retained?.transaction;
-    const change = { key: changed(file), target, keeper: this.#keeperFor(connection), isShared, isOptional };
-    return [...wants, fileInUse(file, target, own, isShared), change];
+  /** Lets the transactions that the task stays outside of know what it has changed, once it has. */
+  async #reportChanges(session: Session, { connection, tables = [] }: Route): Promise<void> {
+    const { suspended, access } = this.#context;
+    if (suspended.length === 0 || tables.length === 0) return;
+    const identity = await identityOf(session, connection, access);
+    for (const transaction of suspended) this.#returns.push(() => transaction.noteChangedOutside(identity, tables));
   }
 
   async #lend(route: Route): Promise<LentSession> {
-    const { stock, access, emit, transaction } = this.#terms;
+    const { services, access, emit, transaction } = this.#context;
     const { connection, retained } = route;
     const joined = await transaction?.sessionFor(route, access, emit, retained);
     if (transaction && joined) return this.#within(transaction, joined, route, () => transaction.lose());
     if (retained) return this.#lendRetained(retained, route);
-    const session = await stock.pool.take(connection, access, route);
-    this.#returns.push((hasSucceeded) => (hasSucceeded ? stock.pool.giveBack(session) : session.close()));
-    if (stock.blocking.lasting === 0) return session;
-    this.#returns.push(await stock.blocking.register(session, this.#keeper));
+    const session = await services.pool.take(connection, access, route);
+    this.#returns.push((hasSucceeded) => (hasSucceeded ? services.pool.giveBack(session) : session.close()));
+    // With no transaction or retained session in the run, no lock outlasts its task.
+    if (services.blocking.lasting === 0) return session;
+    this.#returns.push(await services.blocking.register(session, this.#owner));
     await this.#watch(session, connection);
     return session;
   }
 
   async #lendRetained(retained: RetainedSession, route: Route): Promise<LentSession> {
-    const { access, emit } = this.#terms;
+    const { access, emit } = this.#context;
     const session = await retained.session(route.connection, access, emit);
     const ids = new Set<string>();
     const enlist = ({ id }: SpanningTransaction): void => {
@@ -222,17 +195,19 @@ class Loan implements Lent {
   }
 
   async #watch(session: Session, connection: Connection): Promise<void> {
-    this.#returns.push(await this.#terms.stock.blocking.watch(session, connection, this.#terms.access, this.#terms));
+    this.#returns.push(
+      await this.#context.services.blocking.watch(session, connection, this.#context.access, this.#context),
+    );
   }
 }
 
 /** Waits for its turn at all that the work needs, and takes that back whatever happens. */
 export async function lend<Result>(
-  terms: Terms,
+  context: LoanContext,
   { uses = [], targets = [] }: Needs,
   work: (lent: Lent) => Promise<Result>,
 ): Promise<Result> {
-  const loan = new Loan(terms, uses);
+  const loan = new Loan(context, uses);
   let hasSucceeded = false;
   try {
     await loan.lock(targets);

@@ -2,16 +2,16 @@ import { UserError } from '../user-error.ts';
 import type { Activity } from './stalls.ts';
 
 /** Whoever holds a lock: one task's loan, or a transaction. */
-export interface Keeper {
+export interface LockOwner {
   /** Present for a transaction: "the transaction of Load". */
   readonly title?: string;
 }
 
-export interface Want {
+export interface LockRequest {
   readonly key: string;
   /** What messages call the thing. */
   readonly target: string;
-  readonly keeper: Keeper;
+  readonly owner: LockOwner;
   /** Others that say so may hold it at the same time. */
   readonly isShared?: boolean;
   /** The task only waits for it to be free, and rather than wait for ever goes on. */
@@ -19,8 +19,8 @@ export interface Want {
 }
 
 interface Obstacle {
-  readonly want: Want;
-  readonly rival: Keeper;
+  readonly request: LockRequest;
+  readonly rival: LockOwner;
 }
 
 /** A task that may have to wait. */
@@ -28,17 +28,17 @@ export interface Waiter {
   readonly activity: Activity;
   readonly isInTransaction: boolean;
   /** The transactions that it lies within and stays outside of. They cannot end before it does. */
-  readonly suspended: readonly Keeper[];
+  readonly suspended: readonly LockOwner[];
 }
 
-export const deadlockMessage = (target: string, { title = 'another task' }: Keeper): string =>
+export const deadlockMessage = (target: string, { title = 'another task' }: LockOwner): string =>
   `It needs ${target}, which ${title} has locked, and that cannot end while this task waits. Make the task part of that transaction, or run it afterwards.`;
 
 /** The locks by which the tasks of one run stay out of each other's way. */
 export class Locks {
   readonly #signal: AbortSignal;
-  /** By key: whether each keeper shares it. */
-  readonly #held = new Map<string, Map<Keeper, boolean>>();
+  /** By key: whether each owner shares it. */
+  readonly #held = new Map<string, Map<LockOwner, boolean>>();
   /** The longest waiting is first. */
   readonly #queue: (() => void)[] = [];
 
@@ -48,11 +48,11 @@ export class Locks {
   }
 
   /** Takes all of the locks at once, so that no two tasks each hold a part of what both need. */
-  async take(all: readonly Want[], { activity, isInTransaction, suspended }: Waiter): Promise<void> {
-    let wants = all;
+  async take(all: readonly LockRequest[], { activity, isInTransaction, suspended }: Waiter): Promise<void> {
+    let requests = all;
     let hasGivenUp = false;
     let stopWaiting: (() => void) | undefined;
-    const lasting = (): Obstacle[] => this.#obstaclesTo(wants).filter(({ rival }) => rival.title);
+    const lasting = (): Obstacle[] => this.#obstaclesTo(requests).filter(({ rival }) => rival.title);
     const giveUp = (): void => {
       hasGivenUp = true;
       this.#wake();
@@ -61,41 +61,41 @@ export class Locks {
       for (;;) {
         this.#signal.throwIfAborted();
         const hopeless = lasting().filter(({ rival }) => hasGivenUp || suspended.includes(rival));
-        const needed = hopeless.find(({ want }) => !want.isOptional);
-        if (needed) throw new UserError(deadlockMessage(needed.want.target, needed.rival));
-        wants = wants.filter((each) => !hopeless.some(({ want }) => want === each));
+        const needed = hopeless.find(({ request }) => !request.isOptional);
+        if (needed) throw new UserError(deadlockMessage(needed.request.target, needed.rival));
+        requests = requests.filter((each) => !hopeless.some(({ request }) => request === each));
         hasGivenUp = false;
-        if (this.#obstaclesTo(wants).length === 0) break;
+        if (this.#obstaclesTo(requests).length === 0) break;
         stopWaiting ??= activity.waitFor({
           isInTransaction,
           isForTransaction: () => lasting().length > 0,
-          isHarmless: () => lasting().every(({ want }) => want.isOptional),
+          isHarmless: () => lasting().every(({ request }) => request.isOptional),
           giveUp,
         });
         await new Promise<void>((resolve) => this.#queue.push(resolve));
       }
-      for (const want of wants) if (!want.isOptional) this.#grant(want);
+      for (const request of requests) if (!request.isOptional) this.#grant(request);
     } finally {
       stopWaiting?.();
     }
   }
 
-  release(keeper: Keeper): void {
-    for (const [key, keepers] of this.#held) if (keepers.delete(keeper) && keepers.size === 0) this.#held.delete(key);
+  release(owner: LockOwner): void {
+    for (const [key, owners] of this.#held) if (owners.delete(owner) && owners.size === 0) this.#held.delete(key);
     this.#wake();
   }
 
-  #obstaclesTo(wants: readonly Want[]): Obstacle[] {
-    return wants.flatMap((want) =>
-      [...(this.#held.get(want.key) ?? [])].flatMap(([rival, shares]) =>
-        rival === want.keeper || (shares && want.isShared) ? [] : { want, rival },
+  #obstaclesTo(requests: readonly LockRequest[]): Obstacle[] {
+    return requests.flatMap((request) =>
+      [...(this.#held.get(request.key) ?? [])].flatMap(([rival, shares]) =>
+        rival === request.owner || (shares && request.isShared) ? [] : { request, rival },
       ),
     );
   }
 
-  #grant({ key, keeper, isShared = false }: Want): void {
-    const keepers = this.#held.get(key) ?? new Map<Keeper, boolean>();
-    this.#held.set(key, keepers.set(keeper, isShared && keepers.get(keeper) !== false));
+  #grant({ key, owner, isShared = false }: LockRequest): void {
+    const owners = this.#held.get(key) ?? new Map<LockOwner, boolean>();
+    this.#held.set(key, owners.set(owner, isShared && owners.get(owner) !== false));
   }
 
   #wake(): void {

@@ -7,24 +7,24 @@ import { routeOf } from '../connectors/route.ts';
 import type { Fate } from '../connectors/sharing.ts';
 import type { Emitter } from '../events/emitter.ts';
 import { UserError } from '../user-error.ts';
-import type { Keeper } from './locks.ts';
-import { releaseAll, type Stock } from './stock.ts';
+import type { LockOwner } from './locks.ts';
+import { type RunServices, releaseAll } from './services.ts';
 
 /** The one session of a connection with `retainSameConnection`. It keeps locks while its SQL has a transaction open. */
-export class RetainedSession implements Keeper {
+export class RetainedSession implements LockOwner {
   readonly key = randomUUID();
   readonly name: string;
   readonly title: string;
   /** The transaction that the package's SQL has begun on it. */
   transaction: (SpanningTransaction & { fate: Fate }) | undefined;
-  readonly #stock: Stock;
+  readonly #services: RunServices;
   #open: { readonly session: Session; unregister(): void } | undefined;
   #lost: 'session' | 'transaction' | undefined;
 
-  constructor({ name }: Connection, stock: Stock) {
+  constructor({ name }: Connection, services: RunServices) {
     this.name = name;
     this.title = `the transaction that is open on ${name}`;
-    this.#stock = stock;
+    this.#services = services;
   }
 
   get hasBeenUsed(): boolean {
@@ -36,7 +36,7 @@ export class RetainedSession implements Keeper {
     // On a new session, each of the transaction's remaining statements would commit by itself.
     if (this.#lost === 'transaction')
       throw new UserError(`${this.name} lost its session in an earlier task, and with it the open transaction.`);
-    const { pool, blocking } = this.#stock;
+    const { pool, blocking } = this.#services;
     const session = await pool.take(connection, access, { needsNewSession: true });
     const unregister = await blocking.register(session, this).catch(async (error: unknown) => {
       await session.close();
@@ -98,7 +98,7 @@ export class RetainedSession implements Keeper {
     if (!this.transaction) return false;
     this.#note(false);
     await this.#open?.session.sharing.rollback().catch(() => this.lose());
-    await releaseAll(this.#stock, this);
+    await releaseAll(this.#services, this);
     return true;
   }
 
@@ -108,9 +108,9 @@ export class RetainedSession implements Keeper {
     this.#note(false);
     if (!open) return;
     open.unregister();
-    this.#stock.blocking.lasting--;
+    this.#services.blocking.lasting--;
     await open.session.close();
-    await releaseAll(this.#stock, this);
+    await releaseAll(this.#services, this);
   }
 
   #note(hasNewTransaction: boolean): void {
@@ -120,17 +120,17 @@ export class RetainedSession implements Keeper {
 
 /** Those of one package's own connections, or of the workspace's. */
 export class RetainedSessions {
-  readonly #stock: Stock;
+  readonly #services: RunServices;
   readonly #all = new Map<string, RetainedSession>();
 
-  constructor(stock: Stock) {
-    this.#stock = stock;
+  constructor(services: RunServices) {
+    this.#services = services;
   }
 
   /** A connection whose expressions lead it to several databases has a session in each. */
   of(connection: Connection, access: Access): RetainedSession {
     const key = JSON.stringify([connection.name, connection.shared, routeOf(connection, access)]);
-    const retained = this.#all.get(key) ?? new RetainedSession(connection, this.#stock);
+    const retained = this.#all.get(key) ?? new RetainedSession(connection, this.#services);
     this.#all.set(key, retained);
     return retained;
   }

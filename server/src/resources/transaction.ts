@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Connection } from '@millrace/shared/document';
+import { formatTableName, type TableName } from '@millrace/shared/metadata';
 import { listOf } from '@millrace/shared/wording';
 import type { Access } from '../access.ts';
 import type { Identity } from '../connectors/coordination.ts';
@@ -11,9 +13,9 @@ import type { IsolationLevel } from '../connectors/sharing.ts';
 import type { Emitter } from '../events/emitter.ts';
 import { messageOf, UserError } from '../user-error.ts';
 import { fileIdentityOf, identityOf, isSame } from './databases.ts';
-import type { Keeper } from './locks.ts';
+import type { LockOwner } from './locks.ts';
 import type { RetainedSession } from './retained.ts';
-import { releaseAll, type Stock } from './stock.ts';
+import { type RunServices, releaseAll } from './services.ts';
 import { commitTogether, offersTwoPhase, type Party, refusalOfSeveral } from './two-phase.ts';
 
 /** The transaction's one session in a database. */
@@ -22,13 +24,30 @@ interface Participant extends Party {
   readonly access: Access;
   readonly identity: Identity;
   readonly retained: RetainedSession | undefined;
+  /** The tables that tasks outside the transaction have changed since it began here. */
+  readonly changedOutside: TableName[];
   unregister(): void;
 }
 
 export const writes = ({ purpose }: Use): boolean => purpose === 'write' || purpose === 'script';
 
+const mayBeSame = (written: TableName, read: TableName): boolean =>
+  written.name.toLowerCase() === read.name.toLowerCase() &&
+  (!written.schema || written.schema.toLowerCase() === read.schema?.toLowerCase());
+
+/** SQL Server's strict isolation levels see what others have committed meanwhile. PostgreSQL's miss it without a word. */
+async function refuseStaleReads({ name, session, changedOutside }: Participant): Promise<void> {
+  if (changedOutside.length === 0) return;
+  const read = (await session.locking?.readFromSnapshot?.(session.ask)) ?? [];
+  const stale = changedOutside.find((written) => read.some((each) => mayBeSame(written, each)));
+  if (!stale) return;
+  throw new UserError(
+    `Its transaction was rolled back, since it read ${formatTableName(stale)} in ${name} without the changes that a task outside it made. At this isolation level, it sees the database as it was when it began. Set Isolation level to Read committed, or run that task first.`,
+  );
+}
+
 /** What a package, container or task with `transaction: 'required'` starts. It has a session in each database that it meets. */
-export class Transaction implements Keeper, SpanningTransaction {
+export class Transaction implements LockOwner, SpanningTransaction {
   readonly id = randomUUID();
   readonly title: string;
   readonly changes = new Set<string>();
@@ -36,19 +55,19 @@ export class Transaction implements Keeper, SpanningTransaction {
   spoiltBy: string | undefined;
   readonly #owner: string;
   readonly #isolationLevel: IsolationLevel | undefined;
-  readonly #stock: Stock;
+  readonly #services: RunServices;
   readonly #participants: Participant[] = [];
   /** In the order of their first write. */
   readonly #writers = new Set<Participant>();
   readonly #byRoute = new Map<string, Participant>();
   #isLost = false;
 
-  constructor(owner: string, isolationLevel: IsolationLevel | undefined, stock: Stock) {
+  constructor(owner: string, isolationLevel: IsolationLevel | undefined, services: RunServices) {
     this.title = `the transaction of ${owner}`;
     this.#owner = owner;
     this.#isolationLevel = isolationLevel;
-    this.#stock = stock;
-    stock.blocking.lasting++;
+    this.#services = services;
+    services.blocking.lasting++;
   }
 
   get connections(): readonly Pick<Participant, 'connection' | 'access'>[] {
@@ -80,16 +99,25 @@ export class Transaction implements Keeper, SpanningTransaction {
     this.spoiltBy ??= 'a database gave it up';
   }
 
+  /** Hears of the work of a task that lies within its owner, and stays outside it. */
+  noteChangedOutside({ database }: Identity, tables: readonly TableName[]): void {
+    for (const { identity, changedOutside } of this.#participants) {
+      const isNew = (table: TableName): boolean => !changedOutside.some((known) => isDeepStrictEqual(known, table));
+      if (identity.database === database) changedOutside.push(...tables.filter(isNew));
+    }
+  }
+
   async commit(emit: Emitter): Promise<void> {
     if (this.spoiltBy) {
       throw new UserError(
         `Its transaction was rolled back, since ${this.spoiltBy}. A transaction is all or nothing, whatever the error limit. Set a task that may fail to Not supported.`,
       );
     }
+    for (const participant of this.#participants) await refuseStaleReads(participant);
     const target = listOf([...this.changes]);
     const transaction = this.id;
     if (this.#writers.size > 0) {
-      await this.#stock.turns.confirm(this);
+      await this.#services.turns.confirm(this);
       if (this.#writers.size > 1) {
         emit.info(
           `Committing in two phases. If the run is cut off here, the package's next run finishes the prepared transactions, whose names have ${transaction} in them.`,
@@ -106,7 +134,7 @@ export class Transaction implements Keeper, SpanningTransaction {
 
   /** Rolls back what was not committed, and gives up the sessions and locks. */
   async close(): Promise<void> {
-    const { pool, blocking } = this.#stock;
+    const { pool, blocking } = this.#services;
     await Promise.allSettled(
       this.#participants.map(async ({ session, retained, unregister }) => {
         unregister();
@@ -117,12 +145,12 @@ export class Transaction implements Keeper, SpanningTransaction {
       }),
     );
     blocking.lasting--;
-    await releaseAll(this.#stock, this);
+    await releaseAll(this.#services, this);
   }
 
   async #join(use: Use, access: Access, emit: Emitter, retained?: RetainedSession): Promise<Participant | undefined> {
     const { connection } = use;
-    const { pool, blocking } = this.#stock;
+    const { pool, blocking } = this.#services;
     const enlists = this.enlists(use, access);
     const hasState = retained?.hasBeenUsed;
     const sharing = (identity: Identity | undefined): Participant | undefined => {
@@ -146,7 +174,16 @@ export class Transaction implements Keeper, SpanningTransaction {
       if (other || !enlists) return other;
       await session.sharing.begin({ isolationLevel: this.#isolationLevel, writes: writes(use) });
       const unregister = await blocking.register(session, this);
-      participant = { name: connection.name, session, connection, access, identity, retained, unregister };
+      participant = {
+        name: connection.name,
+        session,
+        connection,
+        access,
+        identity,
+        retained,
+        changedOutside: [],
+        unregister,
+      };
       this.#participants.push(participant);
       return participant;
     } finally {

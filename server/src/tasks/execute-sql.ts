@@ -16,7 +16,7 @@ import { blockingLimitOf } from './blocking.ts';
 import { pathOf } from './paths.ts';
 import { defineRunner, type TaskContext } from './runner.ts';
 import { type Around, accountFor, plainly } from './sql-account.ts';
-import { isPlainQuery } from './sql-effects.ts';
+import { isPlainQuery, tablesChangedBy } from './sql-effects.ts';
 import { keepResults, rowsKept } from './sql-results.ts';
 import {
   bareName,
@@ -107,6 +107,7 @@ async function change(context: Context, script: Script): Promise<ResultSet[]> {
   try {
     return await resources.withSession(script.connection, run, {
       purpose: 'script',
+      tables: tablesChangedBy(script),
       needsNewSession: needsNewSession(script),
     });
   } finally {

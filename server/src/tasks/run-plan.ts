@@ -6,13 +6,18 @@ import { blame, executeFlow } from '../engine/execute-flow.ts';
 import type { Target } from '../turns/index.ts';
 import type { FlowReporter } from './flow-reporter.ts';
 import type { TaskContext } from './runner.ts';
+import { tablesChangedBy } from './sql-effects.ts';
 
 const usesOf = ({ relations }: FlowPlan): Use[] =>
-  relations.flatMap((relation) =>
-    'connection' in relation
-      ? { connection: relation.connection, purpose: relation.op === 'read' ? 'read' : 'write' }
-      : [],
-  );
+  relations.flatMap((relation): Use | [] => {
+    if (!('connection' in relation)) return [];
+    const { connection } = relation;
+    if (relation.op === 'read') return { connection, purpose: 'read' };
+    const subject = 'subject' in relation ? relation.subject : undefined;
+    if (subject?.kind === 'table') return { connection, purpose: 'write', tables: [subject.table] };
+    const sql = subject?.kind === 'statement' ? subject.sql : '';
+    return { connection, purpose: 'write', tables: tablesChangedBy({ connection, sql }) };
+  });
 
 const targetsOf = ({ relations }: FlowPlan, access: Access): Target[] =>
   relations.flatMap((relation) => {

@@ -1,4 +1,5 @@
 import { listOf } from '@millrace/shared/wording';
+import { RowRefusal } from '../connectors/driver.ts';
 import type { LentSession } from '../connectors/lending.ts';
 import { isOfUnknownOutcome, UnknownOutcome } from '../connectors/outcome.ts';
 import type { Emitter } from '../events/emitter.ts';
@@ -10,6 +11,7 @@ import {
   isAllOrNothing,
   isPlainQuery,
   mayCommit,
+  outlivesRaiserror,
   saysRollback,
 } from './sql-effects.ts';
 import type { Script } from './sql-script.ts';
@@ -28,6 +30,9 @@ interface Account {
 }
 
 export const plainly: Around = (_, batch) => batch();
+
+const isRaisedByUser = (error: unknown): boolean =>
+  error instanceof RowRefusal ? error.kind === 'other' : error instanceof Error && isRaisedByUser(error.cause);
 
 /** With no transaction open. A failure that may have left some of the work saved is an `UnknownOutcome`. */
 async function saveByItself<Result>({ session, script, emit, work }: Account, run: Running<Result>): Promise<Result> {
@@ -48,6 +53,7 @@ async function saveByItself<Result>({ session, script, emit, work }: Account, ru
         'The SQL began a transaction and did not commit it, so it was rolled back. For one that spans tasks, have the connection retained.',
       );
     } catch (error) {
+      mayHaveSaved ||= !staysOpen && isRaisedByUser(error) && outlivesRaiserror(script);
       const isInDoubt = saves === undefined ? mayHaveSaved : session.sharing.saves?.() !== saves;
       throw isInDoubt ? new UnknownOutcome(messageOf(error), { cause: error }) : error;
     }

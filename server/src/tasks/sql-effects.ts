@@ -1,15 +1,28 @@
-import { connectionKindOf, maskSql, postgres, sqlite, sqlserver } from '@millrace/shared/connections';
+import {
+  type ConnectionKind,
+  connectionKindOf,
+  maskSql,
+  parseTableName,
+  postgres,
+  sqlite,
+  sqlserver,
+} from '@millrace/shared/connections';
+import type { TableName } from '@millrace/shared/metadata';
+import { splitBatches } from './sql-batches.ts';
 import type { Script } from './sql-script.ts';
 
 // What the text of SQL proves about its effects. Each test errs towards "it may change something".
 
 type Text = Pick<Script, 'sql' | 'connection' | 'isStoredProcedure'>;
 
-/** In lower case, without its literals, comments and GO lines. */
-const codeOf = ({ sql, connection }: Text): string =>
-  maskSql(sql, connectionKindOf(connection.kind) ?? {})
-    .toLowerCase()
-    .replace(/^[ \t]*go[ \t;]*$/gm, ';');
+const syntaxOf = ({ connection }: Pick<Text, 'connection'>): Partial<ConnectionKind> =>
+  connectionKindOf(connection.kind) ?? {};
+
+/** Each in lower case, without its literals and comments. */
+const batchesOf = (text: Text): string[] =>
+  splitBatches(text.sql, syntaxOf(text)).map((batch) => maskSql(batch.text, syntaxOf(text)).toLowerCase());
+
+const codeOf = (text: Text): string => batchesOf(text).join(';');
 
 const anyOf = (words: string): RegExp =>
   new RegExp(`(?<![\\w@#$.])(?:${words.trim().split(/\s+/).join('|')})(?![\\w@#$])`);
@@ -40,14 +53,19 @@ export function isPlainQuery(text: Text): boolean {
   return calls.every((name) => harmlessCalls.exec(name)?.[0] === name) && !/\bfor\s+(key\s+)?share\b/.test(code);
 }
 
-const begin =
-  /\bbegin\s+(?:distributed\s+)?tran\w*|\bstart\s+transaction|\bbegin(?=\s*(?:;|$|work|isolation|read|deferred|immediate|exclusive))/;
+/** In T-SQL, a bare BEGIN opens a block. */
+const beginIn = ({ connection }: Text): RegExp =>
+  connection.kind === sqlserver.kind
+    ? /\bbegin\s+(?:distributed\s+)?tran(?:saction)?\b/
+    : /\b(?:begin|start)\s+transaction|\bbegin(?=\s*(?:;|$|work|isolation|read|deferred|immediate|exclusive))/;
+
+/** What may come before a BEGIN, since it saves nothing. */
 const preamble =
   /^(?:[\s;]|set\s+(?:xact_abort|nocount)\s+on|set\s+transaction\s+isolation\s+level\s+(?:\w+\s+)??\w+(?=\s*(?:;|begin|set))|begin\s+try|if\s+@@trancount\s*=\s*0)*/;
 
 /** Whether it does nothing before it begins a transaction. */
 export function beginsFirst(text: Text): boolean {
-  return !text.isStoredProcedure && codeOf(text).replace(preamble, '').search(begin) === 0;
+  return !text.isStoredProcedure && codeOf(text).replace(preamble, '').search(beginIn(text)) === 0;
 }
 
 /** A procedure or block may do so out of sight. */
@@ -55,9 +73,10 @@ export function mayCommit(text: Text): boolean {
   const code = codeOf(text);
   if (text.connection.kind !== sqlserver.kind)
     return text.isStoredProcedure || /(^|;)\s*(commit|end|release|call|do|prepare)\b/.test(code);
-  const startsPlainly =
-    /^[\s;(]*(select|with|if)\b/.test(code) || code.trim().search(effects) === 0 || /^[\s;]*rollback/.test(code);
-  return text.isStoredProcedure || !startsPlainly || /\b(commit|exec|execute)\b/.test(code);
+  // A batch may start with a procedure's bare name.
+  const startsWithKeyword = (batch: string): boolean =>
+    /^[\s;(]*(select|with|if)\b/.test(batch) || batch.replace(/^[\s;]+/, '').search(effects) === 0;
+  return text.isStoredProcedure || !batchesOf(text).every(startsWithKeyword) || /\b(commit|exec|execute)\b/.test(code);
 }
 
 export const saysRollback = (text: Text): boolean => /\b(rollback|abort)\b/.test(codeOf(text));
@@ -73,14 +92,22 @@ export const changesData = (text: Text): boolean => text.isStoredProcedure || ha
 /** Whether it may save something after its first COMMIT or ROLLBACK. */
 export function goesOnAfterEnding(text: Text): boolean {
   const [, rest = ''] =
-    /(?:\bcommit|\brollback(?!\s+to\b)|(?:^|;)\s*(?:end(?=\s*;)|abort))\b([\s\S]*)/.exec(codeOf(text)) ?? [];
-  return hasChanges(/\bcommit\b/.test(rest) ? rest : (rest.split(begin)[0] ?? ''));
+    /(?:\bcommit|\brollback(?!\s+to\b)|(?:^|;)\s*(?:end(?=\s*(?:;|transaction|work))|abort))\b([\s\S]*)/.exec(
+      codeOf(text),
+    ) ?? [];
+  return hasChanges(/\bcommit\b/.test(rest) ? rest : (rest.split(beginIn(text))[0] ?? ''));
+}
+
+function withoutParentheses(code: string): string {
+  const shorter = code.replace(/\([^()]*\)/g, ' ');
+  return shorter === code ? code : withoutParentheses(shorter);
 }
 
 /** T-SQL with only one statement, which either does all its work or none. */
 function isOneStatement(code: string): boolean {
-  let outline = code.replace(/[\s;]+$/, '');
-  for (let before = ''; before !== outline; ) [before, outline] = [outline, outline.replace(/\([^()]*\)/g, ' ')];
+  // An INSERT's query may be in parentheses, and must not be passed over with the subqueries.
+  if (/^\s*insert\s+(into\s+)?[^\s(]+\s*(\([^()]*\)\s*)?\(\s*select\b/.test(code)) return false;
+  const outline = withoutParentheses(code).replace(/[\s;]+$/, '');
   const words = outline.match(
     new RegExp(`${effects.source}|\\b(?:select|values|if|while|print|raiserror|throw|return|goto)\\b|;`, 'g'),
   );
@@ -117,4 +144,17 @@ export function isAllOrNothing(batch: Text): boolean {
   }
   const code = codeOf(batch);
   return isOneStatement(code) || isOneGuardedTransaction(batch, code);
+}
+
+/** Whether T-SQL would go on after a RAISERROR in one of its triggers, which neither undoes a statement nor heeds XACT_ABORT. */
+export const outlivesRaiserror = (text: Text): boolean =>
+  text.connection.kind === sqlserver.kind && !isPlainQuery(text) && !/\b(catch|throw)\b/.test(codeOf(text));
+
+const changedTable =
+  /\b(?:into|update|delete\s+from|copy|materialized\s+view|table(?=[^;(]*\bas\b)(?:\s+if\s+not\s+exists)?)\s+(?:only\s+)?([\p{L}\d_$.']+)/dgiu;
+
+/** The tables whose rows it changes by name. It cannot see into procedures and triggers. */
+export function tablesChangedBy(text: Pick<Text, 'sql' | 'connection'>): TableName[] {
+  const matches = [...maskSql(text.sql, syntaxOf(text)).matchAll(changedTable)];
+  return matches.flatMap(({ indices }) => parseTableName(text.sql.slice(...(indices?.[1] ?? []))) ?? []);
 }

@@ -37,7 +37,7 @@ async function takeAll(claims: Claims['all']): Promise<Obstacle | undefined> {
 
 /**
  * Makes one run take turns with every other that writes the same files or tables, in any process. Within the run, a
- * lock has any number of keepers, and lasts until the last lets go.
+ * lock has any number of owners, and lasts until the last lets go.
  */
 export class Turns {
   readonly #claimant: Claimant;
@@ -55,49 +55,49 @@ export class Turns {
     onWait: (text: string) => void,
     work: () => Promise<Result>,
   ): Promise<Result> {
-    const keeper = {};
+    const owner = {};
     try {
-      await this.take(keeper, targets, onWait);
+      await this.take(owner, targets, onWait);
       return await work();
     } finally {
-      await this.release(keeper);
+      await this.release(owner);
     }
   }
 
-  /** For a keeper that has none yet, and that must be released even if this fails. Gives the keys of each target's locks. */
-  async take(keeper: object, targets: readonly Target[], onWait: (text: string) => void): Promise<Claims['keys']> {
+  /** For an owner that has none yet, and that must be released even if this fails. Gives the keys of each target's locks. */
+  async take(owner: object, targets: readonly Target[], onWait: (text: string) => void): Promise<Claims['keys']> {
     if (targets.length === 0) return new Map();
     return this.#taking(async () => {
       // None may go while it is being counted on.
-      for (const keepers of this.#held.values()) keepers.add(keeper);
+      for (const owners of this.#held.values()) owners.add(owner);
       const claims = new Claims(this.#claimant, [...this.#held.keys()]);
       try {
         await claims.gather(targets);
         const needed = new Set([...claims.keys.values()].flat());
-        await this.release(keeper, ({ keys }) => !keys.some((key) => needed.has(key)));
+        await this.release(owner, ({ keys }) => !keys.some((key) => needed.has(key)));
         await this.#wait(claims, onWait);
       } catch (error) {
         await Promise.allSettled([...claims.all.keys()].map((claim) => claim.close()));
         throw error;
       }
-      for (const claim of claims.all.keys()) this.#held.set(claim, new Set([keeper]));
+      for (const claim of claims.all.keys()) this.#held.set(claim, new Set([owner]));
       return claims.keys;
     });
   }
 
-  /** Lets `heir` keep all that `keeper` has. */
-  share(keeper: object, heir: object): void {
-    for (const keepers of this.#held.values()) if (keepers.has(keeper)) keepers.add(heir);
+  /** Lets `heir` keep all that `owner` has. */
+  share(owner: object, heir: object): void {
+    for (const owners of this.#held.values()) if (owners.has(owner)) owners.add(heir);
   }
 
-  async release(keeper: object, isMeant = (_: Claim): boolean => true): Promise<void> {
-    for (const [claim, keepers] of this.#held) if (isMeant(claim)) keepers.delete(keeper);
-    await this.#close((_, keepers) => keepers.size === 0);
+  async release(owner: object, isMeant = (_: Claim): boolean => true): Promise<void> {
+    for (const [claim, owners] of this.#held) if (isMeant(claim)) owners.delete(owner);
+    await this.#close((_, owners) => owners.size === 0);
   }
 
-  /** Throws if one of the keeper's locks has been lost along with its connection. Call it before saving anything. */
-  async confirm(keeper: object): Promise<void> {
-    await Promise.all([...this.#held].map(([claim, keepers]) => keepers.has(keeper) && claim.confirm()));
+  /** Throws if one of the owner's locks has been lost along with its connection. Call it before saving anything. */
+  async confirm(owner: object): Promise<void> {
+    await Promise.all([...this.#held].map(([claim, owners]) => owners.has(owner) && claim.confirm()));
   }
 
   /** Closes the sessions that hold locks on tables. Later work takes those that it needs afresh. */
@@ -105,8 +105,8 @@ export class Turns {
     return this.#close((claim) => claim instanceof TableClaim);
   }
 
-  async #close(isDue: (claim: Claim, keepers: ReadonlySet<object>) => boolean): Promise<void> {
-    const due = [...this.#held].flatMap(([claim, keepers]) => (isDue(claim, keepers) ? claim : []));
+  async #close(isDue: (claim: Claim, owners: ReadonlySet<object>) => boolean): Promise<void> {
+    const due = [...this.#held].flatMap(([claim, owners]) => (isDue(claim, owners) ? claim : []));
     for (const claim of due) this.#held.delete(claim);
     await Promise.allSettled(due.map((claim) => claim.close()));
   }

@@ -27,6 +27,12 @@ onEveryDatabase((target) => {
     expect(await idsIn(target, table)).toEqual([1, 2]);
   });
 
+  test('a data flow that does not find its table is told of Delay validation', async () => {
+    const pack = retaining(target);
+    (await pack.load('Stage', [1], await target.table('id int'))).setComponentProperty('table', { name: 'staged' });
+    expect((await pack.start()).error.message).toContain('set Delay validation');
+  });
+
   async function byHand(ending) {
     const table = await target.table('id int PRIMARY KEY');
     const pack = retaining(target);

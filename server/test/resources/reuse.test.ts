@@ -41,6 +41,13 @@ onDatabases(['postgres'], (target) => {
     expect(valueIn(run, 'Third')).not.toBe(valueIn(run, 'First'));
   });
 
+  test('a setting that was defined in a transaction is unknown to the next task', async () => {
+    const pack = new DatabasePackage(target);
+    pack.sql('Set', 'SET my.own = 1', { settings: { transaction: 'required' } });
+    pack.count('Known', `SELECT (current_setting('my.own', true) IS NOT NULL)::int`);
+    expect(valueIn(await pack.start(), 'Known')).toBe('0');
+  });
+
   test('an idle session does not keep its database from being renamed', async () => {
     await target.query('CREATE DATABASE passing');
     const pack = new DatabasePackage(target);

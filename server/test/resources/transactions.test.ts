@@ -120,7 +120,43 @@ onEveryDatabase((target) => {
   });
 });
 
+onDatabases(['postgres', 'sqlite'], (target) => {
+  test('a statement is not dropped along with a BEGIN or COMMIT that lacks its semicolon', async () => {
+    const table = await target.table('id int');
+    for (const sql of [`BEGIN TRANSACTION\n${insert(table, 1)}\nCOMMIT`, `COMMIT\n${insert(table, 1)}`]) {
+      const pack = new DatabasePackage(target, { transaction: 'required', delayValidation: true });
+      pack.sql('Insert', sql);
+      expect((await pack.start()).error?.message).toContain('semicolon');
+    }
+  });
+});
+
 onDatabases(['postgres'], (target) => {
+  /** A transaction that has its snapshot by the time that `fill` writes to a table from outside it. */
+  async function staging(isolationLevel, fill, useOf) {
+    const [stage, table] = [await target.table('id int PRIMARY KEY'), await target.table('id int')];
+    const pack = new DatabasePackage(target, { transaction: 'required', isolationLevel });
+    pack.sql('Start', insert(table, 0));
+    await fill(pack, stage);
+    pack.sql('Use', useOf(stage, table));
+    return [(await pack.start()).error?.message, await idsIn(target, table)];
+  }
+  const byFlow = (pack, stage) => pack.load('Stage', [1], stage, { settings: outside });
+  const bySql = (pack, stage) => pack.sql('Stage', insert(stage, 1), { settings: outside });
+  const copy = (stage, table) => `INSERT INTO ${table.sql} SELECT id FROM ${stage.sql}`;
+  const stale = [expect.stringMatching(/without the changes that a task outside it made.*Read committed/), []];
+
+  test('it does not commit after reading a table whose changes from outside its snapshot hid', async () => {
+    expect(await staging('serializable', byFlow, copy)).toEqual(stale);
+    expect(await staging('repeatableRead', bySql, copy)).toEqual(stale);
+    expect(await staging('serializable', bySql, (stage) => `DELETE FROM ${stage.sql} WHERE id = 1`)).toEqual(stale);
+  });
+
+  test('it commits if it sees such changes, or only adds to their table', async () => {
+    expect(await staging(undefined, byFlow, copy)).toEqual([undefined, [0, 1]]);
+    expect(await staging('serializable', bySql, (stage) => insert(stage, 2))).toEqual([undefined, [0]]);
+  });
+
   test('it has the isolation level that is asked for, and a later task has the usual one', async () => {
     const pack = new DatabasePackage(target);
     const sql = `SELECT length(current_setting('transaction_isolation'))`;

@@ -42,7 +42,35 @@ onEveryDatabase((target) => {
   });
 });
 
+onDatabases(['sqlserver'], (target) => {
+  test('a BEGIN that opens a block is not taken for a transaction', async () => {
+    const { sql: table } = await target.table('id int');
+    expect(await run(target, `BEGIN; INSERT INTO ${table} VALUES (1); SELECT 1 / 0; END;`)).toMatchObject(inDoubt);
+  });
+
+  test("a statement may have been saved in spite of its trigger's RAISERROR", async () => {
+    const { sql: table, table: named } = await target.table('id int');
+    await target.execute(`CREATE TRIGGER on_${named.name} ON ${table} AFTER INSERT AS RAISERROR('Odd', 16, 1)`);
+    expect(await run(target, `INSERT INTO ${table} VALUES (1)`)).toMatchObject(inDoubt);
+  });
+});
+
 onDatabases(['postgres'], (target) => {
+  test('an output parameter with no CALL is refused before its SQL saves anything', async () => {
+    const table = await target.table('id int');
+    const pack = new RunnablePackage();
+    pack.variable('Id');
+    pack.task('executeSql', 'SQL', {
+      connection: pack.connect(target),
+      sql: `INSERT INTO ${table.sql} VALUES (1) RETURNING ?`,
+      parameters: [{ variable: 'User::Id', direction: 'output' }],
+    });
+    expect([(await pack.start()).error.message, await target.rows(table)]).toEqual([
+      expect.stringContaining('CALL'),
+      [],
+    ]);
+  });
+
   test('a query that writes, through a function or a view, counts as saved', async () => {
     await target.execute(`CREATE SEQUENCE tickets; CREATE VIEW ticket AS SELECT nextval('tickets')`);
     for (const sql of [`SELECT nextval('tickets')`, 'SELECT * FROM ticket'])

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { goesOnAfterEnding, isAllOrNothing, isPlainQuery, mayCommit } from '../../src/tasks/sql-effects.ts';
+import {
+  beginsFirst,
+  goesOnAfterEnding,
+  isAllOrNothing,
+  isPlainQuery,
+  mayCommit,
+  tablesChangedBy,
+} from '../../src/tasks/sql-effects.ts';
 
 const text = (kind, sql) => ({ sql, connection: { kind }, isStoredProcedure: false });
 
@@ -25,6 +32,12 @@ test.each(
     [isAllOrNothing, 'sqlserver', guarded('IF @@TRANCOUNT > 0 ROLLBACK; THROW'), true],
     [isAllOrNothing, 'sqlserver', guarded('ROLLBACK; INSERT errors VALUES (1); THROW'), false],
     [isAllOrNothing, 'postgres', 'BEGIN; DELETE FROM t; COMMIT; DELETE FROM u', false],
+    [isPlainQuery, 'sqlserver', 'SELECT 1\nGO 2\nload_orders', false],
+    [isAllOrNothing, 'sqlserver', 'INSERT t (SELECT 1) SELECT 1 / 0', false],
+    [beginsFirst, 'sqlserver', 'BEGIN; DELETE t; END;', false],
+    [beginsFirst, 'postgres', 'BEGIN; DELETE FROM t', true],
+    [mayCommit, 'sqlserver', 'BEGIN TRAN\nGO\nload_orders', true],
+    [goesOnAfterEnding, 'sqlite', 'END TRANSACTION; DELETE FROM t', true],
     [mayCommit, 'sqlserver', 'load_orders 1', true],
     [mayCommit, 'sqlserver', 'IF @@TRANCOUNT > 0 ROLLBACK', false],
     [goesOnAfterEnding, 'sqlserver', 'IF (@ok = 1) COMMIT ELSE ROLLBACK', false],
@@ -33,4 +46,9 @@ test.each(
   ].map(([judge, kind, sql, is]) => ({ judge, name: judge.name, kind, sql, is })),
 )('$name on $kind is $is for $sql', ({ judge, kind, sql, is }) => {
   expect(judge(text(kind, sql))).toBe(is);
+});
+
+test('the tables that SQL changes are told from those that it reads or empties', () => {
+  const sql = `TRUNCATE TABLE a; INSERT INTO s."B c" SELECT * FROM d; DELETE FROM ONLY e; CREATE TABLE f AS SELECT 1`;
+  expect(tablesChangedBy(text('postgres', sql))).toEqual([{ schema: 's', name: 'B c' }, { name: 'e' }, { name: 'f' }]);
 });

@@ -21,6 +21,8 @@ const canonical: Readonly<Record<number, (text: string) => Value>> = {
 
 const types = { getTypeParser: (id: number) => canonical[id] ?? String } as QueryArrayConfig['types'];
 
+const outputWithoutValue = 'An output parameter got no value. It must stand for an OUT or INOUT argument of a CALL.';
+
 /** The statements of one batch succeed or fail together. A CALL gives its output parameters as one row, in order. */
 export async function runBatch(client: Client, request: BatchRequest): Promise<BatchResult> {
   if (request.parameters.some(({ direction }) => direction === 'returnValue'))
@@ -29,10 +31,12 @@ export async function runBatch(client: Client, request: BatchRequest): Promise<B
     ? { sql: `CALL ${request.sql}(${request.parameters.map(() => '?').join(', ')})`, parameters: request.parameters }
     : withMarkersOnly(request.sql, request.parameters, postgres);
   const outputs = request.parameters.filter(isOutput);
+  const code = maskSql(sql, postgres);
+  if (outputs.length > 0 && !/\bcall\b/i.test(code)) throw new UserError(outputWithoutValue);
   const mostRows = Math.max(request.mostRows, outputs.length > 0 ? 1 : 0);
 
   // Other statements, such as VACUUM or a CALL that commits, cannot share a transaction.
-  const isQuery = /^[\s(]*(select|with|values|table|insert|update|delete)\b/i.test(maskSql(sql, postgres));
+  const isQuery = /^[\s(]*(select|with|values|table|insert|update|delete)\b/i.test(code);
   const text = (isQuery && mostRows > 0 ? transactionSettings : '') + withValues(client, sql, parameters);
   const config: QueryArrayConfig = { text, rowMode: 'array', types };
   const query = new pg.Query(config);
@@ -48,8 +52,7 @@ export async function runBatch(client: Client, request: BatchRequest): Promise<B
     .filter(({ command }) => outputs.length === 0 || command !== 'CALL')
     .map((each) => ({ names: each.fields.map(({ name }) => name), rows: rowsOf.get(each) ?? [] }));
   const [called = []] = rowsOf.get(results.find(({ command }) => command === 'CALL')) ?? [];
-  if (called.length < outputs.length)
-    throw new UserError('An output parameter got no value. It must stand for an OUT or INOUT argument of a CALL.');
+  if (called.length < outputs.length) throw new UserError(outputWithoutValue);
   const inOrder = parameters.filter(isOutput);
   return {
     result,

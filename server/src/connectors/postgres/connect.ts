@@ -56,9 +56,11 @@ function vetAuthentication(
 /** What every session starts with. `milliseconds` limits the wait for each answer. */
 export async function applySessionSettings(client: Client, milliseconds?: number): Promise<void> {
   const apply = (text: string): Promise<unknown> => client.query({ text, ...{ query_timeout: milliseconds } });
-  await apply(sessionSettings);
-  // Lets the server notice a killed run. Before version 14, and on Windows, it has no such setting.
-  await apply('SET client_connection_check_interval = 1000').catch(() => {});
+  // The first lets the server notice a killed run. Before version 14, and on Windows, it has no such setting.
+  await apply(`SET client_connection_check_interval = 1000; ${sessionSettings}`).catch((error: unknown) => {
+    if (!(error instanceof pg.DatabaseError)) throw error;
+    return apply(sessionSettings);
+  });
 }
 
 async function openClient(config: ClientConfig, settings: Settings): Promise<Client> {

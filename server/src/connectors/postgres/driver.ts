@@ -44,8 +44,13 @@ function adviceOn(code: string, message: string): string[] {
   return isFolded ? ['If the name has capitals, put it in double quotes.'] : [];
 }
 
+/** Where SQL Server's strict levels make one transaction wait for another, PostgreSQL's fail it. */
+const serializationAdvice =
+  'Another transaction used the same tables meanwhile. Run it again, or set Isolation level to Read committed.';
+
 function explainServerError({ code = '', message, detail, hint, column }: pg.DatabaseError): UserError {
   const text = [message, detail, hint].flatMap((part) => (part ? [asSentence(part)] : [])).join(' ');
+  if (code === '40001') return new UserError(`PostgreSQL says: ${asSentence(message)} ${serializationAdvice}`);
   const kind = refusalKinds[code] ?? refusalKinds[code.slice(0, 2)];
   if (kind) return new RowRefusal(text, kind, column);
   if (code === '25006') return new WriteRefusal(`PostgreSQL says: ${text}`);
@@ -61,13 +66,23 @@ export async function connect(connection: Connection, access: Access): Promise<D
   const cancel = (): Promise<void> => cancelStatement(client);
 
   let [commands, willBePrepared, isResettable] = [0, false, true];
+  const notice = (sql: string): void => {
+    isResettable &&= !outlastsReset.test(sql);
+  };
   const sharing = sharingOn(client, () => {
     willBePrepared = false;
   });
   return {
     control: standardControl,
     quote: doubleQuoted,
-    sharing: { ...sharing, reset: async () => isResettable && sharing.reset() },
+    sharing: {
+      ...sharing,
+      reset: async () => isResettable && sharing.reset(),
+      runNested(request) {
+        notice(request.sql);
+        return sharing.runNested(request);
+      },
+    },
     twoPhase: {
       ...twoPhase,
       expect() {
@@ -77,9 +92,13 @@ export async function connect(connection: Connection, access: Access): Promise<D
     actingKeysSql,
     listTables: () => listTables(client),
     describe: (subject) => describe(client, subject),
-    read: (request) => rowStreamFromCsv(() => readCsv(client, request, cancel)),
+    read(request) {
+      if ('sql' in request.subject) notice(request.subject.sql);
+      return rowStreamFromCsv(() => readCsv(client, request, cancel));
+    },
     prepareLoad: (load) => prepareLoad(client, load, willBePrepared),
     async prepareCommand(sql, markers) {
+      notice(sql);
       const statement = { name: `millrace_${++commands}`, text: withPlaceholders(sql, markers) };
       // A pooler's backend keeps the statements that its earlier clients prepared.
       const { rowCount } = await client.query('SELECT FROM pg_prepared_statements WHERE name = $1', [statement.name]);
@@ -98,7 +117,7 @@ export async function connect(connection: Connection, access: Access): Promise<D
       }
     },
     async runBatch(request) {
-      isResettable &&= !outlastsReset.test(request.sql);
+      notice(request.sql);
       if (!request.isReadOnly || client.getTransactionStatus() !== 'I') return runBatch(client, request);
       await client.query('BEGIN READ ONLY');
       return runBatch(client, request).finally(() => client.query('ROLLBACK'));

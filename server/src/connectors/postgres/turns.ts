@@ -27,6 +27,15 @@ const holderSql = `SELECT application_name FROM pg_locks JOIN pg_stat_activity U
   WHERE locktype = 'advisory' AND granted AND datname = current_database()
     AND ((classid::bigint << 32) | objid::bigint) = ?::bigint`;
 
+/** A query leaves a share lock on its tables. Under Serializable so does an UPDATE or DELETE, perhaps only on an index. */
+const snapshotReadsSql = `WITH locks AS (SELECT * FROM pg_locks)
+  SELECT DISTINCT object_names[1], object_names[2]
+  FROM locks LEFT JOIN pg_index ON indexrelid = relation,
+    pg_identify_object_as_address('pg_class'::regclass, coalesce(indrelid, relation), 0)
+  WHERE current_setting('transaction_isolation') IN ('repeatable read', 'serializable')
+    AND virtualtransaction IN (SELECT virtualtransaction FROM locks WHERE pid = pg_backend_pid() AND locktype = 'virtualxid')
+    AND mode IN ('AccessShareLock', 'SIReadLock') AND pg_table_is_visible(relation) IS NOT NULL`;
+
 /** The note is the session's application name, which every user can see. It has room for 63 characters of ASCII. */
 async function leaveNote(ask: Ask, { name, isStalled }: Required<Holder>): Promise<void> {
   const fitting = name.replace(/[^ -~]/g, '?').slice(0, 53);
@@ -70,4 +79,7 @@ export const locking: Locking = {
     const sql = `SELECT pid || ' ' || ${serverStart} FROM unnest(pg_blocking_pids(${Number.parseInt(id, 10)})) AS pid`;
     return (await ask(sql)).map(([blocker]) => String(blocker));
   },
+
+  readFromSnapshot: async (ask) =>
+    (await ask(snapshotReadsSql)).map(([schema, name]) => ({ schema: String(schema), name: String(name) })),
 };

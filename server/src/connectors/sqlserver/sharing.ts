@@ -87,10 +87,11 @@ export function sharingOn(
   language: string,
 ): Sharing & { notice(sql: string): void } {
   let [isIsolated, isResettable] = [false, true];
+  const notice = (sql: string): void => {
+    isResettable &&= !outlastsReset.test(sql);
+  };
   return {
-    notice(sql) {
-      isResettable &&= !outlastsReset.test(sql);
-    },
+    notice,
     async reset() {
       if (!isResettable || (await depthOf(connection)) > 0) return false;
       transaction.end();
@@ -113,7 +114,10 @@ export function sharingOn(
     },
     // The savepoint that is undone is the latest of its name, so none needs to be released.
     savepoint: async (step) => (step === 'release' ? undefined : run(connection, { sql: savepointSql[step] })),
-    runNested: (request) => runNested(connection, request),
+    runNested(request) {
+      notice(request.sql);
+      return runNested(connection, request);
+    },
     follow: (request) => follow(connection, request),
   };
 }

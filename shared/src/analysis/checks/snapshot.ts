@@ -95,7 +95,13 @@ export function checkSnapshot(
   if (checked && 'error' in checked) {
     const { error, blame } = checked;
     if (blame === 'subject') {
-      report.error('describe-failed', error, { at: placeOfSubject(question), cause: questionKey(question) });
+      const mayBeTemporary = view.connection?.retainSameConnection && !view.surroundings.timing.isDeferred;
+      const advice =
+        ' If it needs a temporary table that an earlier task makes, set Delay validation on the data flow.';
+      report.error('describe-failed', mayBeTemporary ? error + advice : error, {
+        at: placeOfSubject(question),
+        cause: questionKey(question),
+      });
     } else {
       const cause = `connection ${view.component.connection}`;
       report.error('connection-failed', error, { at: { connection: true }, cause });
