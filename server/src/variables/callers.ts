@@ -22,12 +22,14 @@ export function variablesForCallee(formulas: Formulas, taskId: Id): Variable[] {
 
 /**
  * A called package, with a declaration for each of its caller's variables that it does not hide with a name of its own.
- * A computed one is read-only there, and has the `value` that it is given here.
+ * A computed one is read-only there, and has the `value` that it is given here. One that it expects from a caller who
+ * has none is left out, so that whatever uses it is refused and does not get the value meant for a run on its own.
  */
 export function withCallersVariables(callee: PackageDocument, callers: readonly Variable[]): PackageDocument {
   const own = Object.entries(callee.variables).filter(([, { scope }]) => scope === undefined);
   const taken = new Set([...own.map(([, each]) => each), ...Object.values(callee.parameters)].map(({ name }) => name));
   const variables = { ...callee.variables };
+  for (const [id, { fromCaller }] of own) if (fromCaller) delete variables[id];
   for (const theirs of callers) {
     const name = qualifiedName(theirs);
     const [id, declared] = own.find(([, each]) => each.fromCaller && qualifiedName(each) === name) ?? [

@@ -42,6 +42,18 @@ test("a variable that is declared as the caller's is shared, and must be of the 
   expect((await caller.run()).error.message).toContain('User::Rows is a DT_I4 there, and a DT_I8 here.');
 });
 
+test('a child does not fall back on its own value once its caller has renamed the variable', async () => {
+  const { caller, child, call } = family();
+  child.pack.variable('Batch', dt('DT_I4'), '0', { fromCaller: true });
+  child.pack.variable('Unused', dt('DT_I4'), '0', { fromCaller: true });
+  child.say('Read', '(DT_WSTR, 9) @Batch');
+  const batch = caller.pack.variable('Batch', dt('DT_I4'), '7');
+  call();
+  expect(await caller.run()).toMatchObject({ status: 'succeeded', trail: '7' });
+  caller.pack.edit.putVariable({ name: 'Lot', type: dt('DT_I4'), value: '7' }, batch);
+  expect((await caller.run()).error?.message).toMatch(/Child.*no variable.*Batch/);
+});
+
 test("a child's error reaches its caller's handlers once, even where its own handler holds it back", async () => {
   const { caller, child, call } = family();
   child.on(child.failing('Load'), 'OnError', '"child"', { propagate: false });

@@ -38,7 +38,7 @@ export const variableSchema = z.strictObject({
   /** Makes it computed: it is evaluated whenever it is read, and an assignment to it has no effect. */
   expression: z.string().optional(),
   readOnly: z.boolean().optional(),
-  /** In a package that is called, it is the caller's variable of this name, if the caller has one. */
+  /** In a package that is called, it is the caller's variable of this name. Its own value is for a run on its own. */
   fromCaller: z.boolean().optional(),
   /** A new value raises OnVariableValueChanged. */
   raisesChangedEvent: z.boolean().optional(),

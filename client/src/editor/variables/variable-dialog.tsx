@@ -65,7 +65,7 @@ const VariableFlags = ({ draft, update }: DraftProps): ReactElement => (
       />
     )}
     <Checkbox
-      label="From the caller: shared with a calling package that has it too"
+      label="From the caller: shared with the calling package, which must have it"
       checked={Boolean(draft.fromCaller)}
       onChange={(isOn) => update({ fromCaller: isOn || undefined })}
     />
