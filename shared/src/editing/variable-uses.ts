@@ -1,3 +1,4 @@
+import { renameVariableInScript } from '../components/script/rename-variable.ts';
 import { type Id, type Json, type PackageDocument, type Properties, partsOf, type Task } from '../document/index.ts';
 import { renameVariable } from '../expressions/index.ts';
 import { fieldsOf } from '../fields/index.ts';
@@ -9,7 +10,7 @@ interface Renaming {
   readonly to: string;
 }
 
-/** A property names a variable by its qualified name: alone, in a list, or as the `variable` of a list's members. */
+/** Outside a script, a property has a variable's qualified name: alone, in a list, or as the `variable` of a list's members. */
 function renameInProperties(properties: Properties, { from, to }: Renaming): void {
   const rename = (member: Json): Json => {
     if (member && typeof member === 'object' && 'variable' in member && member.variable === from) member.variable = to;
@@ -17,6 +18,7 @@ function renameInProperties(properties: Properties, { from, to }: Renaming): voi
   };
   for (const [name, value] of Object.entries(properties)) {
     if (value === from) properties[name] = to;
+    else if (name === 'script' && typeof value === 'string') properties[name] = renameVariableInScript(value, from, to);
     else if (Array.isArray(value)) for (const [index, member] of value.entries()) value[index] = rename(member);
   }
 }
