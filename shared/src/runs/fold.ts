@@ -34,6 +34,15 @@ interface Open {
   readonly since: number;
   /** What the record had of a data flow's paths and components from earlier turns. */
   readonly before: { paths: Run['rowCounts']; components: Partial<Run['components']> };
+  /** What a data flow has added to the record's paths, until it has saved those rows. */
+  unsaved?: Run['rowCounts'];
+}
+
+/** The rows that a transaction has taken. */
+interface Provisional {
+  /** By destination. */
+  readonly stored: Record<string, number>;
+  readonly paths: Run['rowCounts'];
 }
 
 /** A run's record, as a function of its events alone. It stays small however many there are. */
@@ -42,8 +51,8 @@ export class RecordFold {
   readonly #open = new Map<string, Open>();
   /** How many commits of each target have not been settled. */
   readonly #doubts = new Map<string, number>();
-  /** The rows that each open transaction has taken, by destination. */
-  readonly #provisional = new Map<string, Map<string, number>>();
+  /** By transaction, for those that have not committed. */
+  readonly #provisional = new Map<string, Provisional>();
 
   constructor(identity: RunIdentity) {
     this.record = emptyRecord(identity);
@@ -118,9 +127,12 @@ export class RecordFold {
     if (error) record.warnings = record.warnings.filter(({ message }) => message !== error.message);
     for (const key of at.length === 0 ? this.#open.keys() : [keyOf(at)]) this.#close(key, event);
     if (at.length > 0) return;
-    for (const [key, rows] of [...this.#provisional.values()].flatMap((taken) => [...taken])) {
-      const component = record.components[key];
-      if (component?.rows) component.rows -= rows;
+    for (const { stored, paths } of this.#provisional.values()) {
+      for (const [key, rows] of Object.entries(stored)) {
+        const component = record.components[key];
+        if (component?.rows) component.rows -= rows;
+      }
+      if (state === 'cancelled') this.#takeBack(paths);
     }
     Object.assign(record, { status: state, error, activity: undefined });
     for (const [id, component] of Object.entries(record.components)) {
@@ -134,10 +146,21 @@ export class RecordFold {
     const open = this.#open.get(key);
     if (!open) return;
     this.#open.delete(key);
-    const { entry, since } = open;
+    const { entry, since, unsaved = {} } = open;
+    if (state === 'cancelled') this.#takeBack(unsaved);
     entry.milliseconds += time - since;
     Object.assign(entry, entry.failures ? { state: 'failed' } : { state, message });
     if (state === 'failed') entry.failures = (entry.failures ?? 0) + 1;
+  }
+
+  /** After a cancel, paths count only what was kept. After a failure they stay, to show how far the rows came. */
+  #takeBack(paths: Run['rowCounts']): void {
+    const { rowCounts } = this.record;
+    for (const [key, rows] of Object.entries(paths)) {
+      const kept = (rowCounts[key] ?? 0) - rows;
+      if (kept > 0) rowCounts[key] = kept;
+      else delete rowCounts[key];
+    }
   }
 
   /** An error is a warning unless the run ends with it. One from a called package points at the task that called it. */
@@ -161,15 +184,17 @@ export class RecordFold {
     if (kind === 'committed' && !record.saved.includes(entry)) record.saved.push(entry);
   }
 
-  #rows({ at, paths, components, provisional }: EventOf<'rows'>): void {
+  #rows({ at, paths, components, written, provisional }: EventOf<'rows'>): void {
     const { record } = this;
-    const before = this.#open.get(keyOf(at))?.before;
-    if (!before) return;
-    for (const [id, rows] of Object.entries(paths)) {
-      const key = recordedId(at, id);
-      before.paths[id] ??= record.rowCounts[key] ?? 0;
-      record.rowCounts[key] = before.paths[id] + rows;
+    const open = this.#open.get(keyOf(at));
+    if (!open) return;
+    const { before } = open;
+    const counts = Object.entries(paths).map(([id, rows]) => [recordedId(at, id), rows] as const);
+    for (const [key, rows] of counts) {
+      before.paths[key] ??= record.rowCounts[key] ?? 0;
+      record.rowCounts[key] = before.paths[key] + rows;
     }
+    open.unsaved = written === undefined ? Object.fromEntries(counts) : undefined;
     for (const id of new Set([...Object.keys(before.components), ...Object.keys(components)])) {
       const key = recordedId(at, id);
       if (!(id in before.components)) before.components[id] = record.components[key];
@@ -178,12 +203,13 @@ export class RecordFold {
       else delete record.components[key];
     }
     if (!provisional) return;
-    const taken = this.#provisional.get(provisional.transaction) ?? new Map<string, number>();
+    const taken = this.#provisional.get(provisional.transaction) ?? { stored: {}, paths: {} };
     this.#provisional.set(provisional.transaction, taken);
     for (const id of provisional.componentIds) {
       const key = recordedId(at, id);
-      taken.set(key, (taken.get(key) ?? 0) + (components[id]?.rows ?? 0));
+      taken.stored[key] = (taken.stored[key] ?? 0) + (components[id]?.rows ?? 0);
     }
+    for (const [key, rows] of counts) taken.paths[key] = (taken.paths[key] ?? 0) + rows;
   }
 
   #redirected({ at, componentId: id, table }: EventOf<'redirected'>): void {
