@@ -132,7 +132,9 @@ test('Run asks for required parameters, and keeps no sensitive value', async ({ 
     edit.putParameter({ name: 'Divisor', type: dt('DT_I4'), value: null, required: true, description: 'Not zero' });
     edit.putParameter({ name: 'Key', type: unboundedText, value: null, required: true, sensitive: true });
     edit.putVariable({ name: 'Share', type: dt('DT_I4'), value: '0' });
-    task('expression', 'Divide', { expression: '@Share = 12 / @[$Package::Divisor]' });
+    const after = task('sequence', 'Box');
+    task('expression', 'Inner', { parent: after, expression: '@Share = 1' });
+    task('expression', 'Divide', { after, expression: '@Share = 12 / @[$Package::Divisor]' });
   });
   const { details, state, resume } = runView(designer);
   const dialog = page.getByRole('dialog', { name: 'Required parameters' });
@@ -151,6 +153,7 @@ test('Run asks for required parameters, and keeps no sensitive value', async ({ 
   await dialog.getByLabel('Key').fill('open sesame');
   await dialog.getByRole('button', { name: 'Resume' }).click();
   await expect(details).toContainText('User::Share = 3', { timeout: 45_000 });
+  await expect(new Tasks(designer).node('Inner')).toContainText('Done earlier');
   const files = readdirSync(workspace, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
   const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
   stored.push(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage])));
@@ -162,7 +165,7 @@ test('Run asks for required parameters, and keeps no sensitive value', async ({ 
   await expect(state).toBeHidden();
 });
 
-test('a double click starts one run, which a second tab follows until it is cancelled', async ({
+test('a double click starts one run, which keeps its name while a second tab follows and cancels it', async ({
   designer,
   page,
   server,
@@ -182,12 +185,24 @@ test('a double click starts one run, which a second tab follows until it is canc
     await page.mouse.up({ clickCount });
     await expect(page.getByRole('button', { name: 'Cancel', exact: true })).toBeVisible();
   }
+  await page.getByRole('button', { name: /^Packages/ }).click();
+  await page.getByRole('button', { name: 'Rename Endless' }).click();
+  await page.getByRole('textbox', { name: 'Name' }).fill('Other');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('Endless.mill.json is running');
   await other.bringToFront();
   const second = runView({ page: other });
   await second.show('Log');
   await expect(second.details.getByRole('log')).toContainText(/turn \d{3}/, { timeout: 45_000 });
   await expect(second.details.getByRole('log').getByRole('listitem').last()).toBeInViewport();
   await second.details.getByRole('button', { name: 'Cancel the run' }).click();
+
+  await expect(second.details).toContainText('Cancelled after');
+  await page.getByRole('dialog').getByRole('button', { name: 'Rename' }).click();
+  await expect(page.getByRole('dialog')).toContainText('the last one could not be resumed');
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog', { name: 'Packages' })).toBeVisible();
+  await page.keyboard.press('Escape');
 
   await expect(state).toHaveText(/^Cancelled after (?!0 ms)/);
   await expect(details).toContainText('Nothing was saved.');

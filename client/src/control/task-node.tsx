@@ -1,4 +1,4 @@
-import { dataFlowKind, type Id, type Task } from '@millrace/shared/document';
+import { dataFlowKind, enclosingTasks, type Id, type Task } from '@millrace/shared/document';
 import { taskDefinitionOf } from '@millrace/shared/tasks';
 import { Handle, type NodeProps, type Position as Side } from '@xyflow/react';
 import clsx from 'clsx';
@@ -8,7 +8,7 @@ import card from '../canvas/component-node.module.css';
 import { faces } from '../canvas/faces.ts';
 import { NameInput, ProblemCounts, RunPill } from '../canvas/index.ts';
 import { statusNames } from '../panels/run-state.tsx';
-import { edit, shownRun, useDesigner, useRuns } from '../state/index.ts';
+import { edit, shownRun, taskInRun, useDesigner, useRuns } from '../state/index.ts';
 import { ComponentIcon, counted, formatCount, formatDuration } from '../ui/index.ts';
 import styles from './control.module.css';
 import type { ShapeElement } from './elements.ts';
@@ -24,13 +24,14 @@ function subtitleOf(task: Task, own: string | undefined): string | undefined {
 }
 
 function TaskRunBadge({ id }: { readonly id: Id }): ReactNode {
+  const containers = useDesigner(useShallow(({ history }) => enclosingTasks(history.present, id)));
   const {
     state,
     starts = 1,
     failures,
     milliseconds,
     message,
-  } = useRuns(useShallow((runs) => ({ ...shownRun(runs)?.tasks[id] })));
+  } = useRuns(useShallow((runs) => ({ ...taskInRun(runs.runs, shownRun(runs), id, containers) })));
   if (state === undefined || state === 'disabled') return null;
   const text = state === 'succeeded' ? formatDuration(milliseconds ?? 0) : statusNames[state];
   const times = counted(starts, 'time');

@@ -1,5 +1,6 @@
 import { type RunQuestions, runRoutes } from '@millrace/shared/api';
-import type { Run } from '@millrace/shared/runs';
+import type { Id } from '@millrace/shared/document';
+import type { Run, TaskRun } from '@millrace/shared/runs';
 import { create } from 'zustand';
 import { call, hasStatus, messageOf, toastError } from './api.ts';
 import { loadFiles } from './files.ts';
@@ -28,6 +29,20 @@ export const useRuns = create(() => noRuns);
 export const shownRun = ({ runs, shownId }: RunsState): Run | undefined => runs.find(({ id }) => id === shownId);
 
 export const activeRun = ({ runs }: RunsState): Run | undefined => runs.find(({ status }) => status === 'running');
+
+/** A container that was done earlier is not entered, so what became of its tasks is in the run that did enter it. */
+export function taskInRun(
+  runs: readonly Run[],
+  run: Run | undefined,
+  id: Id,
+  containers: readonly Id[],
+): TaskRun | undefined {
+  const own = run?.tasks[id];
+  if (own || !containers.some((container) => run?.tasks[container]?.state === 'restored')) return own;
+  const resumed = runs.find((each) => each.id === run?.resumes);
+  const earlier = taskInRun(runs, resumed, id, containers);
+  return earlier?.state === 'succeeded' ? { ...earlier, state: 'restored' } : earlier;
+}
 
 export const showRun = (shownId: string | undefined): void => useRuns.setState({ shownId });
 

@@ -3,6 +3,8 @@ import { packageRoutes, workspaceRoutes } from '@millrace/shared/api';
 import { automaticConcurrency, emptyWorkspace, newPackage } from '@millrace/shared/document';
 import { Router } from 'express';
 import { moveEffects } from '../authoring/move-effects.ts';
+import type { Runner } from '../jobs/runner.ts';
+import { UserError } from '../user-error.ts';
 import {
   readWorkspaceFile,
   requireWorkspaceFile,
@@ -12,8 +14,20 @@ import {
 import type { Workspace } from '../workspace/index.ts';
 import { handle } from './handle.ts';
 
-export function packageRouter(workspace: Workspace): Router {
+export function packageRouter(workspace: Workspace, runner: Runner): Router {
   const router = Router();
+
+  /** Runs go by the file's name. Without it, one could no longer be cancelled, nor keep a second from starting. */
+  async function requireIdle(file: string, verb: string): Promise<void> {
+    if ((await runner.list(file)).some(({ status }) => status === 'running'))
+      throw new UserError(`${file} is running. Wait for that run, or cancel it, before you ${verb} the package.`);
+  }
+
+  async function effectOnRuns(file: string): Promise<string[]> {
+    const [latest] = await runner.list(file);
+    const isResumable = latest?.status === 'failed' || latest?.status === 'cancelled';
+    return isResumable ? ['Its runs stay under the old name, so the last one could not be resumed.'] : [];
+  }
 
   handle(router, packageRoutes.list, () => ({ packages: workspace.listPackages().map((file) => ({ file })) }));
   handle(router, packageRoutes.open, ({ file }) => workspace.openPackage(file));
@@ -27,14 +41,18 @@ export function packageRouter(workspace: Workspace): Router {
   handle(router, packageRoutes.save, ({ file, document, version }) => ({
     version: workspace.savePackage(file, document, version),
   }));
-  handle(router, packageRoutes.rename, ({ file, to }) => ({ version: workspace.renamePackage(file, to) }));
+  handle(router, packageRoutes.rename, async ({ file, to }) => {
+    await requireIdle(file, 'rename');
+    return { version: workspace.renamePackage(file, to) };
+  });
   handle(router, packageRoutes.renameEffects, async ({ file, to }) => ({
-    effects: await moveEffects(workspace, file, to),
+    effects: [...(await moveEffects(workspace, file, to)), ...(file === to ? [] : await effectOnRuns(file))],
   }));
   handle(router, packageRoutes.followRename, ({ file, document, version }) => ({
     renamed: workspace.followRename(file, document, version),
   }));
-  handle(router, packageRoutes.remove, ({ file }) => {
+  handle(router, packageRoutes.remove, async ({ file }) => {
+    await requireIdle(file, 'delete');
     workspace.removePackage(file);
     return {};
   });

@@ -2,7 +2,7 @@ import { prerequisiteRoutes, previewRoutes, runRoutes } from '@millrace/shared/a
 import type { PackageDocument } from '@millrace/shared/document';
 import { listOf } from '@millrace/shared/wording';
 import { Router } from 'express';
-import { Runner } from '../jobs/runner.ts';
+import type { Runner } from '../jobs/runner.ts';
 import { namedHosts } from '../preflight/named-hosts.ts';
 import { verdictsOn } from '../preflight/preflight.ts';
 import { unsetParameters } from '../preflight/unset-parameters.ts';
@@ -14,9 +14,8 @@ import { environmentFor, type Workspace } from '../workspace/index.ts';
 import { handle } from './handle.ts';
 
 /** Runs and previews, which share their child processes. */
-export function runRouter(workspace: Workspace): { router: Router; close(): Promise<void> } {
+export function runRouter(workspace: Workspace, runner: Runner): Router {
   const router = Router();
-  const runner = new Runner(workspace.root);
   const open = (file: string, document: PackageDocument): OpenPackage => {
     const scope = workspace.scopeFor(file);
     return { document, scope, workspace: environmentFor(scope).workspace };
@@ -60,5 +59,5 @@ export function runRouter(workspace: Workspace): { router: Router; close(): Prom
   handle(router, previewRoutes.preview, async (request, signal) =>
     runner.preview({ ...request, ...open(request.file, request.document), kind: 'preview' }, signal),
   );
-  return { router, close: () => runner.close() };
+  return router;
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import express from 'express';
 import helmet from 'helmet';
 import { installationFolder } from '../installation.ts';
+import { Runner } from '../jobs/runner.ts';
 import { StatusError, UserError } from '../user-error.ts';
 import type { Workspace } from '../workspace/index.ts';
 import { configurationRouter } from './configurations.ts';
@@ -55,14 +56,13 @@ const securityHeaders = helmet({
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { workspace, token, host, port, hostNames = [] } = options;
   const hostInUrl = ['0.0.0.0', '::'].includes(host) ? 'localhost' : isIPv6(host) ? `[${host}]` : host;
-  const runs = runRouter(workspace);
+  const runner = new Runner(workspace.root);
 
   const app = express();
   app.use(securityHeaders, refuseStrangers([hostInUrl, ...hostNames]));
   app.get('/api/health', (_request, response) => void response.json({ status: 'ok' }));
   app.use('/api', requireToken(token), requireOwnWorkspace(workspace), readJson);
   const routers = [
-    packageRouter,
     connectionRouter,
     configurationRouter,
     hostRouter,
@@ -71,7 +71,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     generatorRouter,
     importRouter,
   ];
-  app.use('/api', ...routers.map((routerFor) => routerFor(workspace)), runs.router);
+  app.use('/api', packageRouter(workspace, runner), runRouter(workspace, runner));
+  app.use('/api', ...routers.map((routerFor) => routerFor(workspace)));
   app.use('/api', () => {
     throw new StatusError(404, 'There is no such route.');
   });
@@ -85,7 +86,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   try {
     await once(server, 'listening');
   } catch (error) {
-    await runs.close();
+    await runner.close();
     const { code, message } = error as NodeJS.ErrnoException;
     throw new UserError(
       code === 'EADDRINUSE'
@@ -97,7 +98,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     origin: `http://${hostInUrl}:${(server.address() as AddressInfo).port}`,
     async close() {
       server.close().closeAllConnections();
-      await runs.close();
+      await runner.close();
     },
   };
 }
