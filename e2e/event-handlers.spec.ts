@@ -73,6 +73,7 @@ test('a handler is drawn on its own canvas, reads its event, and keeps an error 
   await page.goBack();
   await editor.getByRole('tab', { name: 'Event handlers' }).click();
   await row.getByRole('button', { name: 'Delete OnError' }).click();
+  await expect(editor).toBeFocused();
   await designer.saved();
   expect(Object.keys(savedPackage(workspace, file).tasks)).toHaveLength(2);
   await page.goForward();
@@ -105,6 +106,14 @@ test('the package has handlers with data flows in them, and settings of its own'
 
   await editor.getByRole('tab', { name: 'Event handlers' }).click();
   await editor.getByLabel('Add a handler').selectOption('OnPostExecute');
+  await tasks.add('Execute SQL', 'Unfinished', { x: 600, y: 200 });
+  await page.keyboard.press('u');
+  await expect(trail.getByRole('img', { name: /error/ })).toBeVisible();
+  await page.keyboard.press('Control+k');
+  await page.getByRole('combobox', { name: /^Find/ }).fill('Unfinished');
+  await page.keyboard.press('Enter');
+  await expect(tasks.node('Unfinished')).toBeFocused();
+  await page.keyboard.press('Delete');
   await tasks.add('Data Flow', 'Audit', { x: 600, y: 200 });
   await tasks.title('Audit').dblclick();
   await expect(trail.getByRole('button')).toHaveText(['Control flow', 'OnPostExecute of the package']);

@@ -56,7 +56,7 @@ test('lists, tables of fields, paths and optional variables are edited', async (
     ({ edit }) => {
       edit.putVariable({ name: 'Text', type: { kind: 'DT_WSTR', length: 99 }, value: '' });
       for (const kind of ['bulkInsert', 'foreachTable']) edit.addTask(kind);
-      edit.updateTask(edit.addTask('executeProcess'), { disabled: true });
+      for (const kind of ['executeProcess', 'fileSystem']) edit.updateTask(edit.addTask(kind), { disabled: true });
     },
     empty,
   );
@@ -64,10 +64,20 @@ test('lists, tables of fields, paths and optional variables are edited', async (
   await designer.open(file);
 
   await tasks.edit('Execute Process', async (editor) => {
-    for (const _ of [1, 2]) await button(editor, 'Add an argument').click();
-    await fillIn(editor, { 'Text of argument 1': '--name', 'Text of argument 2': 'two words' });
+    for (const [index, text] of ['--name', 'two words', 'spare'].entries()) {
+      await button(editor, 'Add an argument').press('Enter');
+      await expect(editor.getByLabel(`Text of argument ${index + 1}`)).toBeFocused();
+      await page.keyboard.insertText(text);
+    }
+    await button(editor, 'Remove argument 3').press('Enter');
+    await expect(button(editor, 'Add an argument')).toBeFocused();
     await editor.getByLabel('Standard output to').selectOption('User::Text');
     await editor.getByLabel('Standard output to').selectOption('None');
+  });
+  await tasks.edit('File System', async (editor) => {
+    await button(editor, 'Browse').last().click();
+    await editor.getByRole('option', { name: 'data/nightly', exact: true }).click();
+    await expect(editor.getByRole('textbox', { name: 'Destination' })).toHaveValue('data/nightly');
   });
   await tasks.edit('Foreach Table', async (editor) => {
     await pickConnection(designer, 'Warehouse');

@@ -1,12 +1,14 @@
-import { dataFlowIds, enclosingTasks, type Id, isHandler } from '@millrace/shared/document';
+import { dataFlowIds, enclosingTasks, handlersOf, type Id, isHandler } from '@millrace/shared/document';
 import { ChevronRight, Network, Settings2, Zap } from 'lucide-react';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { ProblemCounts } from '../canvas/index.ts';
 import { editPackage, openEditor, showFlow, useDesigner } from '../state/index.ts';
 import { Button, IconButton, Select } from '../ui/index.ts';
 import { goToTasks } from './actions.ts';
 import styles from './control.module.css';
 import { HandlerBadge } from './handler-badge.tsx';
+import { problemsOfTask } from './problems.ts';
 import { optionsForTasks, titleOfHandler } from './wording.ts';
 
 const separator = <ChevronRight size={14} aria-hidden />;
@@ -70,6 +72,19 @@ function Canvas({ handler, isShown }: { readonly handler?: Id; readonly isShown:
   );
 }
 
+/** The package has no card on which to count their problems. */
+function PackageHandlers(): ReactElement {
+  const diagnostics = useDesigner(
+    useShallow((state) => handlersOf(state.history.present, undefined).flatMap((id) => problemsOfTask(state, id))),
+  );
+  return (
+    <>
+      <HandlerBadge owner={undefined} />
+      {diagnostics.length > 0 && <ProblemCounts diagnostics={diagnostics} />}
+    </>
+  );
+}
+
 /** Says which canvas is shown, and leads to the others. */
 export function Breadcrumb(): ReactElement {
   const flowId = useDesigner((state) => (state.isControlFlowShown ? undefined : state.flowId));
@@ -82,7 +97,7 @@ export function Breadcrumb(): ReactElement {
   return (
     <nav className={styles.trail} aria-label="Breadcrumb">
       <Canvas isShown={isShown(undefined)} />
-      {handlers.length === 0 && <HandlerBadge owner={undefined} />}
+      {handlers.length === 0 && <PackageHandlers />}
       {handlers.map((handler) => (
         <Fragment key={handler}>
           {separator}

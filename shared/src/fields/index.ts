@@ -61,6 +61,8 @@ interface Field {
   readonly help?: string;
   readonly editor?: FieldEditor;
   readonly holds?: FieldContent;
+  /** Its path may name a folder as well as a file. */
+  readonly mayBeFolder?: boolean;
   /** What one member of a list is called: "argument". */
   readonly item?: string;
   /** What a task does with the file that this names, given its settings. It only reads it, unless this says otherwise. */
@@ -73,6 +75,8 @@ interface Field {
   readonly options?: Readonly<Record<string, string>>;
   /** Shows the field only while it applies, given its neighbours' values. */
   readonly when?: (values: Properties) => boolean;
+  /** It has a line to itself, although its control could share one. */
+  readonly wide?: boolean;
   /** Folded away under "More". */
   readonly advanced?: boolean;
 }

@@ -5,7 +5,7 @@ import type { ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { ProblemCounts } from '../../canvas/index.ts';
 import { Pane, Section } from '../../editor/controls/pane.tsx';
-import { edit, useDesigner, useDocument } from '../../state/index.ts';
+import { edit, focusPane, useDesigner, useDocument } from '../../state/index.ts';
 import { Checkbox, counted, IconButton, Select, Switch } from '../../ui/index.ts';
 import { addHandler, goToTasks } from '../actions.ts';
 import { problemsOfTask } from '../problems.ts';
@@ -44,7 +44,10 @@ function HandlerRow({ id }: { readonly id: Id }): ReactElement {
         icon={Trash2}
         size="small"
         label={`Delete ${event}`}
-        onClick={() => edit((transaction) => transaction.removeTask(id))}
+        onClick={() => {
+          edit((transaction) => transaction.removeTask(id));
+          focusPane('editor');
+        }}
       />
     </li>
   );

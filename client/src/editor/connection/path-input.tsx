@@ -25,6 +25,7 @@ export function PathInput({ id, field, value, isShared, onChange }: ControlProps
   const action = useAction();
   const isFolder = field.holds === 'folder';
   const files = listing.value?.files.map(({ path }) => path) ?? [];
+  const folders = isFolder || field.mayBeFolder ? foldersOf(files) : [];
   const nothing = isFolder
     ? 'No such folder of the workspace has files. Type its path.'
     : 'No such file in the workspace. Upload one.';
@@ -36,9 +37,9 @@ export function PathInput({ id, field, value, isShared, onChange }: ControlProps
   }
 
   const itemsFor = (search: string): SearchItem[] =>
-    (isFolder ? foldersOf(files) : files)
+    [...folders, ...(isFolder ? [] : files)]
       .filter((path) => passesFilter(path, search))
-      .map((path) => ({ text: path, icon: isFolder ? Folder : undefined, choose: () => choose(path) }));
+      .map((path) => ({ text: path, icon: folders.includes(path) ? Folder : undefined, choose: () => choose(path) }));
 
   return (
     <>

@@ -1,5 +1,6 @@
 import { Plus, Trash2 } from 'lucide-react';
-import type { CSSProperties, ReactElement, ReactNode } from 'react';
+import { type CSSProperties, type ReactElement, type ReactNode, useRef } from 'react';
+import { flushSync } from 'react-dom';
 import { Button, IconButton } from '../../ui/index.ts';
 import form from '../form/form.module.css';
 import table from './table.module.css';
@@ -29,6 +30,20 @@ interface Props<Row> {
 /** A short list, edited in place. */
 export function Rows<Row>({ label, noun, rows, columns, next, actions, onChange }: Props<Row>): ReactElement {
   const tracks = [...columns.map(({ width = 'minmax(80px, 1fr)' }) => width), iconTrack].join(' ');
+  const body = useRef<HTMLTableSectionElement>(null);
+  const adder = useRef<HTMLButtonElement>(null);
+
+  function add(): void {
+    flushSync(() => onChange([...rows, next]));
+    body.current?.rows[rows.length]?.querySelector<HTMLElement>('input, select')?.focus();
+  }
+
+  function remove(index: number): void {
+    // The buttons of the other rows stay, each for the row that moves up.
+    if (index === rows.length - 1) adder.current?.focus();
+    onChange(rows.toSpliced(index, 1));
+  }
+
   return (
     <>
       {rows.length > 0 && (
@@ -44,7 +59,7 @@ export function Rows<Row>({ label, noun, rows, columns, next, actions, onChange 
                 </th>
               </tr>
             </thead>
-            <tbody>
+            <tbody ref={body}>
               {[...rows.entries()].map(([index, row]) => {
                 const change = (changes: Partial<Row>): void => onChange(rows.with(index, { ...row, ...changes }));
                 return (
@@ -57,7 +72,7 @@ export function Rows<Row>({ label, noun, rows, columns, next, actions, onChange 
                         icon={Trash2}
                         size="small"
                         label={`Remove ${noun} ${index + 1}`}
-                        onClick={() => onChange(rows.toSpliced(index, 1))}
+                        onClick={() => remove(index)}
                       />
                     </td>
                   </tr>
@@ -68,7 +83,7 @@ export function Rows<Row>({ label, noun, rows, columns, next, actions, onChange 
         </div>
       )}
       <div className={form.row}>
-        <Button size="small" icon={Plus} onClick={() => onChange([...rows, next])}>
+        <Button ref={adder} size="small" icon={Plus} onClick={add}>
           Add {/^[aeiou]/.test(noun) ? 'an' : 'a'} {noun}
         </Button>
         {actions}

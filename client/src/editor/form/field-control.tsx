@@ -84,7 +84,8 @@ const narrowEditors: readonly (FieldEditor | FieldContent)[] = [
   'comparison',
 ];
 
-export function isWide({ editor, holds, schema }: FieldEntry): boolean {
+export function isWide({ editor, holds, schema, wide }: FieldEntry): boolean {
+  if (wide) return true;
   const key = holds ?? editor;
   return key ? !narrowEditors.includes(key) : schema instanceof z.ZodBoolean || schema instanceof z.ZodArray;
 }

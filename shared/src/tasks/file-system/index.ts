@@ -72,11 +72,12 @@ const setsAttributes = ({ operation }: Properties): boolean => operation === 'se
 const ofWindows = { help: 'Kept for SSIS. Millrace does not set it.', when: setsAttributes, advanced: true };
 
 const properties = z.object({
-  operation: field(operationSchema.default('copyFile'), { label: 'Operation', options: operations }),
+  operation: field(operationSchema.default('copyFile'), { label: 'Operation', options: operations, wide: true }),
   sourceFrom: field(originSchema, origin('sourceFrom', 'Source comes from')),
   source: field(text, {
     label: 'Source',
     editor: 'path',
+    mayBeFolder: true,
     help: 'One file or folder, relative to the package.',
     when: ({ sourceFrom }) => sourceFrom === 'path',
     access: sourceAccess,
@@ -99,6 +100,7 @@ const properties = z.object({
   destination: field(text, {
     label: 'Destination',
     editor: 'path',
+    mayBeFolder: true,
     help: 'Move file takes a folder, Rename file a new path, and Copy file either.',
     when: destinationIn('path'),
     access: () => 'adding',

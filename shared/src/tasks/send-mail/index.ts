@@ -28,7 +28,7 @@ export const sendMail = defineTask({
     to: field(text, { label: 'To', help: 'Put ; or , between addresses.' }),
     cc: field(text, { label: 'Cc', advanced: true }),
     bcc: field(text, { label: 'Bcc', advanced: true }),
-    subject: field(text, { label: 'Subject' }),
+    subject: field(text, { label: 'Subject', wide: true }),
     bodySource: field(numbered({ direct: 0, variable: 2, file: 1 }).default('direct'), {
       label: 'Message comes from',
       options: { direct: 'This task', variable: 'A variable', file: 'A file' },
