@@ -1,11 +1,13 @@
 import type { Path } from '@millrace/shared/document';
-import { type ReactElement, type SyntheticEvent, useEffect } from 'react';
+import { lazy, type ReactElement, type SyntheticEvent, useEffect } from 'react';
 import { DriftChip } from '../repair/index.ts';
+import { Boundary } from '../shell/boundary.tsx';
 import { type DesignerState, shownFlow, useDesigner } from '../state/index.ts';
 import styles from './lineage.module.css';
-import { LineageChip } from './lineage-chip.tsx';
-import { PathInspector } from './path-inspector.tsx';
 import { followTracing, useTraced } from './traced.ts';
+
+const LineageChip = lazy(async () => ({ default: (await import('./lineage-chip.tsx')).LineageChip }));
+const PathInspector = lazy(async () => ({ default: (await import('./path-inspector.tsx')).PathInspector }));
 
 function solePath(state: DesignerState): Path | undefined {
   const [id, another] = state.selection;
@@ -25,9 +27,9 @@ export function LineageOverlay(): ReactElement {
     <div className={styles.overlay} onContextMenu={keepFromCanvas}>
       <div className={styles.chips}>
         <DriftChip />
-        {isFlowShown && lineage && <LineageChip lineage={lineage} />}
+        <Boundary>{isFlowShown && lineage && <LineageChip lineage={lineage} />}</Boundary>
       </div>
-      {path && <PathInspector key={`${path.from.component} ${path.from.port}`} path={path} />}
+      <Boundary>{path && <PathInspector key={`${path.from.component} ${path.from.port}`} path={path} />}</Boundary>
     </div>
   );
 }

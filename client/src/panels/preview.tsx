@@ -4,17 +4,8 @@ import { Eye, RefreshCw, Unplug } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { traceColumn } from '../lineage/index.ts';
 import { useComponentAnalysis, useDesigner } from '../state/index.ts';
-import {
-  Checkbox,
-  counted,
-  DataGrid,
-  EmptyState,
-  formatCount,
-  IconButton,
-  Notice,
-  optionsOf,
-  Select,
-} from '../ui/index.ts';
+import { DataGrid } from '../ui/data-grid.tsx';
+import { Checkbox, counted, EmptyState, formatCount, IconButton, Notice, optionsOf, Select } from '../ui/index.ts';
 import styles from './preview.module.css';
 import { previewablesOf, usePreview } from './preview-request.ts';
 

@@ -2,7 +2,8 @@ import { accountOf, accountOfStopped, leftOutPhrase, type Message, type Run } fr
 import { timesOf } from '@millrace/shared/runs/timeline';
 import type { CSSProperties, ReactElement, ReactNode } from 'react';
 import { packageNameOf } from '../state/index.ts';
-import { counted, DataGrid, formatCount, formatDuration, Notice } from '../ui/index.ts';
+import { DataGrid } from '../ui/data-grid.tsx';
+import { counted, formatCount, formatDuration, Notice } from '../ui/index.ts';
 import { ComponentLink, TaskLink } from './run-links.tsx';
 import { RunIcon, statusNames } from './run-state.tsx';
 import styles from './runs.module.css';
@@ -69,7 +70,7 @@ function Tasks({ run }: { readonly run: Run }): ReactNode {
           </span>
           <span className={styles.figures}>
             {starts > 1 && `${timesOf({ starts, failures })} · `}
-            {starts > 0 ? formatDuration(milliseconds) : statusNames[state]}
+            {starts > 0 && state !== 'running' ? formatDuration(milliseconds) : statusNames[state]}
           </span>
         </li>
       ))}

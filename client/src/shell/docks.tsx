@@ -1,15 +1,7 @@
 import clsx from 'clsx';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import type { ComponentType, KeyboardEvent, ReactElement } from 'react';
-import {
-  FilesPanel,
-  NotificationsPanel,
-  PreviewPanel,
-  ProblemsPanel,
-  RunsPanel,
-  Toolbox,
-  useProblems,
-} from '../panels/index.ts';
+import { FilesPanel, NotificationsPanel, ProblemsPanel, Toolbox, useProblems } from '../panels/index.ts';
 import { ImportReportPanel, isImported } from '../ssis/index.ts';
 import {
   closeEditor,
@@ -25,7 +17,7 @@ import {
 import { IconButton, Tabs } from '../ui/index.ts';
 import { Boundary } from './boundary.tsx';
 import styles from './designer.module.css';
-import { AdvancedEditor, ConnectionsPanel, ControlEditor, VariablesPanel } from './lazy.ts';
+import { AdvancedEditor, ConnectionsPanel, ControlEditor, PreviewPanel, RunsPanel, VariablesPanel } from './lazy.ts';
 import { Splitter } from './splitter.tsx';
 
 interface Pane {

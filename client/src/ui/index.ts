@@ -1,7 +1,6 @@
 export * from './button.tsx';
 export * from './chooser.tsx';
 export * from './component-icon.tsx';
-export * from './data-grid.tsx';
 export * from './dialog.tsx';
 export * from './format.ts';
 export * from './host-list.tsx';

@@ -3,7 +3,8 @@ import type { DescribedColumn, Question } from '@millrace/shared/metadata';
 import { listOf } from '@millrace/shared/wording';
 import type { ReactElement, ReactNode } from 'react';
 import { call, useDesigner, useRequest } from '../../state/index.ts';
-import { DataGrid, Notice, Spinner } from '../../ui/index.ts';
+import { DataGrid } from '../../ui/data-grid.tsx';
+import { Notice, Spinner } from '../../ui/index.ts';
 import styles from './connection.module.css';
 
 interface Props {

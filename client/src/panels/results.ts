@@ -1,0 +1,2 @@
+export { PreviewPanel } from './preview.tsx';
+export { RunsPanel } from './runs.tsx';
