@@ -2,7 +2,7 @@ import { newPackage } from '../shared/src/document/index.ts';
 import { boxOf, drag, expect, savedPackage, test, writePackage } from './support/index.ts';
 import { Tasks } from './task-steps.ts';
 
-test('tasks are put around a data flow with the mouse, and run twice', async ({ designer, page }) => {
+test('tasks are put around a data flow with the mouse', async ({ designer, page }) => {
   const tasks = new Tasks(designer);
   await designer.open('Copy customers.mill.json');
   await tasks.show();
@@ -23,6 +23,41 @@ test('tasks are put around a data flow with the mouse, and run twice', async ({ 
   await tasks.add('Expression', 'Add up', 'Each region');
   await tasks.fit();
   await tasks.join('Count', 'Add up');
+  await tasks.edit(tasks.constraint('Data Flow', 'Give up'), (editor) =>
+    editor.getByLabel('Outcome').selectOption('Failure'),
+  );
+  await expect(tasks.constraint('Data Flow', 'Give up')).toHaveText('Failure');
+  await designer.canvas.getByRole('button', { name: 'Tidy the layout' }).click();
+
+  await designer.saved();
+  await page.reload();
+  await expect(tasks.constraint('Count', 'Add up')).toHaveText('Success');
+});
+
+test('tasks around a data flow are filled in, and run twice', async ({ designer, page, workspace }) => {
+  const file = 'Copy customers.mill.json';
+  const sample = { ...newPackage(), ...savedPackage(workspace, file) };
+  writePackage(
+    workspace,
+    file,
+    ({ edit }) => {
+      const [flow] = Object.keys(sample.tasks);
+      const [clear, find] = ['Empty', 'Find regions'].map((name) => edit.addTask('executeSql', { name }));
+      const parent = edit.addTask('foreachRow', { name: 'Each region' });
+      const count = edit.addTask('executeSql', { name: 'Count', parent });
+      const join = (from, to, outcome = 'success') => edit.putConstraint({ from, to, outcome });
+      join(clear, flow);
+      join(flow, find);
+      join(find, parent);
+      join(count, edit.addTask('expression', { name: 'Add up', parent }));
+      join(flow, edit.addTask('expression', { name: 'Give up' }), 'failure');
+    },
+    sample,
+  );
+  const tasks = new Tasks(designer);
+  await designer.open(file);
+  await page.getByRole('button', { name: 'Fold the panel away' }).click();
+  await designer.canvas.getByRole('button', { name: 'Tidy the layout' }).click();
 
   const writeSql = async (sql: string) => {
     await designer.editor.getByLabel('Connection', { exact: true }).selectOption('warehouse');
@@ -56,11 +91,6 @@ test('tasks are put around a data flow with the mouse, and run twice', async ({ 
     await editor.getByLabel('Expression: variable').selectOption('User::Total');
     await editor.getByLabel('Expression: value').fill('-1');
   });
-  await tasks.edit(tasks.constraint('Data Flow', 'Give up'), (editor) =>
-    editor.getByLabel('Outcome').selectOption('Failure'),
-  );
-  await expect(tasks.constraint('Data Flow', 'Give up')).toHaveText('Failure');
-  await designer.canvas.getByRole('button', { name: 'Tidy the layout' }).click();
 
   const details = page.getByRole('region', { name: 'Run details' });
   for (const runs of [1, 2]) {
@@ -80,10 +110,6 @@ test('tasks are put around a data flow with the mouse, and run twice', async ({ 
   await tasks.title('Data Flow').dblclick();
   await expect(designer.canvas.getByText('8 rows')).toBeVisible();
   await expect(page.getByRole('list', { name: 'Components', exact: true })).toBeVisible();
-  await designer.saved();
-  await page.reload();
-  await tasks.show();
-  await expect(tasks.node('Each region')).toBeVisible();
 });
 
 test('containers, constraints, variables and problems are edited, by keyboard too', async ({

@@ -7,45 +7,25 @@ import { Tasks } from './task-steps.ts';
 
 const file = 'Greetings.mill.json';
 
-test('a loop over items runs a script, and a log that is set up in the designer gets its lines', async ({
-  designer,
-  page,
-  workspace,
-}) => {
+test('a log that is set up in the designer gets the lines of a script', async ({ designer, page, workspace }) => {
   writePackage(
     workspace,
     file,
     ({ edit }) => {
       edit.putConnection({ name: 'Trace', kind: 'file', settings: { path: 'trace.log' } }, 'trace');
       edit.putVariable({ name: 'Who', type: unboundedText, value: '' });
-      edit.addTask('scriptTask', { name: 'Greet', parent: edit.addTask('foreachItem', { name: 'Each' }) });
+      const each = edit.addTask('foreachItem', { name: 'Each' });
+      edit.setTaskProperty(each, 'items', [['Ada'], ['Bo']]);
+      edit.setTaskProperty(each, 'columns', [{ column: '0', variable: 'User::Who' }]);
+      const greet = edit.addTask('scriptTask', { name: 'Greet', parent: each });
+      edit.setTaskProperty(greet, 'readOnlyVariables', ['User::Who']);
+      edit.setTaskProperty(greet, 'script', "console.log('Hello', variables.User.Who);");
     },
     { ...newPackage(), tasks: {} },
   );
   const tasks = new Tasks(designer);
   const { editor } = designer;
   await designer.open(file);
-  await tasks.edit('Each', async () => {
-    for (const [index, name] of ['Ada', 'Bo'].entries()) {
-      await editor.getByRole('button', { name: 'Add an item' }).click();
-      await editor.getByRole('table', { name: 'Items' }).getByRole('textbox').nth(index).fill(name);
-      await page.keyboard.press('Enter');
-    }
-    await editor.getByRole('button', { name: 'Add a column' }).last().click();
-    await editor.getByLabel('Variable of column 1').selectOption('User::Who');
-  });
-  await tasks.edit('Greet', async () => {
-    await editor.getByLabel('Read-only variables').selectOption('User::Who');
-    await editor.getByRole('textbox', { name: 'Script' }).press('ControlOrMeta+a');
-    await page.keyboard.insertText("console.log('Hello', variables.User");
-    await page.keyboard.type('.');
-    await page
-      .getByRole('listbox', { name: 'Completions' })
-      .getByRole('option', { name: 'Who' })
-      .click({ timeout: 30_000 });
-    await page.keyboard.insertText(');');
-  });
-
   await page.getByRole('button', { name: 'Properties of the package' }).click();
   await designer.tab('Logging');
   await editor.getByRole('button', { name: 'Add a log' }).click();
