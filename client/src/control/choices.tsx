@@ -1,5 +1,5 @@
 import { builtInTasks, taskDefinitionOf } from '@millrace/shared/tasks';
-import { reveal, useDesigner } from '../state/index.ts';
+import { focusPane, reveal, useDesigner } from '../state/index.ts';
 import { type Choice, ComponentIcon } from '../ui/index.ts';
 import { addTask } from './actions.ts';
 import { fullNameOf, lookOf } from './wording.ts';
@@ -13,7 +13,10 @@ export function taskChoices(): Record<'goTo' | 'add', Choice[]> {
       label: fullNameOf(history.present, id),
       icon: <ComponentIcon definition={lookOf(taskDefinitionOf(kind))} size={15} />,
       hint: taskDefinitionOf(kind).title,
-      run: () => reveal({ task: id }),
+      run() {
+        reveal({ task: id });
+        focusPane('canvas');
+      },
     })),
     add: (isOpen ? builtInTasks : []).map((definition) => ({
       label: `Add ${definition.title}`,

@@ -4,15 +4,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import { allTools, applyTool } from '../canvas/index.ts';
 import { taskChoices } from '../control/index.ts';
 import { findUsages } from '../lineage/index.ts';
-import {
-  closeDialog,
-  focusPane,
-  openPackage,
-  packageNameOf,
-  reveal,
-  useDesigner,
-  useWorkspace,
-} from '../state/index.ts';
+import { closeDialog, openPackage, packageNameOf, reveal, useDesigner, useWorkspace } from '../state/index.ts';
 import { type Choice, Chooser, ComponentIcon, hasEveryWord } from '../ui/index.ts';
 import { allCommands, commands, isEnabled } from './commands.ts';
 import styles from './palette.module.css';
@@ -72,8 +64,6 @@ export function Palette(): ReactElement {
     setTimeout(() => {
       if (opener instanceof HTMLElement) opener.focus();
       chosen?.run();
-      // What had the focus goes with its canvas, if the entry leads to another.
-      setTimeout(() => document.activeElement === document.body && focusPane('canvas'));
     });
   }
 
