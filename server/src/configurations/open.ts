@@ -1,4 +1,5 @@
 import { type Connection, configurationsInForce, type Id } from '@millrace/shared/document';
+import type { Inspect } from '../connectors/lending.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { Secrets } from '../events/secrets.ts';
 import { withLazyWorkbench } from '../resources/workbenches.ts';
@@ -25,6 +26,8 @@ export interface ConfigureOptions {
   readonly execution?: Execution;
   /** One that the run has open already. */
   readonly workbench?: () => Promise<Workbench>;
+  /** Lends the caller's sessions, so that a table is read as the caller's transaction has left it. */
+  readonly inspect?: Inspect;
   /** No table is read, and a file or variable that is missing here is only a warning. */
   readonly isOffline?: boolean;
   readonly signal?: AbortSignal;
@@ -90,7 +93,7 @@ async function openWith(
   options: ConfigureOptions,
   workbench: () => Promise<Workbench>,
 ): Promise<Configured> {
-  const { caller, signal, execution = designExecution(opened.scope.file ?? '') } = options;
+  const { caller, signal, inspect, execution = designExecution(opened.scope.file ?? '') } = options;
   const [draft, secrets] = [new Draft(opened), new Secrets()];
   function evaluator(): Evaluator {
     const { document, workspace } = withSensitiveValues({
@@ -108,7 +111,7 @@ async function openWith(
   switchLogsOff(draft, settings);
   const tableConnections: Connection[] = [];
   const applier = new Applier(
-    { draft, settings, secrets, caller, signal, evaluator, tableConnections },
+    { draft, settings, secrets, caller, signal, inspect, evaluator, tableConnections },
     given,
     options.isOffline,
   );

@@ -4,6 +4,7 @@ import { type Configuration, type Connection, type Id, variablesInScope } from '
 import { parseTableSource } from '@millrace/shared/dtsx';
 import { isVariableNamed } from '@millrace/shared/expressions';
 import type { TypedValue } from '@millrace/shared/types';
+import type { Inspect } from '../connectors/lending.ts';
 import type { Secrets } from '../events/secrets.ts';
 import { UserError } from '../user-error.ts';
 import { valuesForConnection } from '../variables/answers.ts';
@@ -36,6 +37,7 @@ export interface Reading {
   readonly secrets: Secrets;
   readonly caller?: Caller;
   readonly signal?: AbortSignal;
+  readonly inspect?: Inspect;
   /** Each table's connection is added before it is opened. */
   readonly tableConnections: Connection[];
   /** Over the draft as it is now. */
@@ -60,14 +62,14 @@ function tableSourceOf(
 }
 
 async function fromTable(reading: Reading, configuration: Configuration, text: string): Promise<Entry[]> {
-  const { draft, secrets, signal } = reading;
+  const { draft, secrets } = reading;
   const { id, table, filter } = tableSourceOf(reading, configuration, text);
   const evaluator = reading.evaluator();
   const { environment, passwords } = await valuesForConnection(draft.scope, evaluator, id);
   const connection = new Formulas(evaluator.formulas.document, environment).connection(id) as Connection;
   reading.tableConnections.push(connection);
   const access = secrets.guard(accessFor(draft.scope), passwords);
-  return (await entriesOfTable({ connection, table, filter }, access, signal)).map(asEntry);
+  return (await entriesOfTable({ connection, table, filter }, access, reading)).map(asEntry);
 }
 
 async function fromCaller({ evaluator, taskId }: Caller, name: string, path: string): Promise<Entry> {

@@ -3,6 +3,7 @@ import type { Connection } from '@millrace/shared/document';
 import type { TableName } from '@millrace/shared/metadata';
 import type { Access } from '../access.ts';
 import { type Session, withSession } from '../connectors/index.ts';
+import type { Inspect } from '../connectors/lending.ts';
 import { longestWait } from '../metadata/index.ts';
 import { UserError } from '../user-error.ts';
 import { MissingSource } from './environment.ts';
@@ -63,9 +64,11 @@ async function rowsOf(
 export async function entriesOfTable(
   source: TableSource,
   access: Access,
-  signal?: AbortSignal,
+  { signal, inspect }: { readonly signal?: AbortSignal; readonly inspect?: Inspect },
 ): Promise<{ path: string; value: string }[]> {
-  const values = await withSession(source.connection, access, (session) => rowsOf(session, source), { signal });
+  const read = (session: Session): Promise<Map<string, string>> => rowsOf(session, source);
+  const values = await (inspect?.(source.connection, access, read) ??
+    withSession(source.connection, access, read, { signal }));
   const rank = (path: string): number => Number(!/ConnectionString\]?$/i.test(path));
   return [...values].map(([path, value]) => ({ path, value })).sort((a, b) => rank(a.path) - rank(b.path));
 }

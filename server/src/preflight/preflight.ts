@@ -243,7 +243,7 @@ class Preflight {
 
   #configure(callee: OpenedPackage, taskId: Id, created: Created): ReturnType<typeof configureAhead> {
     const { isOffline, run, signal } = this.#options;
-    const options = { isOffline, signal, workbench: run?.workbench };
+    const options = { isOffline, signal, workbench: run?.workbench, inspect: run?.inspect };
     const mayBeCreated = created.databaseObjects || mayHaveWrittenAny(created);
     if (configurationsInForce(callee.document).length === 0) return configureAhead(callee, options, mayBeCreated);
     return this.#withEvaluator((evaluator) =>

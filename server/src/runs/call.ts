@@ -32,9 +32,10 @@ async function variablesAt({ run: { evaluator }, id = '' }: Frame): Promise<Vari
 /** Gives the callee its caller's variables, and then applies its own configurations. */
 async function configure(caller: Frame, callee: OpenedPackage, execution: Execution): Promise<OpenedPackage> {
   const { evaluator, workbench, signal } = caller.run;
+  const inspect = caller.resources.inspector(caller.emit);
   const { problems, ...configured } = await configureOrThrow(
     { ...callee, document: withCallersVariables(callee.document, await variablesAt(caller)) },
-    { caller: { evaluator, taskId: caller.id ?? '' }, execution, workbench, signal },
+    { caller: { evaluator, taskId: caller.id ?? '' }, execution, workbench, signal, inspect },
   );
   for (const warning of warningsAmong(problems)) caller.emit.warning(warning);
   return configured;

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { dt } from '@millrace/shared/types';
 import { expect, test, vi } from 'vitest';
 import { onDatabases, onEveryDatabase } from '../connectors/targets.ts';
 import { patiently } from '../runs/processes.ts';
+import { input } from '../tasks/package.ts';
 import { DatabasePackage, idsIn, valueIn } from './package.ts';
 
 const outside = { transaction: 'notSupported' };
@@ -121,6 +123,24 @@ onEveryDatabase((target) => {
 });
 
 onDatabases(['postgres', 'sqlite'], (target) => {
+  test("a called package's configuration has what its caller has put in the table", async () => {
+    const table = await target.table('id int');
+    const settings = await target.table('ConfigurationFilter text, PackagePath text, ConfiguredValue text');
+    await target.execute(`INSERT INTO ${settings.sql} VALUES ('Live', '\\Package.Variables[User::Id].Value', '1')`);
+    const callee = new DatabasePackage(target);
+    callee.variable('Id', dt('DT_I4'), '0');
+    callee.sql('Insert', insert(table, '?'), { parameters: [input('Id')] });
+    callee.edit.setConfigurations({
+      configurations: [{ name: 'Live', kind: 'table', connection: callee.db, source: settings.sql, filter: 'Live' }],
+    });
+    callee.save('Callee.mill.json');
+    vi.stubEnv(`MILLRACE_SECRET_${target.kind.toUpperCase()}`, target.secret);
+    const pack = new DatabasePackage(target, { transaction: 'required' });
+    pack.sql('Choose', `UPDATE ${settings.sql} SET ConfiguredValue = '2'`);
+    pack.step('executePackage', 'Call', { package: join(callee.folder, 'Callee.mill.json') });
+    expect([(await pack.start()).error, await idsIn(target, table)]).toEqual([undefined, [2]]);
+  });
+
   test('a statement is not dropped along with a BEGIN or COMMIT that lacks its semicolon', async () => {
     const table = await target.table('id int');
     for (const sql of [`BEGIN TRANSACTION\n${insert(table, 1)}\nCOMMIT`, `COMMIT\n${insert(table, 1)}`]) {
