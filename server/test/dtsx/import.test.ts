@@ -300,6 +300,16 @@ describe('a project', () => {
     });
   });
 
+  it("finds a connection that has been renamed, and leaves its old name in the package's export", () => {
+    const { connections } = importProject([{ name: 'Dw.conmgr', text: conmgr.replace('"Db"', '"Dw"') }]);
+    const workspace = { ...emptyWorkspace, connections };
+    const { document } = imported(dtsx, workspace);
+    expect(connections[componentOf(document, 'Orders').connection].name).toBe('Dw');
+    const { text, projectFiles } = exported(document, workspace);
+    expect(text).toContain('connectionManagerRefId="Project.ConnectionManagers[Db]"');
+    expect(projectFiles).toMatchObject([{ name: 'Dw.conmgr' }]);
+  });
+
   it('has a stand-in for a missing .conmgr, which the notes name for as long as it exists', () => {
     const { document } = imported(dtsx);
     const connection = idOf(document, 'Db');

@@ -23,6 +23,7 @@ describe('an imported connection string', () => {
     [`${oleDb} (local) ;Trusted_Connection=Yes;User ID=CORP\\ann`, { host: 'localhost', domain: 'CORP', user: 'ann' }],
     [`${oleDb}db;User ID=CORP\\ann`, { authentication: 'ntlm', domain: 'CORP', user: 'ann' }],
     [`${oleDb}db;Timeout=40;ConnectRetryCount=3`, { connectTimeout: 40, connectRetryCount: 3 }],
+    [`${oleDb}db;Access Token=;Packet Size=512`, { host: 'db' }],
     [`${oleDb}db;Current Language=British`, { language: 'British' }],
     [`${pgOdbc}sslmode=verify-ca;sslrootcert=ca.pem`, { ssl: 'verify-ca', rootCertificate: 'ca.pem' }],
     [`${pgOdbc}SSL Mode=VerifyFull`, { ssl: 'verify-full' }],

@@ -87,7 +87,9 @@ export class PackageReader {
     const found =
       all.find(([, each]) => sameGuid(foreignOf(each).dtsid, reference)) ?? all.find(([, each]) => each.name === name);
     const id = found?.[0] ?? this.#addStandIn(name ?? `Connection ${reference.slice(1, 9)}`, expected, dtsid);
-    if (name !== undefined && !this.managers.has(id)) this.projectConnections.set(projectRefId(name), id);
+    // Visual Studio leaves the old name in a reference when it renames a project's connection. That stays as it is.
+    if (name !== undefined && this.connection(id)?.name === name && !this.managers.has(id))
+      this.projectConnections.set(projectRefId(name), id);
     return id;
   }
 

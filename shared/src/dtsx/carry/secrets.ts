@@ -51,7 +51,7 @@ function withoutSecrets(text: string, xml: XmlElement, name: string, found: (sec
   const isConnection = localName(name) === 'ConnectionString';
   let rest = text.replace(inUrl, (_, secret) => drop('', secret)).replace(inCommand, keepStart);
   if (isConnection || (connectionKeys.test(rest) && startsWithSetting.test(rest) && !rest.includes('@[')))
-    return rest.replace(wholeSetting, (_, secret) => drop('', unquote(secret.trim())));
+    return rest.replace(wholeSetting, (whole, secret) => (secret.trim() ? drop('', unquote(secret.trim())) : whole));
   if (connectionKeys.test(rest)) rest = rest.replace(settingInCode, keepStart);
   return isCode(xml) ? rest.replace(assignedLiteral, keepStart).replace(inCredential, keepStart) : rest;
 }
