@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, savedPackage, test } from './support/index.ts';
 
@@ -26,4 +26,19 @@ test("an earlier import's draft gains its handlers, and a fix turns one on", asy
   await expect(problem).toHaveCount(0);
   await expect.poll(disabledHandlers).toHaveLength(1);
   expect(savedPackage(workspace, file).description).toBe('Mine');
+});
+
+test("a fix turns on a setting of the workspace's connection", async ({ designer, workspace }) => {
+  const shared = JSON.parse(readFileSync(join(project, 'millrace.json'), 'utf8'));
+  const databases = Object.entries(shared.connections).filter(([, { name }]) => name === 'Work');
+  writeFileSync(
+    join(workspace, 'millrace.json'),
+    JSON.stringify({ ...shared, connections: Object.fromEntries(databases) }),
+  );
+  cpSync(join(project, 'Shipping.mill.json'), join(workspace, 'Shipping.mill.json'));
+  await designer.open('Shipping.mill.json');
+  const problem = designer.problems.filter({ hasText: '[Work].RetainSameConnection' });
+  await problem.getByRole('button', { name: 'Turn it on for every package' }).click();
+  await expect(problem).toHaveCount(0);
+  expect(readFileSync(join(workspace, 'millrace.json'), 'utf8')).toContain('"retainSameConnection": true');
 });

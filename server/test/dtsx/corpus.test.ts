@@ -12,6 +12,7 @@ if (!existsSync(corpusFolder)) console.warn(`Skipping the real SSIS packages: ${
 /** The codes of the errors that are really in the files. docs/dtsx.md says what each is. */
 const faultsInFiles = {
   '2.3.4 - 2.3.5 Source Dest - HDFS': ['input-not-attached'],
+  '2.6 Always Encrypted': ['setting-inert'],
   '6.2.2 Execution Tree': ['declared-type-incompatible'],
   'Lesson 1': ['metadata-missing', 'mapping-incompatible'],
   BDC_Extract: ['input-not-attached'],
