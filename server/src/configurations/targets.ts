@@ -75,9 +75,6 @@ function setProperty(draft: Draft, owner: ExpressionOwner, field: FieldEntry, va
     draft.set(owner, ofWorkbook);
     return;
   }
-  // A string sets only what it names, so a blank one would leave the stored server in force.
-  if (field.name === 'connectionString' && !value?.trim())
-    throw new UserError('It is blank. Give it a connection string, or remove the entry.');
   const secret = value && passwordIn('', value);
   if (secret && !connection) draft.hide(JSON.stringify([draft.scope.file, owner, field.name]), secret);
   try {

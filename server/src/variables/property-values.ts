@@ -44,6 +44,8 @@ function readFor({ kind }: Connection, text: string): ConnectionString {
 }
 
 function fromConnectionString(connection: Connection, text: string): { answer: Evaluated; password?: string } {
+  // It would set nothing, and so lead to the server that the package was designed against.
+  if (/^[\s;]*$/.test(text)) throw new UserError('It gives a blank connection string.');
   const { kind, settings, resets, secret } = readFor(connection, text);
   const sets = { ...resets, ...settings };
   // "Integrated Security" alone names no account that Millrace could use, so the stored login stays.

@@ -167,7 +167,7 @@ describe('no run passes on design-time values', () => {
     const { port } = await listenForTds();
     pack.edit.putConnection({ name: 'Far', kind: 'sqlserver', settings: { host: '127.0.0.1', port } });
     const { error } = await pack.withFile({ [ofConnection('Far')]: ' ' }).start();
-    expect([error?.message, pack.seen()]).toEqual([expect.stringContaining('It is blank'), nothing]);
+    expect([error?.message, pack.seen()]).toEqual([expect.stringContaining('a blank connection string'), nothing]);
   });
 
   test('a name that the package lacks is an error wherever it may be a misspelling', async () => {

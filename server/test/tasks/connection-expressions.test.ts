@@ -42,6 +42,17 @@ test('a stored password does not follow the string to another server, and its ow
   expect(await effective()).toMatchObject({ connection: { settings: { port: other.port } }, password: 'own' });
 });
 
+test('a blank string does not mean the stored server, though a task may yet fill it', async () => {
+  const server = await listenForTds();
+  const { pack } = packageWith(server, ' ');
+  expect((await pack.start()).error.message).toContain('It gives a blank connection string');
+  expect(server.logins).toEqual([]);
+  const [use] = Object.keys(pack.document.tasks);
+  pack.link(pack.task('expression', 'Fill', { expression: '@Text = "Initial Catalog=Named"' }), use);
+  await pack.start();
+  expect(server.logins.at(-1)).toMatchObject({ database: 'Named' });
+});
+
 test("a server's address is set as a whole", async () => {
   const { effective } = packageWith({ port: 1444 }, 'Server=elsewhere');
   expect((await effective()).connection.settings).toMatchObject({ host: 'elsewhere', instance: '', port: 1433 });
