@@ -125,6 +125,12 @@ export class History {
     return run;
   }
 
+  /** Its log lacks even the first event, so it did nothing. */
+  async wasKilledAtOnce(id: string): Promise<boolean> {
+    const log = await readFile(this.logPathOf(id)).catch(() => undefined);
+    return log !== undefined && !log.includes('\n');
+  }
+
   async fold(id: string): Promise<RecordFold | undefined> {
     let fold: RecordFold | undefined;
     for await (const { event } of this.events(id)) {

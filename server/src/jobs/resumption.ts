@@ -46,6 +46,7 @@ export async function lastCheckpoint(
   for (const id of await history.idsOf(file)) {
     await awaitEnd(history, id, file, signal);
     const run = await history.get(id);
+    if (!run && (await history.wasKilledAtOnce(id))) continue;
     if (run?.status === 'succeeded') {
       if (empty) return empty;
       throw new UserError(`The last run of ${file} succeeded, so there is nothing to resume.`);

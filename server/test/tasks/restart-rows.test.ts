@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dt, unboundedText } from '@millrace/shared/types';
 import { describe, expect, test } from 'vitest';
+import { newRun } from '../../src/jobs/run-ids.ts';
 import { gated } from './gated.ts';
 import { input, RunnablePackage } from './package.ts';
 
@@ -245,4 +246,14 @@ test('a run whose log cannot be read does not give way to the run before', async
   rmSync(join(runs, `${id}.json`));
   appendFileSync(join(runs, `${id}.log`), '\0\0\n');
   await expect(resume()).rejects.toThrow('has no log to resume from');
+});
+
+test('a run that was killed before its first event leaves the run before to be resumed', async () => {
+  const { pack, note, gate, close, done, resume } = gated();
+  gate({ after: note('first') });
+  close('gate');
+  await pack.start();
+  pack.write(`.millrace/runs/${newRun('Main.mill.json').id}.log`, '{"kind":"beg');
+  close();
+  expect([(await resume()).status, done()]).toEqual(['succeeded', 'first']);
 });
