@@ -23,7 +23,9 @@ export type FieldEditor =
   | 'externalColumn'
   | 'externalColumns'
   | 'comparison'
-  | 'script';
+  | 'script'
+  /** In C# or Visual Basic, as the neighbouring `language` says. */
+  | 'dotnetScript';
 
 /** What a task's setting refers to, which tells its editor what to offer. */
 export type FieldContent =
