@@ -2,6 +2,12 @@ import type { Language } from './program.ts';
 
 export type ScriptRole = 'task' | 'source' | 'transform' | 'destination';
 
+/** What the wrappers call a component's input and its first output. */
+interface PortIdentifiers {
+  readonly input?: string;
+  readonly output?: string;
+}
+
 const csharpComponent = (members: string): string => `using System;
 using Microsoft.SqlServer.Dts.Pipeline;
 
@@ -23,18 +29,7 @@ ${members}
 End Class
 `;
 
-const csharpRows = csharpComponent(`    public override void Input_ProcessInputRow(InputBuffer Row)
-    {
-        // Each selected column is a property of Row, with an _IsNull beside it.
-    }`);
-
-const basicRows = basicComponent(`    Public Overrides Sub Input_ProcessInputRow(Row As InputBuffer)
-        ' Each selected column is a property of Row, with an _IsNull beside it.
-    End Sub`);
-
-const starters: Record<Language, Record<ScriptRole, string>> = {
-  csharp: {
-    task: `using System;
+const csharpTask = `using System;
 using Microsoft.SqlServer.Dts.Runtime;
 using Microsoft.SqlServer.Dts.Tasks.ScriptTask;
 
@@ -47,16 +42,9 @@ public partial class ScriptMain : VSTARTScriptObjectModelBase
         Dts.TaskResult = (int)DTSExecResult.Success;
     }
 }
-`,
-    source: csharpComponent(`    public override void CreateNewOutputRows()
-    {
-        // Call OutputBuffer.AddRow(), then set the row's columns as properties of OutputBuffer.
-    }`),
-    transform: csharpRows,
-    destination: csharpRows,
-  },
-  visualBasic: {
-    task: `Imports System
+`;
+
+const basicTask = `Imports System
 Imports Microsoft.SqlServer.Dts.Runtime
 Imports Microsoft.SqlServer.Dts.Tasks.ScriptTask
 
@@ -69,13 +57,45 @@ Partial Public Class ScriptMain
         Dts.TaskResult = DTSExecResult.Success
     End Sub
 End Class
-`,
-    source: basicComponent(`    Public Overrides Sub CreateNewOutputRows()
-        ' Call OutputBuffer.AddRow(), then set the row's columns as properties of OutputBuffer.
+`;
+
+const rowsAdvice = 'Each selected column is a property of Row, with an _IsNull beside it.';
+
+const sourceAdvice = (output: string): string =>
+  `Call ${output}Buffer.AddRow(), then set each column of ${output}Buffer.`;
+
+type Starters = Record<'task' | 'source' | 'rows', (ports: Required<PortIdentifiers>) => string>;
+
+const starters: Record<Language, Starters> = {
+  csharp: {
+    task: () => csharpTask,
+    source: ({ output }) =>
+      csharpComponent(`    public override void CreateNewOutputRows()
+    {
+        // ${sourceAdvice(output)}
+    }`),
+    rows: ({ input }) =>
+      csharpComponent(`    public override void ${input}_ProcessInputRow(${input}Buffer Row)
+    {
+        // ${rowsAdvice}
+    }`),
+  },
+  visualBasic: {
+    task: () => basicTask,
+    source: ({ output }) =>
+      basicComponent(`    Public Overrides Sub CreateNewOutputRows()
+        ' ${sourceAdvice(output)}
     End Sub`),
-    transform: basicRows,
-    destination: basicRows,
+    rows: ({ input }) =>
+      basicComponent(`    Public Overrides Sub ${input}_ProcessInputRow(Row As ${input}Buffer)
+        ' ${rowsAdvice}
+    End Sub`),
   },
 };
 
-export const starterOf = (role: ScriptRole, language: Language): string => starters[language][role];
+/** What a script is until it has been edited. It compiles and runs as it is. */
+export const starterOf = (
+  role: ScriptRole,
+  language: Language,
+  { input = 'Input', output = 'Output' }: PortIdentifiers = {},
+): string => starters[language][role === 'task' || role === 'source' ? role : 'rows']({ input, output });

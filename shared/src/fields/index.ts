@@ -25,7 +25,9 @@ export type FieldEditor =
   | 'comparison'
   | 'script'
   /** In C# or Visual Basic, as the neighbouring `language` says. */
-  | 'dotnetScript';
+  | 'dotnetScript'
+  /** A list of `{ name, connection }`: the ids of connections, each with what a script calls it. */
+  | 'namedConnections';
 
 /** What a task's setting refers to, which tells its editor what to offer. */
 export type FieldContent =
