@@ -1,7 +1,6 @@
 import { UserError } from '../user-error.ts';
 import { bulkInsertRunner } from './bulk-insert.ts';
 import { dataFlowRunner } from './data-flow.ts';
-import { dotnetScriptRunner } from './dotnet-script.ts';
 import { executePackageRunner } from './execute-package.ts';
 import { executeProcessRunner } from './execute-process.ts';
 import { executeSqlRunner } from './execute-sql.ts';
@@ -30,7 +29,6 @@ const runners: readonly TaskRunner[] = [
   executeProcessRunner,
   bulkInsertRunner,
   scriptTaskRunner,
-  dotnetScriptRunner,
   sequenceRunner,
   foreachFileRunner,
   foreachRowRunner,

@@ -23,11 +23,7 @@ export type FieldEditor =
   | 'externalColumn'
   | 'externalColumns'
   | 'comparison'
-  | 'script'
-  /** In C# or Visual Basic, as the neighbouring `language` says. */
-  | 'dotnetScript'
-  /** A list of `{ name, connection }`: the ids of connections, each with what a script calls it. */
-  | 'namedConnections';
+  | 'script';
 
 /** What a task's setting refers to, which tells its editor what to offer. */
 export type FieldContent =

@@ -9,9 +9,8 @@ async function run(source, { synchronous = false, input = undefined, limit = und
   const columns = [{ id: 'text', name: 'text', type: dt('DT_NTEXT'), writable: true }];
   const outputs = [{ name: 'Output', synchronous, exclusionGroup: 0, columns }];
   const emitted = [];
-  const code = { source, timeLimit: 20, memoryLimit: 32 };
-  await runScript(code, {
-    script: { inputColumns: [], outputs, variables: [] },
+  await runScript({
+    script: { op: 'script', source, inputColumns: [], outputs, variables: [], timeLimit: 20, memoryLimit: 32 },
     input,
     limit,
     variables: new Map(),

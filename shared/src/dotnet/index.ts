@@ -1,3 +1,0 @@
-export * from './program.ts';
-export * from './properties.ts';
-export * from './starters.ts';
