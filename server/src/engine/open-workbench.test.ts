@@ -46,6 +46,25 @@ describe('a workbench', () => {
     expect(await workbench.query('FROM kept')).toEqual([['1']]);
   });
 
+  describe('stops a statement that has not yet begun', () => {
+    const endless = 'CREATE TABLE endless AS SELECT sum(range % 2) FROM range(1000000000000)';
+
+    it.each([
+      [
+        'when its proof has failed',
+        (other) => other.runPending(endless, Promise.reject(new Error('Unproven'))),
+        'Unproven',
+      ],
+      ['when it is interrupted', (other) => Promise.all([other.run(endless), other.interrupt()]), /interrupt/i],
+    ])('%s', async (_, start, reason) => {
+      for (let round = 0; round < 20; round++) {
+        const other = await workbench.openSibling();
+        await expect(start(other)).rejects.toThrow(reason);
+        await other.close();
+      }
+    });
+  });
+
   it('keeps rows in order under a long IN list', async () => {
     await workbench.run('CREATE TABLE many AS SELECT range AS n, range % 11 AS kind FROM range(500000)');
     const rows = await workbench.send('SELECT CAST(n AS VARCHAR) FROM many WHERE kind IN (0, 1, 2, 3, 4, 6, 7, 9)');

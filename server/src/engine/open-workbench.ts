@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { Scratch } from '../disk/scratch.ts';
 import { rowStreamFromCsv } from '../rows/row-stream.ts';
@@ -24,6 +25,8 @@ export async function limitMemory(workbench: Workbench, limit: string): Promise<
   });
 }
 
+const millisecondsBetweenInterrupts = 5;
+
 interface Engine {
   readonly instance: DuckDBInstance;
   readonly scratch: Scratch;
@@ -37,30 +40,44 @@ async function workbenchOn(engine: Engine, clearUp: (files: string[]) => Promise
   const connection = await instance.connect();
   const interruption = new AbortController();
   const files: string[] = [];
+  let underWay = 0;
+
+  async function interruptible<Result>(statement: () => Promise<Result>): Promise<Result> {
+    interruption.signal.throwIfAborted();
+    underWay++;
+    return statement().finally(() => underWay--);
+  }
+
+  /** DuckDB forgets an interrupt that comes before the statement has begun, so one is not enough. */
+  async function stopStatements(): Promise<void> {
+    while (underWay > 0) {
+      connection.interrupt();
+      await setTimeout(millisecondsBetweenInterrupts);
+    }
+  }
 
   const workbench: Workbench = {
     scratch,
     async run(sql) {
-      interruption.signal.throwIfAborted();
-      await connection.run(sql);
+      await interruptible(() => connection.run(sql));
     },
     async runPending(sql, proof) {
+      // It may fail while BEGIN runs, before anything waits for it.
+      proof.catch(() => {});
       await workbench.run('BEGIN');
-      const running = workbench.run(sql);
       try {
-        await Promise.all([proof, running]);
+        await Promise.all([proof, workbench.run(sql)]);
       } catch (error) {
-        connection.interrupt();
-        await Promise.allSettled([running]);
+        await stopStatements();
         await connection.run('ROLLBACK');
         throw error;
       }
       await connection.run('COMMIT');
     },
     async query(sql) {
-      interruption.signal.throwIfAborted();
       // The driver drops a leading U+FEFF from every string, so each gets a first character to lose.
-      const result = await connection.runAndReadAll(`SELECT '.' || CAST(COLUMNS(*) AS VARCHAR) FROM (${sql}\n)`);
+      const padded = `SELECT '.' || CAST(COLUMNS(*) AS VARCHAR) FROM (${sql}\n)`;
+      const result = await interruptible(() => connection.runAndReadAll(padded));
       return result.getRows().map((row) => row.map((value) => (value === null ? null : String(value).slice(1))));
     },
     tempFile(extension) {
@@ -82,7 +99,7 @@ async function workbenchOn(engine: Engine, clearUp: (files: string[]) => Promise
     },
     interrupt() {
       interruption.abort();
-      connection.interrupt();
+      void stopStatements();
     },
     async openSibling() {
       const database = `sibling_${nextNumber()}`;
