@@ -47,8 +47,9 @@ test('a Row Count makes its own variable, and a new case leaves no gap', async (
   await page.keyboard.press('Enter');
   await expectStatus(designer, 'Row Count', 'VS_ISVALID');
   await expect(editor.getByLabel('Variable', { exact: true }).getByRole('option')).toHaveText([
-    'User::Loaded',
+    'None',
     'New variable…',
+    'User::Loaded',
   ]);
 
   await designer.edit('Conditional Split');

@@ -1,6 +1,15 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { dataFlowIds, emptyWorkspace, type PackageDocument, serialize } from '../shared/src/document/index.ts';
+import {
+  childrenOf,
+  dataFlowIds,
+  emptyWorkspace,
+  handlerAround,
+  isHandler,
+  type PackageDocument,
+  serialize,
+  taskIdsWhere,
+} from '../shared/src/document/index.ts';
 import { importPackage, importProject } from '../shared/src/dtsx/index.ts';
 import { expect, test } from './support/index.ts';
 
@@ -27,17 +36,17 @@ function importCorpus(folder: string) {
     });
 }
 
-/** The ids of all that a canvas must draw: a data flow's, or else the control flow's. */
-function idsOn(document: PackageDocument, flowId?: string) {
+/** The ids of all that a canvas must draw: a data flow's, an event handler's, or else the control flow's. */
+function idsOn(document: PackageDocument, canvas?: string) {
+  const { tasks, constraints, notes } = document;
   const flows = dataFlowIds(document);
-  const notes = Object.entries(document.notes)
-    .filter(([, { parent = '' }]) => (flowId ? parent === flowId : !flows.includes(parent)))
+  const canvasWithin = (parent = '') => (flows.includes(parent) ? parent : handlerAround(document, parent));
+  const drawn = Object.entries({ ...tasks, ...notes })
+    .filter(([id, { parent }]) => !isHandler(tasks[id]) && canvasWithin(parent) === canvas)
     .map(([id]) => id);
-  const { components, paths } = document.tasks[flowId ?? ''] ?? {
-    components: document.tasks,
-    paths: document.constraints,
-  };
-  return [...Object.keys({ ...components, ...paths }), ...notes].sort();
+  const arrows = Object.keys(constraints).filter((id) => drawn.includes(constraints[id].to));
+  const { components, paths } = tasks[canvas ?? ''] ?? {};
+  return [...drawn, ...arrows, ...Object.keys({ ...components, ...paths })].sort();
 }
 
 /** In the page: what is drawn, which boxes cover part of another, and whether any is in view at a size to read. */
@@ -65,7 +74,11 @@ function drawing() {
   return { ids: ids.sort(), overlaps, isLegible };
 }
 
-test('every real package draws all of its tasks and data flows legibly', async ({ designer, page, workspace }) => {
+test('every real package draws all of its tasks, data flows and event handlers legibly', async ({
+  designer,
+  page,
+  workspace,
+}) => {
   test.skip(!existsSync(corpus), `The real SSIS packages are not at ${corpus}.`);
   test.slow();
   await designer.open();
@@ -75,30 +88,36 @@ test('every real package draws all of its tasks and data flows legibly', async (
   expect(packages.length).toBeGreaterThan(70);
 
   const trail = page.locator('nav[aria-label=Breadcrumb]');
-  async function expectDrawn(file: string, document: PackageDocument, flowId?: string) {
-    const what = `${file} ${document.tasks[flowId ?? '']?.name ?? 'control flow'}`;
+  async function expectDrawn(file: string, document: PackageDocument, canvas?: string) {
+    const what = `${file} ${document.tasks[canvas ?? '']?.name ?? 'control flow'}`;
     await expect
       .poll(() => page.evaluate(drawing), { message: what, intervals: [20] })
-      .toEqual({ ids: idsOn(document, flowId), overlaps: [], isLegible: true });
+      .toEqual({ ids: idsOn(document, canvas), overlaps: [], isLegible: true });
   }
-
-  for (const { file, content } of packages) {
-    await page.evaluate(
+  const followLink = (query: Record<string, string>) =>
+    page.evaluate(
       (search) => {
         history.pushState(null, '', search);
         dispatchEvent(new PopStateEvent('popstate'));
       },
-      `?${new URLSearchParams({ package: file })}`,
+      `?${new URLSearchParams(query)}`,
     );
+
+  for (const { file, content } of packages) {
+    await followLink({ package: file });
     await page.waitForFunction((name) => document.title.startsWith(name), basename(file, '.mill.json'));
     const flows = dataFlowIds(content);
-    const isSingleFlow = Object.keys(content.tasks).length === 1 && flows.length === 1;
-    if (isSingleFlow) await trail.locator('button').dispatchEvent('click');
-    await expectDrawn(file, content);
-    for (const flowId of flows) {
-      if (flows.length > 1) await trail.locator('select').selectOption(flowId, { force: true });
-      else await page.locator(`[data-id="${flowId}"]`).dispatchEvent('dblclick');
-      await expectDrawn(file, content, flowId);
+    const [first, ...others] = childrenOf(content, undefined);
+    const opensAtFlow = others.length === 0 && flows.includes(first);
+    if (opensAtFlow) await trail.getByRole('button', { name: 'Control flow' }).dispatchEvent('click');
+    for (const handler of [undefined, ...taskIdsWhere(content, isHandler)]) {
+      if (handler) await followLink({ package: file, handler });
+      await expectDrawn(file, content, handler);
+      for (const [index, flowId] of flows.filter((id) => handlerAround(content, id) === handler).entries()) {
+        if (index > 0) await trail.locator('select').selectOption(flowId, { force: true });
+        else await page.locator(`[data-id="${flowId}"]`).dispatchEvent('dblclick');
+        await expectDrawn(file, content, flowId);
+      }
     }
   }
 });
