@@ -21,7 +21,11 @@ export function emptyFolder(name: string): string {
 /** Runs a command to its end, and gives the seconds that the whole process took. */
 export function timeCommand([program = '', ...args]: readonly string[], env: NodeJS.ProcessEnv = {}): number {
   const start = performance.now();
-  const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', env: { ...process.env, ...env } });
+  const { status, stderr, error } = spawnSync(program, args, {
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
   if (status !== 0) throw new Error(`${[program, ...args].join(' ')} failed: ${error?.message ?? stderr}`);
   return (performance.now() - start) / 1000;
 }

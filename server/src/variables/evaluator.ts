@@ -23,6 +23,7 @@ import { type Evaluation, evaluate } from '../engine/evaluate.ts';
 import { shorten } from '../engine/flow.ts';
 import type { Workbench } from '../engine/workbench.ts';
 import { messageOf, UserError } from '../user-error.ts';
+import { evaluateCounting } from './counting.ts';
 import { VariableStore } from './store.ts';
 import { type Execution, systemValues } from './system.ts';
 
@@ -154,6 +155,8 @@ export class Evaluator {
 
   async #run(scalar: Scalar, variables?: ReadonlyMap<string, TypedValue>): Promise<Evaluation> {
     if (scalar.op === 'literal') return { value: scalar.value };
+    const counted = evaluateCounting(scalar, variables);
+    if (counted !== undefined) return { value: counted };
     const [result = { value: null }] = await evaluate(await this.#surroundings.workbench(), scalar, { variables });
     return result;
   }
