@@ -105,6 +105,10 @@ describe('a setting that Millrace cannot honour is reported', () => {
   it.each([
     ['Always Encrypted in Db', through('Column Encryption Setting=Enabled')],
     ['AttachDbFilename in Db', through('AttachDbFilename=sales.mdf')],
+    ['QuotedId=No in Db', through('QuotedId=No')],
+    ['AnsiNPW=No in Db', through('AnsiNPW=no')],
+    ['Regional in Db', through('Regional=Yes')],
+    ['Timezone in Db', through('Timezone=Asia/Tokyo')],
     ['ExecValueVariable', onFlow('ExecValueVariable="User::Rows"')],
     ['IsolationLevel Snapshot', plain({ TransactionOption: 2, ISOLevel: 16777216 })],
     ['code page 37', plain().replace('dataType="i4"', 'dataType="str" length="9" codePage="37"')],
@@ -117,6 +121,11 @@ describe('a setting that Millrace cannot honour is reported', () => {
     inertIn(document)[0].fixes[0].apply(edit);
     expect(inertIn(edit.document)).toMatchObject([{ severity: 'warning', message: expect.stringContaining(word) }]);
     expect(exported(edit.document).text).toBe(exported(document).text);
+  });
+
+  it('but not a keyword that has its usual value', () => {
+    const { document } = imported(through('QuotedId=Yes;AnsiNPW=Yes;Regional=No;Column Encryption Setting=Disabled'));
+    expect(document.inert).toBeUndefined();
   });
 
   it.each([

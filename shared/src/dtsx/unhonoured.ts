@@ -91,13 +91,17 @@ export const unhonouredInComponent = (reader: ComponentReader, lcid: number): st
   ...ofLocale(reader, lcid),
 ];
 
-/** By their names in a connection string: those that choose which data a statement reaches, or how it is read. */
-const decisiveKeywords = {
-  'Always Encrypted': ['columnencryptionsetting', 'columnencryption'],
-  AttachDbFilename: ['attachdbfilename', 'initialfilename'],
-  'Search Path': ['searchpath'],
-  'session settings': ['options', 'connsettings'],
-};
+/** Keywords that choose which data a statement reaches, or how it is read. `usual` is the value that changes nothing. */
+const decisiveKeywords: readonly { name: string; keys: string[]; usual?: string }[] = [
+  { name: 'Always Encrypted', keys: ['columnencryptionsetting', 'columnencryption'], usual: 'disabled' },
+  { name: 'AttachDbFilename', keys: ['attachdbfilename', 'initialfilename'] },
+  { name: 'QuotedId=No', keys: ['quotedid'], usual: 'yes' },
+  { name: 'AnsiNPW=No', keys: ['ansinpw'], usual: 'yes' },
+  { name: 'Regional', keys: ['regional'], usual: 'no' },
+  { name: 'Search Path', keys: ['searchpath'] },
+  { name: 'Timezone', keys: ['timezone'] },
+  { name: 'session settings', keys: ['options', 'connsettings'] },
+];
 
 /** Those of the connections that the package uses, its own or its project's. */
 export function unhonouredInConnections({ document, workspace }: PackageReader): Inert[] {
@@ -105,8 +109,8 @@ export function unhonouredInConnections({ document, workspace }: PackageReader):
   return Object.entries({ ...workspace.connections, ...document.connections }).flatMap(([id, connection]) => {
     if (!tasks.includes(JSON.stringify(id))) return [];
     const keywords = new Keywords(foreignOf(connection).options?.[connection.kind] ?? '');
-    return Object.entries(decisiveKeywords)
-      .filter(([, keys]) => !/^(disabled)?$/i.test(keywords.peek(...keys) ?? ''))
-      .map(([name]): Inert => ({ kind: 'setting', name: `${name} in ${connection.name}` }));
+    return decisiveKeywords
+      .filter(({ keys, usual }) => !['', usual].includes(keywords.peek(...keys)?.toLowerCase() ?? ''))
+      .map(({ name }): Inert => ({ kind: 'setting', name: `${name} in ${connection.name}` }));
   });
 }
