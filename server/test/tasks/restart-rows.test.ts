@@ -120,6 +120,37 @@ describe('a running total', () => {
     expect((await resume()).variables['User::Total']).toBe('3');
   });
 
+  describe.each([
+    ['a parameter', { sql: 'SELECT ? + 1', parameters: [input('Total')] }, undefined],
+    ['an expression', { sql: 'SELECT 0' }, '"SELECT 1 + " + (DT_WSTR, 9)@Total'],
+  ])('that SQL keeps through %s', (_, properties, expression) => {
+    async function failedAt(item) {
+      const made = gated();
+      const { pack, sql, gate, close } = made;
+      const { loop, options } = overItems(made);
+      pack.variable('Total', dt('DT_I4'), '0');
+      const results = [{ column: '0', variable: 'User::Total' }];
+      const after = gate(options, '?');
+      const add = sql('Add', properties.sql, { ...properties, parent: loop, after, resultSet: 'singleRow', results });
+      if (expression) pack.edit.setPropertyExpression({ task: add }, 'sql', expression);
+      close(item);
+      await pack.start();
+      close();
+      return made;
+    }
+
+    test('is asked about, if it went on past a turn that is to run again', async () => {
+      const { resume } = await failedAt('b');
+      await expect(resume()).rejects.toThrow(/^Add had finished, but it built User::Total on a value from before b/);
+      expect((await resume({ repeat: ['Add'] })).variables['User::Total']).toBe('3');
+    });
+
+    test('goes on unasked from the turn that was last', async () => {
+      const { resume } = await failedAt('c');
+      expect((await resume()).variables['User::Total']).toBe('3');
+    });
+  });
+
   test('does not set off the handlers of finished work, or retry what was passed over on purpose', async () => {
     const made = gated();
     const { pack, sql, note, gate, close, done, resume } = made;

@@ -128,6 +128,8 @@ type ForRestart =
   | { kind: 'finished'; outcome: Outcome }
   /** The task saves nothing, and builds a variable's value on the one before, as a running total does. */
   | { kind: 'builtOn'; basis: Basis }
+  /** The same, by a task that cannot simply be repeated, as its database has moved on. */
+  | { kind: 'accumulated'; variable: string }
   | { kind: 'answered'; expression: string; holds: boolean }
   | { kind: 'remembered'; json: Json }
   /** The task uses the session of a retained connection, which is the workspace's or else its own package's. */
@@ -178,6 +180,7 @@ const restartKinds: Readonly<Record<ForRestart['kind'], true>> = {
   assigned: true,
   finished: true,
   builtOn: true,
+  accumulated: true,
   answered: true,
   remembered: true,
   retained: true,

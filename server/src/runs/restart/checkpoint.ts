@@ -18,6 +18,8 @@ interface Context {
   readonly isSettled?: boolean;
   /** The name of a task that it came after, and that is to run again. */
   readonly follows?: string;
+  /** The name of an earlier turn that is to run again, in a loop around it. */
+  readonly missedTurn?: string;
 }
 
 function* placesIn(place: Progress): Iterable<Progress> {
@@ -46,7 +48,7 @@ class Planner {
       if (place.commits && doubtAboutSaving(place) && skip.includes(place.name)) this.#committed.add(place.commits);
   }
 
-  ofPackage(place: Progress, outer: Pick<Context, 'depth' | 'isSettled' | 'follows'>): Checkpoint | undefined {
+  ofPackage(place: Progress, outer: Omit<Context, 'links' | 'kept' | 'mendable'>): Checkpoint | undefined {
     const { opened, earlier, sessions } = place;
     // A doubt that kept a called package from starting is still to be settled.
     if (!opened && earlier.within) return earlier;
@@ -96,10 +98,13 @@ class Planner {
     return { done: { outcome, assigned, builtOn }, answers, ...(mayBeEntered && { remembered, within }) };
   }
 
-  #doubtAboutFinished(task: Progress, { follows }: Context, gavePassword: boolean): Doubt | undefined {
+  #doubtAboutFinished(task: Progress, { follows, missedTurn }: Context, gavePassword: boolean): Doubt | undefined {
     const reason =
       this.#lost.get(task) ??
       (follows && `came after ${follows}, which is to run again`) ??
+      (missedTurn &&
+        task.accumulated &&
+        `built ${task.accumulated} on a value from before ${missedTurn} was made good`) ??
       (gavePassword && 'gave a variable a value with a password in it, which was not kept');
     return reason ? { name: task.name, turn: task.turn, reason, hadFinished: true } : undefined;
   }
@@ -113,9 +118,15 @@ class Planner {
     const outdated = context.isSettled ? new Map<Step, string>() : this.#outdated(place, context);
     const inner = place.inner;
     const needsAsking = inner.some(([step, each]) => outdated.has(step) && this.#hasLeftWork(each));
+    let { missedTurn } = context;
     const within = inner.flatMap(([step, each]) => {
       if (outdated.has(step) && !needsAsking) return [];
-      const checkpoint = this.#of(step, each, { ...context, follows: outdated.get(step) ?? context.follows });
+      const checkpoint = this.#of(step, each, {
+        ...context,
+        follows: outdated.get(step) ?? context.follows,
+        missedTurn,
+      });
+      if (typeof step === 'number' && !checkpoint?.done) missedTurn ??= each.name;
       return checkpoint ? [[JSON.stringify(step), checkpoint] as const] : [];
     });
     return within.length > 0 ? Object.fromEntries(within) : undefined;

@@ -33,6 +33,8 @@ export class Progress {
   isHandler = false;
   /** The transaction that it was committing. */
   commits?: string;
+  /** A variable whose next value its SQL built on the one before. */
+  accumulated?: string;
   answers?: Checkpoint['answers'];
   remembered?: Checkpoint['remembered'];
   /** For a package. */
@@ -148,6 +150,9 @@ export class ProgressFold {
       }
       case 'builtOn':
         if (!isInHandler) for (const each of chain) each.buildOn(event.basis);
+        break;
+      case 'accumulated':
+        place.accumulated = event.variable;
         break;
       case 'answered':
         place.answers = { ...place.answers, [event.expression]: event.holds };
